@@ -1,0 +1,30 @@
+// Package suggest finds the name that someone probably meant.
+package suggest
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Hint returns `; did you mean "X"?` for the known name nearest to name, or ""
+// if none is near. Ties go to the first in alphabetical order.
+func Hint(name string, known iter.Seq[string]) string {
+	lower := strings.ToLower(name)
+	best, bestDistance := "", min(len(name)/3+1, 4)
+	for candidate := range known {
+		if gap := len(candidate) - len(name); gap > bestDistance || -gap > bestDistance {
+			continue
+		}
+		distance := levenshtein.ComputeDistance(lower, strings.ToLower(candidate))
+		if distance < bestDistance || distance == bestDistance && (best == "" || candidate < best) {
+			best, bestDistance = candidate, distance
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %q?", best)
+}
