@@ -26,10 +26,6 @@ func (b *box) contains(v schema.Vec3) bool {
 	return b.lo.X <= v.X && v.X <= b.hi.X && b.lo.Z <= v.Z && v.Z <= b.hi.Z && b.lo.Y <= v.Y && v.Y <= b.hi.Y
 }
 
-func (b *box) overlaps(o *box) bool {
-	return b.lo.X <= o.hi.X && o.lo.X <= b.hi.X && b.lo.Z <= o.hi.Z && o.lo.Z <= b.hi.Z && b.lo.Y <= o.hi.Y && o.lo.Y <= b.hi.Y
-}
-
 func (b *box) union(o *box) box { return box{lowest(b.lo, o.lo), highest(b.hi, o.hi)} }
 
 func lowest(a, b schema.Vec3) schema.Vec3 {
@@ -54,20 +50,23 @@ func widest(extents [3]float64) (axis uint8) {
 	return axis
 }
 
-// distance is the squared distance from v to the box. Rounding keeps order, so
-// it never exceeds the result of [distance] for a point inside.
-func (b *box) distance(v schema.Vec3) float64 {
-	x, y, z := gap(b.lo.X, b.hi.X, v.X), gap(b.lo.Y, b.hi.Y, v.Y), gap(b.lo.Z, b.hi.Z, v.Z)
+// distance is the squared distance between two boxes. Rounding keeps order, so
+// it never exceeds the result of [distance] for a point from each.
+func (b *box) distance(o *box) float64 {
+	x, y, z := gap(b.lo.X-o.hi.X, o.lo.X-b.hi.X), gap(b.lo.Y-o.hi.Y, o.lo.Y-b.hi.Y), gap(b.lo.Z-o.hi.Z, o.lo.Z-b.hi.Z)
 	if d := lengthSquared(x, y, z); d <= math.MaxFloat32 {
 		return float64(d)
 	}
-	return hugeDistance(lowest(highest(v, b.lo), b.hi), v)
+	nearest := b.clamp(o.lo)
+	return hugeDistance(nearest, o.clamp(nearest))
 }
 
-// gap is max(lo-v, v-hi, 0). Floats that are not negative order as their bits
-// do, and the integer max needs neither branches nor care for NaN.
-func gap(lo, hi, v float32) float32 {
-	return math.Float32frombits(uint32(max(int32(math.Float32bits(lo-v)), int32(math.Float32bits(v-hi)), 0)))
+func (b *box) clamp(v schema.Vec3) schema.Vec3 { return lowest(highest(v, b.lo), b.hi) }
+
+// gap is max(a, b, 0). Floats that are not negative order as their bits do,
+// and the integer max needs neither branches nor care for NaN.
+func gap(a, b float32) float32 {
+	return math.Float32frombits(uint32(max(int32(math.Float32bits(a)), int32(math.Float32bits(b)), 0)))
 }
 
 func lengthSquared(x, y, z float32) float32 { return float32(x*x) + float32(y*y) + float32(z*z) }

@@ -1,9 +1,7 @@
 package spatial
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/modhost/modhost/schema"
 )
@@ -18,11 +16,12 @@ func (s *Searcher) Nearest(x *Index, centre schema.Vec3, k int, maxDistance floa
 	}
 	best := &s.best
 	best.reset(k, limit, len(t.points))
-	s.pending = s.pending[:0]
-	s.consider(t, s.descend(t, 0, centre, best.limit), centre)
+	s.consider(t, s.descend(t, centre), centre)
 	for len(s.pending) > 0 {
-		if next := s.pop(); next.distance <= best.limit {
-			s.explore(t, next.at, centre)
+		next := s.pending[len(s.pending)-1]
+		s.pending = s.pending[:len(s.pending)-1]
+		if next.distance <= best.limit {
+			s.explore(t, next.at, &box{centre, centre})
 		}
 	}
 	best.trim()
@@ -32,13 +31,27 @@ func (s *Searcher) Nearest(x *Index, centre schema.Vec3, k int, maxDistance floa
 	return out
 }
 
+// descend returns the leaf on centre's side of every split, and queues the other sides.
+func (s *Searcher) descend(t *tree, centre schema.Vec3) *node {
+	c, n, pending := axes(centre), &t.nodes[0], s.pending[:0]
+	for n.count == 0 {
+		near, across := n.sides(c[n.axis], c[n.axis])
+		pending = append(pending, branch{n.first + 1 - near, across})
+		n = &t.nodes[n.first+near]
+	}
+	s.pending = pending
+	s.Work += int64(len(pending)) + 1
+	return n
+}
+
 // explore follows the more promising child down from nodes[at], and queues the
 // other. It goes by bounds, as splits say little to a centre far outside them.
-func (s *Searcher) explore(t *tree, at uint32, centre schema.Vec3) {
+func (s *Searcher) explore(t *tree, at uint32, centre *box) {
+	s.Work++
 	for near := t.promise(at, centre); near.before(s.best.bar); {
 		n := &t.nodes[near.at]
 		if n.count > 0 {
-			s.consider(t, n, centre)
+			s.consider(t, n, centre.lo)
 			return
 		}
 		s.Work += 2
@@ -51,18 +64,25 @@ func (s *Searcher) explore(t *tree, at uint32, centre schema.Vec3) {
 }
 
 // promise ranks no later than any point under nodes[at].
-func (t *tree) promise(at uint32, centre schema.Vec3) candidate {
-	n := &t.nodes[at]
-	return candidate{n.bounds.distance(centre), n.least, at}
+func (t *tree) promise(at uint32, centre *box) candidate {
+	under := &t.summaries[at]
+	return candidate{under.bounds.distance(centre), under.least, at}
 }
 
+// consider offers a leaf's points to the shortlist.
 func (s *Searcher) consider(t *tree, leaf *node, centre schema.Vec3) {
-	points := s.open(t, leaf)
-	var within hits
-	for _, hit := range within[:within.collect(points, centre, s.best.limit)] {
-		p := &points[hit.at]
-		c := candidate{float64(hit.distance), p.entity, leaf.first + hit.at}
-		if hit.distance > math.MaxFloat32 {
+	s.Work += int64(leaf.count)
+	points := t.points[leaf.first:][:leaf.count]
+	var buffer [leafSize]hit
+	hits := hitsWithin(&buffer, points, centre, s.best.limit)
+	bringForward(hits, s.best.k)
+	for _, h := range hits {
+		if h.distance() > s.best.limit {
+			continue
+		}
+		p := &points[uint32(h)]
+		c := candidate{float64(h.distance()), p.entity, leaf.first + uint32(h)}
+		if c.distance > math.MaxFloat32 {
 			c.distance = hugeDistance(p.position, centre)
 		}
 		if c.before(s.best.bar) && (s.Accept == nil || s.Accept(c.entity)) {
@@ -71,69 +91,30 @@ func (s *Searcher) consider(t *tree, leaf *node, centre schema.Vec3) {
 	}
 }
 
-// candidate is a point or a node, with its rank.
-type candidate struct {
-	distance float64
-	entity   schema.Entity
-	at       uint32
-}
+// hit is a squared distance's bits above a point's place in its leaf, so hits
+// order by distance as integers.
+type hit uint64
 
-// before also holds between equals.
-func (c candidate) before(o candidate) bool {
-	return c.distance < o.distance || c.distance == o.distance && c.entity <= o.entity
-}
+func (h hit) distance() float32 { return math.Float32frombits(uint32(h >> 32)) }
 
-// Up to this k, a shortlist is kept sorted by insertion. Above it, it collects
-// 2k candidates at a time and then sorts them.
-const maxInserted = 128
-
-// shortlist keeps the k best candidates.
-type shortlist struct {
-	candidates []candidate
-	k          int
-	bar        candidate // what a point must rank before to get in
-	limit      float32   // the bar's distance
-}
-
-func (l *shortlist) reset(k int, limit float64, population int) {
-	if oversized(cap(l.candidates), population) {
-		l.candidates = nil
+func hitsWithin(buffer *[leafSize]hit, points []point, centre schema.Vec3, limit float32) []hit {
+	var count uint32
+	for i := range points {
+		d := distance32(points[i].position, centre)
+		buffer[count] = hit(math.Float32bits(d))<<32 | hit(i)
+		count += oneIf(d <= limit)
 	}
-	l.candidates, l.k = l.candidates[:0], min(k, population)
-	l.setBar(candidate{distance: limit, entity: math.MaxUint64})
+	return buffer[:count]
 }
 
-func (l *shortlist) setBar(bar candidate) { l.bar, l.limit = bar, narrowed(bar.distance) }
-
-func (l *shortlist) add(c candidate) {
-	if l.k > maxInserted {
-		if l.candidates = append(l.candidates, c); len(l.candidates) == 2*l.k {
-			l.trim()
-			l.setBar(l.candidates[l.k-1])
+// bringForward moves the k nearest hits to the front, in order. It has no
+// branch that depends on them, and spares the shortlist many that do.
+func bringForward(hits []hit, k int) {
+	for i, carried := range hits {
+		front := hits[:min(i, k)]
+		for j, h := range front {
+			front[j], carried = min(h, carried), max(h, carried)
 		}
-		return
+		hits[i] = carried
 	}
-	if len(l.candidates) < l.k {
-		l.candidates = append(l.candidates, c)
-	}
-	list := l.candidates
-	i := len(list) - 1
-	for ; i > 0 && c.before(list[i-1]); i-- {
-		list[i] = list[i-1]
-	}
-	list[i] = c
-	if len(list) == l.k {
-		l.setBar(list[l.k-1])
-	}
-}
-
-// trim leaves the k best candidates, in order.
-func (l *shortlist) trim() {
-	if l.k <= maxInserted {
-		return
-	}
-	slices.SortFunc(l.candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.entity, b.entity), cmp.Compare(a.at, b.at))
-	})
-	l.candidates = l.candidates[:min(l.k, len(l.candidates))]
 }

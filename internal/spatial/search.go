@@ -8,8 +8,10 @@ import (
 )
 
 // Searcher holds one goroutine's scratch space. The zero value is ready.
-// Each search appends to out and returns it. A search with a NaN in it, a
-// negative distance or an infinite centre finds nothing.
+//
+// Each search appends to out and returns it, and may write to all of out's
+// spare capacity. A search with a NaN in it, a negative distance or an infinite
+// centre finds nothing.
 type Searcher struct {
 	// Accept filters the results; nil accepts all. It must not use this Searcher.
 	Accept func(schema.Entity) bool
@@ -18,6 +20,7 @@ type Searcher struct {
 	Work int64
 
 	pending []branch
+	runs    []run
 	best    shortlist
 }
 
@@ -36,6 +39,12 @@ type branch struct {
 	distance float32
 }
 
+// run is the points of adjacent leaves.
+type run struct{ from, to uint32 }
+
+// maxRun bounds the room in out that points take before they are filtered.
+const maxRun = 256
+
 // Radius finds the points at most radius from centre.
 func (s *Searcher) Radius(x *Index, centre schema.Vec3, radius float32, out []Found) []Found {
 	t := &x.tree
@@ -43,15 +52,9 @@ func (s *Searcher) Radius(x *Index, centre schema.Vec3, radius float32, out []Fo
 	if !ok {
 		return out
 	}
-	limit32 := narrowed(limit)
-	s.pending = append(s.pending[:0], branch{})
-	for len(s.pending) > 0 {
-		at := s.pop().at
-		if t.nodes[at].bounds.distance(centre) > limit {
-			continue
-		}
+	for _, r := range s.runsNear(t, &box{centre, centre}, limit) {
 		start := len(out)
-		out = appendWithin(out, s.open(t, s.descend(t, at, centre, limit32)), centre, limit32)
+		out = appendWithin(out, t.points[r.from:r.to], centre, narrowed(limit))
 		if limit > math.MaxFloat32 {
 			out = keepFrom(out, start, func(f *Found) bool { return distance(f.Position, centre) <= limit })
 		}
@@ -67,21 +70,8 @@ func (s *Searcher) Box(x *Index, lo, hi schema.Vec3, out []Found) []Found {
 	if len(t.nodes) == 0 || !query.contains(lo) {
 		return out
 	}
-	s.pending = append(s.pending[:0], branch{})
-	for len(s.pending) > 0 {
-		switch n := &t.nodes[s.pop().at]; {
-		case !query.overlaps(&n.bounds):
-		case n.count == 0:
-			s.pending = append(s.pending, branch{at: n.first + 1}, branch{at: n.first})
-		default:
-			start := len(out)
-			for _, p := range s.open(t, n) {
-				if query.contains(p.position) {
-					out = append(out, Found{Entity: p.entity, Position: p.position})
-				}
-			}
-			out = s.accepted(out, start)
-		}
+	for _, r := range s.runsNear(t, &query, 0) {
+		out = s.accepted(appendInside(out, t.points[r.from:r.to], &query), len(out))
 	}
 	return out
 }
@@ -91,64 +81,73 @@ func (t *tree) reach(centre schema.Vec3, radius float32) (float64, bool) {
 	return distance(schema.Vec3{X: radius}, schema.Vec3{}), len(t.nodes) > 0 && radius >= 0 && finite(centre)
 }
 
-// descend returns the leaf under nodes[at] that is on centre's side of every
-// split, and queues the other sides that come within limit.
-func (s *Searcher) descend(t *tree, at uint32, centre schema.Vec3, limit float32) *node {
-	c := axes(centre)
-	n := &t.nodes[at]
-	pending, work := s.pending, s.Work
-	for n.count == 0 {
-		// Which side is nearer cannot be predicted, so this is kept free of branches.
-		toFirst, toSecond := c[n.axis]-n.below, n.above-c[n.axis]
-		near := oneIf(toSecond < toFirst)
-		across := -min(-toFirst, -toSecond)
-		across *= across
-		pending = append(pending, branch{n.first + 1 - near, across})
-		pending = pending[:len(pending)-int(oneIf(across > limit))]
-		n = &t.nodes[n.first+near]
+// runsNear returns runs that hold every point within a squared distance of
+// query, and counts their points as work. Listing them before reading any lets
+// their cache misses overlap.
+func (s *Searcher) runsNear(t *tree, query *box, limit float64) []run {
+	if oversized(cap(s.runs), len(t.nodes)) {
+		s.runs = nil
+	}
+	lo, hi, limit32 := axes(query.lo), axes(query.hi), narrowed(limit)
+	runs, pending, work := s.runs[:0], s.pending[:0], s.Work
+	for at := uint32(0); ; {
 		work++
+		if n := &t.nodes[at]; n.count > 0 {
+			work += int64(n.count)
+			runs = appendLeaf(runs, n)
+		} else if near, across := n.sides(lo[n.axis], hi[n.axis]); across > limit32 {
+			at = n.first + near
+			continue
+		} else if t.summaries[at].bounds.distance(query) <= limit {
+			at, pending = n.first, append(pending, branch{at: n.first + 1})
+			continue
+		}
+		if len(pending) == 0 {
+			s.runs, s.pending, s.Work = runs, pending, work
+			return runs
+		}
+		at, pending = pending[len(pending)-1].at, pending[:len(pending)-1]
 	}
-	s.pending, s.Work = pending, work
-	return n
 }
 
-func (s *Searcher) pop() branch {
-	last := s.pending[len(s.pending)-1]
-	s.pending = s.pending[:len(s.pending)-1]
-	s.Work++
-	return last
+// sides returns which child, 0 or 1, is nearer to the range lo to hi on the
+// node's axis, and the squared distance to the other.
+func (n *node) sides(lo, hi float32) (near uint32, across float32) {
+	toFirst, toSecond := lo-n.below, n.above-hi
+	across = gap(toFirst, toSecond)
+	return oneIf(toSecond < toFirst), across * across
 }
 
-// open returns a leaf's points, and counts them as work.
-func (s *Searcher) open(t *tree, leaf *node) []point {
-	s.Work += int64(leaf.count)
-	return t.pointsOf(leaf)
+func appendLeaf(runs []run, leaf *node) []run {
+	end := leaf.first + uint32(leaf.count)
+	if last := len(runs) - 1; last >= 0 && runs[last].to == leaf.first && end-runs[last].from <= maxRun {
+		runs[last].to = end
+		return runs
+	}
+	return append(runs, run{leaf.first, end})
 }
 
-// appendWithin writes every point to a buffer and moves on only past those
-// within limit, which is quicker than a branch that cannot be predicted.
+// appendWithin writes every point and moves on only past those within limit,
+// which is quicker than a branch that cannot be predicted.
 func appendWithin(out []Found, points []point, centre schema.Vec3, limit float32) []Found {
-	var within hits
-	count := within.collect(points, centre, limit)
-	start := len(out)
-	out = slices.Grow(out, count)[:start+count]
-	for i, hit := range within[:count] {
-		p := &points[hit.at]
-		f := &out[start+i]
-		f.Entity, f.Position, f.DistanceSquared = p.entity, p.position, hit.distance
-	}
-	return out
-}
-
-type hits [leafSize]branch
-
-func (h *hits) collect(points []point, centre schema.Vec3, limit float32) (count int) {
+	count := len(out)
+	out = slices.Grow(out, len(points))[:count+len(points)]
 	for i := range points {
-		d := distance32(points[i].position, centre)
-		h[count] = branch{uint32(i), d}
+		p, f := &points[i], &out[count]
+		d := distance32(p.position, centre)
+		f.Entity, f.Position, f.DistanceSquared = p.entity, p.position, d
 		count += int(oneIf(d <= limit))
 	}
-	return count
+	return out[:count]
+}
+
+func appendInside(out []Found, points []point, query *box) []Found {
+	for i := range points {
+		if p := &points[i]; query.contains(p.position) {
+			out = append(out, Found{Entity: p.entity, Position: p.position})
+		}
+	}
+	return out
 }
 
 // accepted filters out[start:] by s.Accept.

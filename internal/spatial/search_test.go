@@ -51,9 +51,9 @@ func TestSearchesAgreeWithBruteForce(t *testing.T) {
 	for _, l := range layouts {
 		t.Run(l.name, rapid.MakeCheck(func(t *rapid.T) {
 			seed := rapid.Uint64().Draw(t, "seed")
-			w := l.world(seed, rapid.SampledFrom([]int{0, 1, 24, 25, 100, 300, 1200}).Draw(t, "points"))
+			w := l.world(seed, rapid.SampledFrom([]int{0, 1, 32, 33, 100, 300, 1200}).Draw(t, "points"))
 			for i, p := range rapid.SliceOfN(anywhere, 0, 8).Draw(t, "odd points") {
-				w.entities, w.positions = append(w.entities, schema.Entity(2<<32+i)), append(w.positions, p)
+				w.entities, w.positions = append(w.entities, 2<<32+schema.Entity(i)), append(w.positions, p)
 			}
 			if rapid.Bool().Draw(t, "shuffled") {
 				rand.New(rand.NewPCG(seed, 1)).Shuffle(len(w.entities), func(i, j int) {
@@ -108,5 +108,45 @@ func checkBox(t *rapid.T, w world, x *spatial.Index, s *spatial.Searcher, lo, hi
 func expect(t *rapid.T, search string, got, want []spatial.Found) {
 	if want = append(earlier(), want...); !slices.Equal(got, want) {
 		t.Fatalf("%s found\n%v\nwant\n%v", search, got, want)
+	}
+}
+
+func TestSearchesDoLittleWorkOnAnyLayout(t *testing.T) {
+	const n = 50_000
+	afar := []schema.Vec3{vec(1e30, 0, 0), vec(-1e30, 1e30, 3), vec(1e10, 0, 0), vec(50, 1e6, 50), vec(0, -3000, 0), vec(4e4, 64, 1e5)}
+	for _, l := range layouts {
+		t.Run(l.name, func(t *testing.T) {
+			w := l.world(1, n)
+			x := w.into(new(spatial.Index))
+			for i, centre := range slices.Concat(afar, w.positions[:40]) {
+				allowed := n / 20
+				if i < len(afar) {
+					allowed = n / 8 // from afar, much of a world is almost equally near
+				}
+				check := func(search string, run func(*spatial.Searcher) []spatial.Found) {
+					var s spatial.Searcher
+					if found := len(run(&s)); s.Work <= int64(found) || s.Work > int64(allowed+4*found) {
+						t.Errorf("%s at %v examined %d nodes and points to find %d", search, centre, s.Work, found)
+					}
+				}
+				check("Nearest", func(s *spatial.Searcher) []spatial.Found { return s.Nearest(x, centre, 8, inf, nil) })
+				check("Radius", func(s *spatial.Searcher) []spatial.Found { return s.Radius(x, centre, 2, nil) })
+				check("Box", func(s *spatial.Searcher) []spatial.Found {
+					return s.Box(x, vec(centre.X-1, centre.Y-1, centre.Z-1), vec(centre.X+1, centre.Y+1, centre.Z+1), nil)
+				})
+			}
+		})
+	}
+}
+
+func TestStraysDoNotSlowOtherSearches(t *testing.T) {
+	w := layouts[0].world(1, 20_000)
+	centres := w.positions[:500]
+	_, before := survey(w.into(new(spatial.Index)), centres)
+	for i, p := range []schema.Vec3{vec(1e30, 64, 0), vec(5, -1e30, 5), vec(-1e9, 1e20, 1e5), vec(9, 400, 9), vec(nan, 0, 0)} {
+		w.entities, w.positions = append(w.entities, 2<<32+schema.Entity(i)), append(w.positions, p)
+	}
+	if _, after := survey(w.into(new(spatial.Index)), centres); after > before*5/4 {
+		t.Errorf("strays raised the work from %d to %d", before, after)
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	leafSize = 24
+	leafSize = 32
 	// A round stalls if it leaves over 7/8 of its points in one bucket. After
 	// this many in a row the points are split at their median, so that no
 	// arrangement makes a build quadratic.
@@ -22,8 +22,9 @@ const (
 // by cell in Morton order, which settles many levels of the tree at once. A
 // cell with more than a leaf's worth gets a round, and a finer grid, of its own.
 type tree struct {
-	nodes  []node
-	points []point // those under any one node are adjacent
+	nodes     []node
+	summaries []summary // one for each node; apart, so that more nodes fit the cache
+	points    []point   // those under any one node are adjacent
 
 	unsorted []point  // the input of the current round
 	starts   []uint32 // a stack of bucket offsets, for the rounds in progress
@@ -39,19 +40,23 @@ type node struct {
 	first        uint32
 	count        uint16
 	axis         uint8
-	bounds       box
-	// The lowest entity under the node lets a nearest search skip most of a
+}
+
+// summary describes the points under a node.
+type summary struct {
+	bounds box
+	// The lowest entity lets a nearest search skip most of a
 	// crowd that is all at one distance.
 	least schema.Entity
 }
 
 func (t *tree) rebuild(points []point) {
-	t.nodes = t.nodes[:0]
+	t.nodes, t.summaries = t.nodes[:0], t.summaries[:0]
 	t.points = resized(t.points, len(points))
 	if len(points) == 0 {
 		return
 	}
-	t.nodes = append(t.nodes, node{})
+	t.nodes, t.summaries = append(t.nodes, node{}), append(t.summaries, summary{})
 	if len(points) > leafSize {
 		t.round(0, 0, points, 0)
 		return
@@ -212,24 +217,20 @@ func (t *tree) leaf(at, from, to uint32) {
 	for i := range points {
 		least = min(least, points[i].entity)
 	}
-	t.nodes[at] = node{first: from, count: uint16(len(points)), bounds: boundsOf(points), least: least}
+	t.nodes[at] = node{first: from, count: uint16(len(points))}
+	t.summaries[at] = summary{boundsOf(points), least}
 }
 
 func (t *tree) addChildren() (first uint32) {
 	t.nodes = append(t.nodes, node{}, node{})
+	t.summaries = append(t.summaries, summary{}, summary{})
 	return uint32(len(t.nodes) - 2)
 }
 
 func (t *tree) join(at, first uint32, axis uint8) {
-	a, b := &t.nodes[first], &t.nodes[first+1]
-	t.nodes[at] = node{
-		below: axes(a.bounds.hi)[axis], above: axes(b.bounds.lo)[axis], axis: axis,
-		first: first, bounds: a.bounds.union(&b.bounds), least: min(a.least, b.least),
-	}
-}
-
-func (t *tree) pointsOf(leaf *node) []point {
-	return t.points[leaf.first : leaf.first+uint32(leaf.count)]
+	a, b := &t.summaries[first], &t.summaries[first+1]
+	t.nodes[at] = node{below: axes(a.bounds.hi)[axis], above: axes(b.bounds.lo)[axis], first: first, axis: axis}
+	t.summaries[at] = summary{a.bounds.union(&b.bounds), min(a.least, b.least)}
 }
 
 func boundsOf(points []point) box {

@@ -47,6 +47,13 @@ var layouts = []layout{
 	{"flat", flat},
 	{"clustered", clustered},
 	{"outliers", withOutliers},
+	{"towns", func(r *rand.Rand, i, n int) schema.Vec3 { // in thinly peopled country
+		if i%5 == 0 {
+			p := flat(r, i, n)
+			return vec(p.X*1000, p.Y, p.Z*1000)
+		}
+		return clustered(r, i, n)
+	}},
 	{"every-scale", everyScale},
 	{"volume", func(r *rand.Rand, _, _ int) schema.Vec3 { return vec(r.Float32()*32, r.Float32()*32, r.Float32()*32) }},
 	{"pile", func(*rand.Rand, int, int) schema.Vec3 { return vec(1, 2, 3) }},
@@ -58,6 +65,11 @@ var layouts = []layout{
 	}},
 	{"line", func(_ *rand.Rand, i, _ int) schema.Vec3 { return vec(0, float32(i), 0) }},
 	{"diagonal", func(_ *rand.Rand, i, _ int) schema.Vec3 { return vec(float32(i), float32(i), float32(-i)) }},
+	{"hollow-star", func(_ *rand.Rand, i, _ int) schema.Vec3 {
+		var v [3]float32
+		v[i%3] = float32((i + 1) * (i%2*2 - 1))
+		return vec(v[0], v[1], v[2])
+	}},
 	{"lattice", func(_ *rand.Rand, i, _ int) schema.Vec3 { return vec(float32(i%64), 0, float32(i/64)) }},
 	{"doubling", func(_ *rand.Rand, i, _ int) schema.Vec3 { return vec(float32(math.Ldexp(1, i%270-145)), 0, 0) }},
 }
@@ -71,7 +83,7 @@ type world struct {
 func (l layout) world(seed uint64, n int) (w world) {
 	r := rand.New(rand.NewPCG(seed, 0))
 	for i := range n {
-		w.entities = append(w.entities, schema.Entity(1<<32+n-i))
+		w.entities = append(w.entities, 1<<32+schema.Entity(n-i))
 		w.positions = append(w.positions, l.place(r, i, n))
 	}
 	return w
