@@ -1,0 +1,213 @@
+package abigen
+
+import (
+	"bytes"
+	"fmt"
+	"go/format"
+	"go/token"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/modhost/modhost/abi"
+)
+
+func init() {
+	emitters["sdk/go/mod/abi_gen.go"] = emitGo
+	emitters["sdk/go/mod/query_gen.go"] = emitGoQueries
+}
+
+// goMaxColumns is the arity of the widest query.
+const goMaxColumns = 8
+
+type goWriter struct {
+	*model
+	bytes.Buffer
+	// public holds the structs and enums that modders meet. The rest get unexported names.
+	public map[reflect.Type]bool
+}
+
+func newGoWriter(m *model) *goWriter {
+	w := &goWriter{model: m, public: map[reflect.Type]bool{}}
+	w.line("// Code generated from package abi by \"go generate ./abi\". DO NOT EDIT.\n\npackage mod\n")
+	return w
+}
+
+func (w *goWriter) line(layout string, args ...any) { fmt.Fprintf(w, layout+"\n", args...) }
+
+func (w *goWriter) comment(text string) {
+	line := "//"
+	for word := range strings.FieldsSeq(text) {
+		if len(line)+len(word) > 100 {
+			w.line("%s", line)
+			line = "//"
+		}
+		line += " " + word
+	}
+	w.line("%s", line)
+}
+
+func emitGo(m *model) ([]byte, error) {
+	w := newGoWriter(m)
+	w.findPublic()
+	w.line("const recordAlignment = %d\nconst columnAlignment = %d\n\nconst (", abi.RecordAlignment, abi.ColumnAlignment)
+	for _, r := range m.records {
+		w.line("kind%s = %d", r.Body.Name(), r.Kind)
+	}
+	w.line(")\n")
+	for _, t := range m.references {
+		w.reference(t)
+	}
+	for _, t := range m.enums {
+		w.enum(t)
+	}
+	for _, t := range m.structs {
+		w.structure(t)
+	}
+	for _, r := range m.records {
+		switch {
+		case r.Core:
+		case r.Class == abi.Command:
+			w.line("// Do appends the command to the system's others.")
+			w.line("func (c %[1]s) Do(t *Tick) { *command[%[1]s](t, kind%[1]s) = c }\n", r.Body.Name())
+		default:
+			w.lookup(r)
+		}
+	}
+	w.line("func addBuiltins() {")
+	for _, b := range m.builtins {
+		w.line("addType[%s](%q, abiRole%s, nil)", w.name(b.Type), abi.HostPrefix+b.Type.Name(), m.values["Role"][b.Role].name)
+	}
+	w.line("}")
+	return format.Source(w.Bytes())
+}
+
+func (w *goWriter) findPublic() {
+	for _, b := range w.builtins {
+		w.publish(b.Type)
+	}
+	for _, r := range w.records {
+		w.publish(r.Key)
+		w.publish(r.Row)
+		if !r.Core {
+			w.publish(r.Body)
+			// A look-up's request becomes the parameters of a function with its name.
+			w.public[r.Body] = r.Class == abi.Command
+		}
+	}
+}
+
+func (w *goWriter) publish(t reflect.Type) {
+	switch {
+	case t == nil:
+		return
+	case t.Kind() == reflect.Array:
+		w.publish(t.Elem())
+	case t.Kind() == reflect.Struct:
+		for f := range t.Fields() {
+			w.publish(f.Type)
+		}
+	}
+	w.public[t] = true
+}
+
+func (w *goWriter) name(t reflect.Type) string {
+	switch {
+	case isText(t):
+		return fmt.Sprintf("Text[[%d]byte]", t.Size())
+	case t.Kind() == reflect.Array:
+		return fmt.Sprintf("[%d]%s", t.Len(), w.name(t.Elem()))
+	case t.PkgPath() == "" || w.public[t] || slices.Contains(handWritten, t) || slices.Contains(w.references, t):
+		return typeName(t)
+	}
+	return "abi" + typeName(t)
+}
+
+func (w *goWriter) reference(t reflect.Type) {
+	kind := assetKind(t)
+	declarer := strings.TrimSuffix(t.Name(), "ID")
+	if slices.ContainsFunc(w.structs, func(s reflect.Type) bool { return s.Name() == declarer }) {
+		declarer += "Asset"
+	}
+	w.comment(w.docs[t.Name()])
+	w.line("type %s Asset\n", t.Name())
+	w.line("// AssetKind returns %q.\nfunc (%s) AssetKind() string { return %[1]q }\n", kind, t.Name())
+	w.comment(declarer + " declares that the mod uses the asset with this id, and returns its reference. Keep that in a package variable.")
+	w.line("func %s(id string) %s { return useAsset[%[2]s](id) }\n", declarer, t.Name())
+}
+
+func (w *goWriter) enum(t reflect.Type) {
+	w.comment(w.docs[typeName(t)])
+	w.line("type %s uint8\n\nconst (", w.name(t))
+	for _, v := range w.values[typeName(t)] {
+		w.comment(v.doc)
+		w.line("%s%s %[1]s = %[3]d", w.name(t), v.name, v.value)
+	}
+	w.line(")\n")
+}
+
+func (w *goWriter) structure(t reflect.Type) {
+	w.comment(w.docs[t.Name()])
+	w.line("type %s struct {", w.name(t))
+	for f := range t.Fields() {
+		w.comment(w.docs[t.Name()+"."+f.Name])
+		w.line("%s %s", f.Name, w.name(f.Type))
+	}
+	w.line("}\n")
+}
+
+// lookup writes a function for one key and, if the look-up has keys, another for many.
+func (w *goWriter) lookup(r abi.Record) {
+	name := r.Body.Name()
+	var params, fields string
+	for f := range r.Body.Fields() {
+		param := strings.ToLower(f.Name[:1]) + f.Name[1:]
+		if token.IsKeyword(param) || slices.Contains([]string{"t", "key", "keys", "request"}, param) {
+			param = "the" + f.Name
+		}
+		kind, value := w.name(f.Type), param
+		if isText(f.Type) {
+			kind, value = "string", fmt.Sprintf("TextOf[[%d]byte](%s)", f.Type.Size(), param)
+		}
+		params += ", " + param + " " + kind
+		fields += f.Name + ": " + value + ", "
+	}
+	request := fmt.Sprintf("request(kind%s, %s{%s})", name, w.name(r.Body), fields)
+
+	ask, one, each := "askWhether%s", "bool", "[]bool"
+	if r.Row != nil {
+		row := w.name(r.Row)
+		ask, one, each = "askRow%s["+row+"]", "("+row+", bool)", "([]"+row+", []bool)"
+		if r.Many {
+			ask, one, each = "askList%s["+row+"]", "[]"+row, "Lists["+row+"]"
+		}
+	}
+	const function = "func %s(t *Tick%s) %s {\nreturn %s(t, %s, %s)\n}\n"
+	if r.Key == nil {
+		w.comment(w.docs[name])
+		w.line(function, name, params, one, fmt.Sprintf(ask, ""), request, "noKey{}")
+		return
+	}
+	w.comment(name + " is [" + name + "Each] for one key.")
+	w.line(function, name, ", key "+w.name(r.Key)+params, one, fmt.Sprintf(ask, ""), request, "key")
+	w.comment(strings.Replace(w.docs[name], name, name+"Each", 1))
+	w.line(function, name+"Each", ", keys []"+w.name(r.Key)+params, each, fmt.Sprintf(ask, "Each"), request, "keys")
+}
+
+func emitGoQueries(m *model) ([]byte, error) {
+	w := newGoWriter(m)
+	var params, columns, accesses []string
+	for i := range goMaxColumns {
+		param := string(rune('A' + i))
+		params = append(params, param)
+		columns = append(columns, fmt.Sprintf("columnAt[%s](q.tick, %d)", param, i))
+		accesses = append(accesses, fmt.Sprintf("accessOf[%s]()", param))
+		name, list := fmt.Sprintf("Query%d", i+1), strings.Join(params, ", ")
+		w.line("// %s is a batch of the entities that match %s; see [Query].", name, strings.Join(params, " and "))
+		w.line("type %s[%s Column] struct{ batch }\n", name, list)
+		w.line("// Columns returns the batch's components, one a row.")
+		w.line("func (q %s[%s]) Columns() (%[2]s) {\nreturn %s\n}\n", name, list, strings.Join(columns, ", "))
+		w.line("func (%s[%s]) accesses() []access {\nreturn []access{%s}\n}\n", name, list, strings.Join(accesses, ", "))
+	}
+	return format.Source(w.Bytes())
+}

@@ -1,0 +1,810 @@
+// Code generated from package abi by "go generate ./abi". DO NOT EDIT.
+
+package mod
+
+const recordAlignment = 8
+const columnAlignment = 16
+
+const (
+	kindDeclareType        = 1
+	kindDeclareField       = 2
+	kindDeclareDefault     = 3
+	kindDeclareFolder      = 4
+	kindDeclareAsset       = 5
+	kindDeclareFilter      = 6
+	kindDeclareBundle      = 7
+	kindDeclareBundleValue = 8
+	kindDeclareSystem      = 9
+	kindDeclareAccess      = 10
+	kindDeclareGroup       = 11
+	kindDeclareOrder       = 12
+	kindSpawn              = 32
+	kindClone              = 33
+	kindSpawnPrefab        = 34
+	kindDespawn            = 35
+	kindAdd                = 36
+	kindPut                = 37
+	kindRemove             = 38
+	kindSend               = 39
+	kindApplyEffect        = 48
+	kindRemoveEffect       = 49
+	kindClearEffects       = 50
+	kindDamage             = 51
+	kindChangeStat         = 52
+	kindBatchEntities      = 128
+	kindGet                = 129
+	kindMatches            = 130
+	kindCount              = 131
+	kindSelect             = 132
+	kindWithin             = 133
+	kindInBox              = 134
+	kindNearest            = 135
+	kindReadAsset          = 136
+	kindWhyGone            = 144
+	kindReadStat           = 145
+	kindHasTag             = 146
+	kindAssetsWithTag      = 147
+	kindAssetName          = 148
+)
+
+// PrefabID refers to a prefab.
+type PrefabID Asset
+
+// AssetKind returns "Prefab".
+func (PrefabID) AssetKind() string { return "Prefab" }
+
+// Prefab declares that the mod uses the asset with this id, and returns its reference. Keep that in
+// a package variable.
+func Prefab(id string) PrefabID { return useAsset[PrefabID](id) }
+
+// EffectID refers to a status effect.
+type EffectID Asset
+
+// AssetKind returns "Effect".
+func (EffectID) AssetKind() string { return "Effect" }
+
+// Effect declares that the mod uses the asset with this id, and returns its reference. Keep that in
+// a package variable.
+func Effect(id string) EffectID { return useAsset[EffectID](id) }
+
+// CauseID refers to a damage cause.
+type CauseID Asset
+
+// AssetKind returns "Cause".
+func (CauseID) AssetKind() string { return "Cause" }
+
+// Cause declares that the mod uses the asset with this id, and returns its reference. Keep that in a
+// package variable.
+func Cause(id string) CauseID { return useAsset[CauseID](id) }
+
+// StatID refers to a stat.
+type StatID Asset
+
+// AssetKind returns "Stat".
+func (StatID) AssetKind() string { return "Stat" }
+
+// Stat declares that the mod uses the asset with this id, and returns its reference. Keep that in a
+// package variable.
+func Stat(id string) StatID { return useAsset[StatID](id) }
+
+// TagID refers to a tag in any of its forms: Category, value or Category=value.
+type TagID Asset
+
+// AssetKind returns "Tag".
+func (TagID) AssetKind() string { return "Tag" }
+
+// Tag declares that the mod uses the asset with this id, and returns its reference. Keep that in a
+// package variable.
+func Tag(id string) TagID { return useAsset[TagID](id) }
+
+// Next is what a batch returns.
+type abiNext uint8
+
+const (
+	// Go on to the next batch.
+	abiNextContinue abiNext = 0
+	// Keep what was done, and skip the rest of this run's batches.
+	abiNextStop abiNext = 1
+)
+
+// Role says what a type is for.
+type abiRole uint8
+
+const (
+	// Data on entities.
+	abiRoleComponent abiRole = 0
+	// A message to an entity or to the world.
+	abiRoleEvent abiRole = 1
+	// One value for the whole world.
+	abiRoleResource abiRole = 2
+	// A resource that the operator fills in, and that no system writes.
+	abiRoleSettings abiRole = 3
+	// The parameters of a condition.
+	abiRoleParameters abiRole = 4
+	// A kind of asset, which any mod's JSON files can add to.
+	abiRoleAsset abiRole = 5
+)
+
+// FieldKind is the type of a field's elements.
+type abiFieldKind uint8
+
+const (
+	// Each element takes 8 bits.
+	abiFieldKindBool abiFieldKind = 1
+	// Each element takes 8 bits.
+	abiFieldKindInt8 abiFieldKind = 2
+	// Each element takes 8 bits.
+	abiFieldKindUint8 abiFieldKind = 3
+	// Each element takes 16 bits.
+	abiFieldKindInt16 abiFieldKind = 4
+	// Each element takes 16 bits.
+	abiFieldKindUint16 abiFieldKind = 5
+	// Each element takes 32 bits.
+	abiFieldKindInt32 abiFieldKind = 6
+	// Each element takes 32 bits.
+	abiFieldKindUint32 abiFieldKind = 7
+	// Each element takes 64 bits.
+	abiFieldKindInt64 abiFieldKind = 8
+	// Each element takes 64 bits.
+	abiFieldKindUint64 abiFieldKind = 9
+	// Each element takes 32 bits.
+	abiFieldKindFloat32 abiFieldKind = 10
+	// Each element takes 64 bits.
+	abiFieldKindFloat64 abiFieldKind = 11
+	// Each element takes 64 bits.
+	abiFieldKindEntity abiFieldKind = 12
+	// Each element takes 64 bits.
+	abiFieldKindAsset abiFieldKind = 13
+	// Each element takes 8 bits.
+	abiFieldKindText abiFieldKind = 14
+)
+
+// FilterOp is one step of a filter.
+type abiFilterOp uint8
+
+const (
+	// The entity has component A.
+	abiFilterOpHas abiFilterOp = 0
+	// Both A and B match.
+	abiFilterOpAnd abiFilterOp = 1
+	// A or B matches.
+	abiFilterOpOr abiFilterOp = 2
+	// A does not match.
+	abiFilterOpNot abiFilterOp = 3
+)
+
+// Trigger says what makes a system run, and what its rows are.
+type abiTrigger uint8
+
+const (
+	// The tick. A row is an entity.
+	abiTriggerTick abiTrigger = 0
+	// The world's first tick. A row is an entity.
+	abiTriggerStartup abiTrigger = 1
+	// Events. A row is an event; if it is cancellable, it may be changed, and setting its flag cancels
+	// it.
+	abiTriggerEvent abiTrigger = 2
+	// Events that every handler has seen. The flag is set if the event was cancelled.
+	abiTriggerOutcome abiTrigger = 3
+	// Like Outcome, for the events that this mod sent.
+	abiTriggerOwnOutcome abiTrigger = 4
+	// A component coming or going. The subject is its value then, and the flag is the Reason.
+	abiTriggerObserve abiTrigger = 5
+	// An effect's condition. The subject is its parameters; set the flag where it holds.
+	abiTriggerCondition abiTrigger = 6
+)
+
+// Use is a way in which a system uses a type.
+type abiUse uint8
+
+const (
+	// The component is a column, and takes a slot.
+	abiUseColumn abiUse = 0
+	// The resource takes a slot.
+	abiUseResource abiUse = 1
+	// The component is read from any entity, by the look-up Get.
+	abiUseLookup abiUse = 2
+	// Only entities on which this component has changed since the system last ran match.
+	abiUseChanged abiUse = 3
+)
+
+// Relation places a system or group relative to another.
+type abiRelation uint8
+
+const (
+	// Inside the group.
+	abiRelationIn abiRelation = 0
+	// Before it, with the commands landed in between.
+	abiRelationBefore abiRelation = 1
+	// After it, with the commands landed in between.
+	abiRelationAfter abiRelation = 2
+)
+
+// RemovalBehavior is how a removed effect ends.
+type RemovalBehavior uint8
+
+const (
+	// As the effect's file says.
+	RemovalBehaviorDefault RemovalBehavior = 0
+	// At once.
+	RemovalBehaviorComplete RemovalBehavior = 1
+	// In the next effect step.
+	RemovalBehaviorDuration RemovalBehavior = 2
+	// An infinite instance runs for its duration, then ends.
+	RemovalBehaviorInfinite RemovalBehavior = 3
+)
+
+// Reason says why an entity gained or lost a component.
+type Reason uint8
+
+const (
+	// The entity is new.
+	ReasonSpawn Reason = 0
+	// The entity has come back from storage.
+	ReasonLoad Reason = 1
+	// The component was added to an existing entity.
+	ReasonAttach Reason = 2
+	// The component was removed, and the entity remains.
+	ReasonDetach Reason = 3
+	// The entity is gone for good.
+	ReasonRemove Reason = 4
+	// The entity has left for storage.
+	ReasonUnload Reason = 5
+)
+
+// Header starts every record.
+type abiHeader struct {
+	// Which record follows.
+	Kind uint32
+	// Bytes in the header, the record and its tail, without the padding after them.
+	Size uint32
+}
+
+// Frame describes one batch. A Slot for each piece of its data follows at once: first the subject,
+// if the system has one, then its columns and resources in the order in which they were declared.
+type abiFrame struct {
+	// The number of the tick in progress.
+	Tick uint64
+	// Where this run's random numbers start. It is the same for every batch.
+	Seed uint64
+	// The provisional handle of the next spawn. Each further one is 1 higher.
+	NextSpawn Entity
+	// The number of the system to run.
+	System uint32
+	// Rows in each column. It is 0 for a system without a query.
+	Rows uint32
+	// How many rows come before this batch in the run.
+	FirstRow uint32
+	// Seconds between two runs of the system.
+	Delta float32
+	// The address of one byte a row. See Trigger for what it means.
+	Flags uint32
+	// How many slots follow.
+	Slots uint32
+}
+
+// Slot says where one column or resource is.
+type abiSlot struct {
+	// The address of the rows, or of the resource.
+	Data uint32
+	// For an optional column, the address of one byte a row: 1 where the entity has the component.
+	// Otherwise 0.
+	Present uint32
+}
+
+// DeclareType declares the next type; types are numbered from 1. The tail is its name: "Energy" for
+// one that the mod owns, "acme:core/Energy" for a dependency's, or "host/Position" for the host's.
+type abiDeclareType struct {
+	// Bytes in one value, as this mod lays it out.
+	Size uint32
+	// What the type is for.
+	Role abiRole
+	// Other mods may read it, but not write, add, remove or send it.
+	ReadOnly bool
+	// Handlers may change or cancel this event.
+	Cancellable bool
+}
+
+// DeclareField adds a field to the latest type, in order of offset. The tail is its name. Nested
+// structs and arrays of structs are flattened: "Home.X", "Slots.2.Item".
+type abiDeclareField struct {
+	// Bytes from the start of the value.
+	Offset uint32
+	// An array's length, a text's capacity in bytes, or 1.
+	Count uint32
+	// The type of its elements.
+	Kind abiFieldKind
+	// For an asset reference, the kind of asset, or nothing for any.
+	AssetKind Text[[128]byte]
+}
+
+// DeclareDefault gives the latest type its default value, which is the tail. Without it the default
+// is all zeros.
+type abiDeclareDefault struct {
+}
+
+// DeclareFolder says where the files of the latest type, a kind of asset, are. The tail is a path
+// such as "Server/Loot".
+type abiDeclareFolder struct {
+}
+
+// DeclareAsset names an asset that the mod uses, so that a missing one is a load error. The tail is
+// its id.
+type abiDeclareAsset struct {
+	// The kind of asset, such as "Effect".
+	Kind Text[[128]byte]
+}
+
+// DeclareFilter declares the next filter; filters are numbered from 1, and filter 0 matches every
+// entity.
+type abiDeclareFilter struct {
+	// A type for Has; otherwise an earlier filter.
+	A uint32
+	// An earlier filter, for And and Or.
+	B uint32
+	// How it combines A and B.
+	Op abiFilterOp
+}
+
+// DeclareBundle declares the next bundle, a set of components to spawn together. Bundles are
+// numbered from 1, and bundle 0 is empty.
+type abiDeclareBundle struct {
+}
+
+// DeclareBundleValue adds a component to the latest bundle. The tail is its value.
+type abiDeclareBundleValue struct {
+	// The component.
+	Type uint32
+}
+
+// DeclareSystem declares the next system; systems are numbered from 1. The tail is its name, which
+// for a condition is the Id that effect files use.
+type abiDeclareSystem struct {
+	// The event that it handles, the component that it observes, or a condition's parameters. Otherwise
+	// 0.
+	Subject uint32
+	// What entities must match, besides having its columns.
+	Filter uint32
+	// It runs on ticks that are a multiple of this. 0 means 1.
+	Every uint32
+	// What makes it run.
+	Trigger abiTrigger
+	// It is given one row at a time, and sees its own commands.
+	Serial bool
+	// Its rows may be split among instances.
+	Parallel bool
+	// If it faults, or its mod is quarantined, the event is cancelled.
+	FailClosed bool
+	// It makes spatial look-ups.
+	Spatial bool
+}
+
+// DeclareAccess says how the latest system uses a type.
+type abiDeclareAccess struct {
+	// The component or resource.
+	Type uint32
+	// How it is used.
+	Use abiUse
+	// A column or resource is copied back after each batch.
+	Write bool
+	// Entities without this column's component match too.
+	Optional bool
+}
+
+// DeclareGroup declares a group of systems. The tail is its name.
+type abiDeclareGroup struct {
+}
+
+// DeclareOrder places the latest system or group. The tail names another system or group in the same
+// way as a type: "move", "acme:core/move" or "host/Late".
+type abiDeclareOrder struct {
+	// Where it goes.
+	Relation abiRelation
+}
+
+// Spawn makes an entity, which takes the next provisional handle.
+type abiSpawn struct {
+	// The components that it starts with.
+	Bundle uint32
+	// Observers are told Load, not Spawn.
+	Load bool
+}
+
+// Clone makes an entity with a copy of each of the source's components that this mod may write. It
+// takes the next provisional handle.
+type abiClone struct {
+	// The entity to copy. If it has gone, nothing is made.
+	Source Entity
+	// Observers are told Load, not Spawn.
+	Load bool
+}
+
+// SpawnPrefab makes an entity from a prefab. It takes the next provisional handle.
+type abiSpawnPrefab struct {
+	// The prefab.
+	Prefab PrefabID
+}
+
+// Despawn removes an entity.
+type abiDespawn struct {
+	// The entity.
+	Entity Entity
+	// Observers are told Unload, not Remove.
+	Unload bool
+}
+
+// Add gives an entity a component unless it has it. The tail is the value, or empty for the owner's
+// default.
+type abiAdd struct {
+	// The entity.
+	Entity Entity
+	// The component.
+	Type uint32
+}
+
+// Put gives an entity a component, or replaces its value. The tail is the value.
+type abiPut struct {
+	// The entity.
+	Entity Entity
+	// The component.
+	Type uint32
+}
+
+// Remove takes a component from an entity.
+type abiRemove struct {
+	// The entity.
+	Entity Entity
+	// The component.
+	Type uint32
+}
+
+// Send sends an event. The tail is its value.
+type abiSend struct {
+	// The entity that it is for, or nobody for the world.
+	Entity Entity
+	// The event.
+	Type uint32
+	// Ticks to wait. With 0, it is handled when this stage's commands have landed.
+	Delay uint32
+}
+
+// Optional is a number that may be left out.
+type Optional struct {
+	// The number, if it is given.
+	Value float64
+	// Whether it is given.
+	Given bool
+}
+
+// ApplyEffect applies a status effect, unless a condition or an immunity refuses it.
+type ApplyEffect struct {
+	// Who gets it.
+	Target Entity
+	// The effect.
+	Effect EffectID
+	// Who gets the credit, or nobody.
+	Caster Entity
+	// Seconds, in place of the effect's own duration.
+	Duration Optional
+	// What its amounts are multiplied by, in place of 1.
+	Magnitude Optional
+	// The stacks that a new instance starts with. 0 means 1.
+	Stacks uint32
+}
+
+// RemoveEffect removes a status effect.
+type RemoveEffect struct {
+	// Who has it.
+	Target Entity
+	// The effect.
+	Effect EffectID
+	// How it ends.
+	Behavior RemovalBehavior
+}
+
+// ClearEffects removes all of an entity's effects at once.
+type ClearEffects struct {
+	// Who has them.
+	Target Entity
+}
+
+// Damage deals a direct hit.
+type Damage struct {
+	// Who is hit.
+	Target Entity
+	// The damage cause.
+	Cause CauseID
+	// Who gets the credit, or nobody.
+	Attacker Entity
+	// The damage before resistances.
+	Amount float64
+}
+
+// ChangeStat adds to a stat's stored value.
+type ChangeStat struct {
+	// Whose stat it is.
+	Target Entity
+	// The stat.
+	Stat StatID
+	// What to add, which may be negative.
+	Amount float64
+}
+
+// BatchEntities lists the entities of the batch in progress, one a row.
+type abiBatchEntities struct {
+}
+
+// Get reads a component of each entity. The system must have declared it, as a column or for
+// look-ups.
+type abiGet struct {
+	// The component.
+	Type uint32
+}
+
+// Matches tells whether each entity exists and matches a filter.
+type abiMatches struct {
+	// The filter.
+	Filter uint32
+}
+
+// Count counts the entities that matched a filter when the stage began.
+type abiCount struct {
+	// The filter.
+	Filter uint32
+}
+
+// Select lists the entities that matched a filter when the stage began.
+type abiSelect struct {
+	// The filter.
+	Filter uint32
+}
+
+// Within finds the entities within a distance of each point.
+type abiWithin struct {
+	// What they must match.
+	Filter uint32
+	// The greatest distance.
+	Radius float32
+}
+
+// Position is where an entity is, in blocks. Spatial look-ups find entities by it.
+type Position struct {
+	// East.
+	X float32
+	// Up.
+	Y float32
+	// South.
+	Z float32
+}
+
+// Found is an entity that a spatial look-up found.
+type Found struct {
+	// The entity.
+	Entity Entity
+	// Where it was when the stage began.
+	Position Vec3
+	// The square of its distance from the point, or 0 for a box.
+	DistanceSquared float32
+}
+
+// InBox finds the entities inside each box, edges included.
+type abiInBox struct {
+	// What they must match.
+	Filter uint32
+}
+
+// Bounds is a box along the axes.
+type Bounds struct {
+	// The corner with the least coordinates.
+	Min Vec3
+	// The opposite corner.
+	Max Vec3
+}
+
+// Nearest finds the entities nearest to each point, nearest first. An entity at the point itself
+// counts.
+type abiNearest struct {
+	// What they must match.
+	Filter uint32
+	// How many to find at most.
+	Limit uint32
+	// The greatest distance, which may be infinite.
+	Radius float32
+}
+
+// ReadAsset reads each asset of a kind that a mod declared.
+type abiReadAsset struct {
+	// The kind of asset.
+	Type uint32
+}
+
+// WhyGone tells how each entity was removed, if that was recently.
+type abiWhyGone struct {
+}
+
+// Removal is how an entity was removed.
+type Removal struct {
+	// The tick on which it went.
+	Tick uint64
+	// Remove or Unload.
+	Reason Reason
+	// The system that removed it, or nothing for the host.
+	By Text[[128]byte]
+}
+
+// ReadStat reads a stat of each living entity.
+type abiReadStat struct {
+	// The stat.
+	Stat StatID
+}
+
+// StatValue is a stat with all of its modifiers applied.
+type StatValue struct {
+	// Its value.
+	Value float64
+	// Its minimum.
+	Min float64
+	// Its maximum, which may be infinite.
+	Max float64
+}
+
+// HasTag tells whether each entity has a tag, of its own or from an effect.
+type abiHasTag struct {
+	// The tag.
+	Tag TagID
+}
+
+// AssetsWithTag lists the assets of one kind that have a tag, in order of id.
+type abiAssetsWithTag struct {
+	// The tag.
+	Tag TagID
+	// The kind of asset, such as "Effect".
+	Kind Text[[128]byte]
+}
+
+// AssetName gives the id of each asset, in UTF-8.
+type abiAssetName struct {
+}
+
+// Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the
+// embedder.
+type Velocity struct {
+	// East.
+	X float32
+	// Up.
+	Y float32
+	// South.
+	Z float32
+}
+
+// NonTicking hides an entity from systems that run on the tick, unless their query names it.
+type NonTicking struct {
+}
+
+// Living gives an entity stats, tags and effects for as long as it has this component.
+type Living struct {
+}
+
+// Dead marks a living entity from its death until it is revived. Only the host writes it.
+type Dead struct {
+	// The tick of its death.
+	Tick uint64
+	// Who killed it, or nobody.
+	Killer Entity
+}
+
+// Player marks an entity as a player's, for the conditions that ask.
+type Player struct {
+	// The game mode, such as "Adventure" or "Creative".
+	GameMode Text[[16]byte]
+}
+
+// Activity holds the flags that built-in conditions of the same names read.
+type Activity struct {
+	// It is sprinting.
+	Sprinting bool
+	// It is gliding.
+	Gliding bool
+	// It is charging an attack.
+	Charging bool
+	// It is holding up a shield or weapon.
+	Wielding bool
+	// It cannot breathe.
+	Suffocating bool
+	// Its health may regenerate.
+	RegenHealth bool
+}
+
+// Hit is about to land on the event's entity. A handler may change its amount, or cancel it.
+type Hit struct {
+	// The damage cause.
+	Cause CauseID
+	// Who gets the credit, or nobody.
+	Attacker Entity
+	// The effect whose cycle it is, or none for a direct hit.
+	Effect EffectID
+	// The damage before resistances.
+	Amount float64
+}
+
+// Died tells that the event's entity has died.
+type Died struct {
+	// Who killed it, or nobody.
+	Killer Entity
+	// The cause of the last hit, if there was one.
+	Cause CauseID
+	// The effect that killed it, if one did.
+	Effect EffectID
+}
+
+// Do appends the command to the system's others.
+func (c ApplyEffect) Do(t *Tick) { *command[ApplyEffect](t, kindApplyEffect) = c }
+
+// Do appends the command to the system's others.
+func (c RemoveEffect) Do(t *Tick) { *command[RemoveEffect](t, kindRemoveEffect) = c }
+
+// Do appends the command to the system's others.
+func (c ClearEffects) Do(t *Tick) { *command[ClearEffects](t, kindClearEffects) = c }
+
+// Do appends the command to the system's others.
+func (c Damage) Do(t *Tick) { *command[Damage](t, kindDamage) = c }
+
+// Do appends the command to the system's others.
+func (c ChangeStat) Do(t *Tick) { *command[ChangeStat](t, kindChangeStat) = c }
+
+// WhyGone is [WhyGoneEach] for one key.
+func WhyGone(t *Tick, key Entity) (Removal, bool) {
+	return askRow[Removal](t, request(kindWhyGone, abiWhyGone{}), key)
+}
+
+// WhyGoneEach tells how each entity was removed, if that was recently.
+func WhyGoneEach(t *Tick, keys []Entity) ([]Removal, []bool) {
+	return askRowEach[Removal](t, request(kindWhyGone, abiWhyGone{}), keys)
+}
+
+// ReadStat is [ReadStatEach] for one key.
+func ReadStat(t *Tick, key Entity, stat StatID) (StatValue, bool) {
+	return askRow[StatValue](t, request(kindReadStat, abiReadStat{Stat: stat}), key)
+}
+
+// ReadStatEach reads a stat of each living entity.
+func ReadStatEach(t *Tick, keys []Entity, stat StatID) ([]StatValue, []bool) {
+	return askRowEach[StatValue](t, request(kindReadStat, abiReadStat{Stat: stat}), keys)
+}
+
+// HasTag is [HasTagEach] for one key.
+func HasTag(t *Tick, key Entity, tag TagID) bool {
+	return askWhether(t, request(kindHasTag, abiHasTag{Tag: tag}), key)
+}
+
+// HasTagEach tells whether each entity has a tag, of its own or from an effect.
+func HasTagEach(t *Tick, keys []Entity, tag TagID) []bool {
+	return askWhetherEach(t, request(kindHasTag, abiHasTag{Tag: tag}), keys)
+}
+
+// AssetsWithTag lists the assets of one kind that have a tag, in order of id.
+func AssetsWithTag(t *Tick, tag TagID, kind string) []Asset {
+	return askList[Asset](t, request(kindAssetsWithTag, abiAssetsWithTag{Tag: tag, Kind: TextOf[[128]byte](kind)}), noKey{})
+}
+
+// AssetName is [AssetNameEach] for one key.
+func AssetName(t *Tick, key Asset) []uint8 {
+	return askList[uint8](t, request(kindAssetName, abiAssetName{}), key)
+}
+
+// AssetNameEach gives the id of each asset, in UTF-8.
+func AssetNameEach(t *Tick, keys []Asset) Lists[uint8] {
+	return askListEach[uint8](t, request(kindAssetName, abiAssetName{}), keys)
+}
+
+func addBuiltins() {
+	addType[Position]("host/Position", abiRoleComponent, nil)
+	addType[Velocity]("host/Velocity", abiRoleComponent, nil)
+	addType[NonTicking]("host/NonTicking", abiRoleComponent, nil)
+	addType[Living]("host/Living", abiRoleComponent, nil)
+	addType[Dead]("host/Dead", abiRoleComponent, nil)
+	addType[Player]("host/Player", abiRoleComponent, nil)
+	addType[Activity]("host/Activity", abiRoleComponent, nil)
+	addType[Hit]("host/Hit", abiRoleEvent, nil)
+	addType[Died]("host/Died", abiRoleEvent, nil)
+}

@@ -1,0 +1,52 @@
+package mod
+
+import "unsafe"
+
+// declared is what the mod has asked for. Nothing in it is resolved until the host
+// asks, which is why the order of declarations does not matter.
+var declared struct {
+	types   []*dataType
+	assets  []usedAsset
+	filters []filterStep
+	bundles []bundleValues
+	groups  []group
+	systems []*system
+	closed  bool
+}
+
+func mustBeLoading(what string) {
+	if declared.closed {
+		misuse("%s cannot be declared while the mod runs; move the call to a package variable or an init function", what)
+	}
+}
+
+// declare submits every declaration, each after those that it may refer to.
+func declare() {
+	t := &current
+	addBuiltins()
+	declared.closed = true
+	indexTypes()
+	declareEach(t, declared.types)
+	declareEach(t, declared.assets)
+	declareEach(t, declared.filters)
+	declareEach(t, declared.bundles)
+	declareEach(t, declared.groups)
+	declareEach(t, declared.systems)
+	t.submit()
+}
+
+func declareEach[D interface{ declare(*Tick) }](t *Tick, all []D) {
+	for _, d := range all {
+		d.declare(t)
+	}
+}
+
+func declaration[Body any](t *Tick, kind uint32, body Body, tail string) {
+	size := unsafe.Sizeof(body)
+	if len(tail) > commandBytes/2 {
+		misuse("the name %.40q… is far too long; shorten it", tail)
+	}
+	at := t.append(kind, size+uintptr(len(tail)))
+	*(*Body)(at) = body
+	copy(unsafe.Slice((*byte)(unsafe.Add(at, size)), len(tail)), tail)
+}

@@ -1,0 +1,152 @@
+package mod
+
+import (
+	"reflect"
+	"strings"
+	"unsafe"
+
+	"github.com/modhost/modhost/schema"
+)
+
+// Component declares T as data on entities; an empty struct is a marker. Fields may
+// be booleans, sized numbers, [Entity], asset references, [Text], and arrays and
+// structs of those.
+//
+// A plain name declares a type of this mod. "Group:Name/Type" is a dependency's and
+// "host/Type" the embedder's: T then needs only the fields that this mod uses, in
+// any order. The same goes for every other kind of type.
+func Component[T any](name string, options ...TypeOption) {
+	addType[T](name, abiRoleComponent, options)
+}
+
+// Event declares T as a message, to [Send] and to [Handle].
+func Event[T any](name string, options ...TypeOption) { addType[T](name, abiRoleEvent, options) }
+
+// Resource declares T as one value for the whole world. See [ReadResource] and [WriteResource].
+func Resource[T any](name string, options ...TypeOption) { addType[T](name, abiRoleResource, options) }
+
+// Settings declares T as a resource that the operator fills in, and that no system writes.
+func Settings[T any](name string, options ...TypeOption) { addType[T](name, abiRoleSettings, options) }
+
+// TypeOption says more about a type that the mod owns.
+type TypeOption func(*dataType)
+
+// Default gives a type the value that it starts from, in place of zeros.
+func Default[T any](value T) TypeOption { return func(d *dataType) { d.defaults = value } }
+
+// ReadOnly lets other mods read a type, but not write, add, remove or send it.
+func ReadOnly() TypeOption { return func(d *dataType) { d.ReadOnly = true } }
+
+// Cancellable lets handlers change an event, or cancel it with [Tick.Cancel].
+func Cancellable() TypeOption { return func(d *dataType) { d.Cancellable = true } }
+
+type dataType struct {
+	abiDeclareType
+	name, folder string
+	number       uint32
+	key          typeKey
+	defaults     any
+	// describe is called late, because a field may refer to a kind of asset that is not declared yet.
+	describe func() (*schema.Schema, error)
+}
+
+func addType[T any](name string, role abiRole, options []TypeOption) *dataType {
+	mustBeLoading("a type")
+	d := &dataType{name: name, key: keyOf[T](), number: uint32(len(declared.types) + 1)}
+	d.Role = role
+	for _, option := range options {
+		option(d)
+	}
+	d.describe = func() (*schema.Schema, error) {
+		value, ok := d.defaults.(T)
+		if !ok && d.defaults != nil {
+			misuse("the default of %q is a %T; give mod.Default a %s", name, d.defaults, d.key.name())
+		}
+		return schema.Of(name, value)
+	}
+	declared.types = append(declared.types, d)
+	return d
+}
+
+func (d *dataType) declare(t *Tick) {
+	s, err := d.describe()
+	if err != nil {
+		misuse("%v", err)
+	}
+	d.Size = uint32(s.Size)
+	declaration(t, kindDeclareType, d.abiDeclareType, d.name)
+	for _, f := range s.Fields {
+		field := abiDeclareField{Offset: uint32(f.Offset), Count: uint32(f.Count), Kind: abiFieldKind(f.Kind)}
+		field.AssetKind.Set(f.AssetKind)
+		declaration(t, kindDeclareField, field, f.Name)
+	}
+	if d.defaults != nil {
+		declaration(t, kindDeclareDefault, abiDeclareDefault{}, string(s.Default))
+	}
+	if d.folder != "" {
+		declaration(t, kindDeclareFolder, abiDeclareFolder{}, d.folder)
+	}
+}
+
+// typeKey stands for a Go type T by holding a *T.
+type typeKey struct{ pointer any }
+
+func keyOf[T any]() typeKey { return typeKey{(*T)(nil)} }
+
+// address is that of the runtime's descriptor of *T, the first word of an interface.
+func (k typeKey) address() uintptr { return *(*uintptr)(unsafe.Pointer(&k)) }
+
+func (k typeKey) name() string {
+	return strings.TrimPrefix(reflect.TypeOf(k.pointer).Elem().String(), "main.")
+}
+
+// typeTable finds a declared type for every command. It is an open-addressed hash
+// table, never full, because a Go map takes several calls and calls are slow in Wasm.
+var typeTable []typeEntry
+
+type typeEntry struct {
+	address uintptr
+	*dataType
+}
+
+// entry returns where k is in the table, or else the empty place where it would go.
+func (k typeKey) entry() *typeEntry {
+	address := k.address()
+	for i := address >> 5; ; i++ {
+		if e := &typeTable[i&uintptr(len(typeTable)-1)]; e.address == address || e.address == 0 {
+			return e
+		}
+	}
+}
+
+func indexTypes() {
+	size := 64
+	for size < 4*len(declared.types) {
+		size *= 2
+	}
+	typeTable = make([]typeEntry, size)
+	for _, d := range declared.types {
+		if d.Role == abiRoleParameters {
+			continue // Conditions may share a Go type, and nothing looks theirs up.
+		}
+		e := d.key.entry()
+		if e.dataType != nil {
+			misuse("%s is declared as both %q and %q; declare each Go type once, and built-in types not at all",
+				d.key.name(), e.name, d.name)
+		}
+		*e = typeEntry{d.key.address(), d}
+	}
+}
+
+// find returns the declared type. User says who wants it, and declarer which function declares such types.
+func (k typeKey) find(user, declarer string) *dataType {
+	d := k.entry().dataType
+	if d == nil {
+		k.undeclared(user, declarer)
+	}
+	return d
+}
+
+func (k typeKey) undeclared(user, declarer string) {
+	misuse("%s uses %s, which is not declared; call mod.%s[%[2]s](%[2]q) in an init function", user, k.name(), declarer)
+}
