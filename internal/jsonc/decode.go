@@ -33,9 +33,9 @@ type Decoder struct {
 	// Entity resolves the name in an entity field of a row. If nil, only null will do.
 	Entity func(name string) (schema.Entity, error)
 
-	errors  int
-	unknown map[*Node]bool // reported already: overlaid trees share their nodes
-	shapes  map[*schema.Schema]*shape
+	errors   int
+	reported map[*Node]bool // overlaid trees share nodes, and one report of each is enough
+	shapes   map[*schema.Schema]*shape
 }
 
 // label is what messages call a value.
@@ -57,8 +57,24 @@ func (l label) String() string {
 
 func (d *Decoder) errorf(n *Node, format string, args ...any) {
 	d.errors++
-	d.Problems.Errorf(n.Place, format, args...)
+	if d.firstReport(n) {
+		d.Problems.Errorf(n.Place, format, args...)
+	}
 }
+
+func (d *Decoder) firstReport(n *Node) bool {
+	if d.reported[n] {
+		return false
+	}
+	if d.reported == nil {
+		d.reported = map[*Node]bool{}
+	}
+	d.reported[n] = true
+	return true
+}
+
+// Reported tells whether d has found fault with n, so that later checks need not.
+func (d *Decoder) Reported(n *Node) bool { return d.reported[n] }
 
 func (d *Decoder) mismatch(n *Node, name label, want string) {
 	d.errorf(n, "%s must be %s, not %s", name, want, n.describe())
@@ -73,11 +89,7 @@ func (d *Decoder) unknownKey(member *Node, known iter.Seq[string]) {
 		d.errors++
 		report = d.Problems.Errorf
 	}
-	if d.unknown == nil {
-		d.unknown = map[*Node]bool{}
-	}
-	if !d.unknown[member] {
-		d.unknown[member] = true
+	if d.firstReport(member) {
 		report(member.Place, "unknown key %q%s", shorten(member.Key), d.Problems.Hint(member.Key, known))
 	}
 }

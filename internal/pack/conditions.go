@@ -1,0 +1,109 @@
+package pack
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/modhost/modhost/effects"
+	"github.com/modhost/modhost/internal/jsonc"
+	"github.com/modhost/modhost/schema"
+)
+
+// Condition is a condition that a mod or the host supplies.
+type Condition struct {
+	// Params is the layout of its parameters, or nil if it has none.
+	Params *schema.Schema
+	// Judge is that of [effects.CustomCondition]. Each of params is a row of Params.
+	Judge func(entities []schema.Entity, params [][]byte, holds []bool) effects.Judgement
+}
+
+// rowKey stands in for a custom condition's parameters. They are decoded here, where
+// their lines are known, and the effects catalog is given only the number of the row.
+const rowKey = "ParameterRow"
+
+var noParams = &schema.Schema{Name: "the condition"}
+
+func (b *builder) customConditions() map[string]effects.CustomCondition {
+	compile := func(params map[string]json.RawMessage) ([]byte, error) {
+		i, err := strconv.Atoi(string(params[rowKey]))
+		if err != nil || i < 0 || i >= len(b.paramRows) {
+			return nil, errors.New("cannot read the condition's Id")
+		}
+		return b.paramRows[i], nil
+	}
+	custom := make(map[string]effects.CustomCondition, len(b.conditions))
+	for id, condition := range b.conditions {
+		custom[id] = effects.CustomCondition{Compile: compile, Judge: condition.Judge}
+	}
+	return custom
+}
+
+// withParamRows returns n with the parameters of the custom conditions under path
+// replaced by rowKey. Each key of path holds a list, or one value in place of a list.
+func (b *builder) withParamRows(n *jsonc.Node, path ...string) *jsonc.Node {
+	switch {
+	case len(b.conditions) == 0 || len(path) > 0 && n.Kind != jsonc.Array && n.Get(path[0]) == nil:
+		return n
+	case n.Kind == jsonc.Object && len(path) == 0:
+		return b.withParamRow(n)
+	}
+	rewritten := *n
+	rewritten.Children = slices.Clone(n.Children)
+	for i, child := range n.Children {
+		if n.Kind == jsonc.Array {
+			rewritten.Children[i] = b.withParamRows(child, path...)
+		} else if strings.EqualFold(child.Key, path[0]) {
+			rewritten.Children[i] = b.withParamRows(child, path[1:]...)
+		}
+	}
+	return &rewritten
+}
+
+func (b *builder) withParamRow(use *jsonc.Node) *jsonc.Node {
+	if done := b.rewritten[use]; done != nil {
+		return done
+	}
+	written := use.Get("Id")
+	id := b.conditionID(written)
+	if id == "" {
+		return b.withParamRows(use, "Conditions")
+	}
+	s := b.conditions[id].Params
+	if s == nil {
+		s = noParams
+	}
+	params, row := use.Without("Id", "Inverse"), slices.Clone(s.Default)
+	b.Decoder(b.authors[use.File]).Row(params, s, row)
+	rewritten := *use
+	rewritten.Children = []*jsonc.Node{{Place: use.Place, Kind: jsonc.Number, Key: rowKey, Text: strconv.Itoa(len(b.paramRows))}}
+	for _, member := range use.Children {
+		if member == written {
+			member = &jsonc.Node{Place: member.Place, Kind: jsonc.String, Key: member.Key, Text: id}
+		}
+		if strings.EqualFold(member.Key, "Id") || strings.EqualFold(member.Key, "Inverse") {
+			rewritten.Children = append(rewritten.Children, member)
+		}
+	}
+	b.paramRows, b.rewritten[use] = append(b.paramRows, row), &rewritten
+	return &rewritten
+}
+
+// conditionID returns the custom condition that written names, in any letter case, or "".
+func (b *builder) conditionID(written *jsonc.Node) string {
+	if written == nil {
+		return ""
+	}
+	if _, exact := b.conditions[written.Text]; exact {
+		return written.Text
+	}
+	for _, id := range slices.Sorted(maps.Keys(b.conditions)) {
+		if strings.EqualFold(id, written.Text) {
+			return id
+		}
+	}
+	return ""
+}

@@ -1,0 +1,61 @@
+package pack
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modhost/modhost/internal/problem"
+	"github.com/modhost/modhost/tags"
+)
+
+// located is a catalog's problem at the line that it comes from.
+type located struct {
+	at      problem.Place
+	message string
+	warning bool
+}
+
+// report records the catalogs' problems. One that lies in a parent's file is listed
+// once, and names the heir only if the parent does not have it on its own.
+func (b *builder) report(found []tags.Problem) {
+	heirs := map[located]string{}
+	for _, p := range found {
+		l, heir, ok := b.locate(p)
+		if earlier, seen := heirs[l]; ok && (!seen || heir < earlier) {
+			heirs[l] = heir
+		}
+	}
+	for l, heir := range heirs {
+		if heir != "" {
+			l.message += fmt.Sprintf(" (as inherited by %q)", heir)
+		}
+		if l.warning {
+			b.problems.Warnf(l.at, "%s", l.message)
+		} else {
+			b.problems.Errorf(l.at, "%s", l.message)
+		}
+	}
+}
+
+// locate returns false for a problem that follows from an error already on record.
+func (b *builder) locate(p tags.Problem) (l located, heir string, ok bool) {
+	l = located{message: p.Message, warning: p.Warning}
+	i := slices.IndexFunc(b.kinds, func(k *Kind) bool { return k.Noun == p.Kind })
+	if i < 0 || b.kinds[i].byID[p.ID] == nil {
+		l.at.File = fmt.Sprintf("%s %s", p.Kind, p.ID) // a custom condition, which has no file
+		return l, "", true
+	}
+	asset := b.kinds[i].byID[p.ID]
+	source := b.decoded[asset]
+	node := source.tree.Nearest(p.Path...)
+	if l.at = node.Place; node.File != asset.File {
+		heir = asset.ID
+	}
+	if strings.HasPrefix(p.Message, "unknown ") {
+		return l, heir, !b.excused(b.authors[node.File]) && !b.decoder.Reported(node)
+	}
+	// What a damaged asset seems to lack may be in the part that could not be read.
+	lacks := len(p.Path) == 0 || node == source.tree.Nearest(p.Path[:len(p.Path)-1]...)
+	return l, heir, !source.damaged || !p.Warning && !lacks && !b.decoder.Reported(node)
+}
