@@ -1,0 +1,302 @@
+package meter
+
+import "slices"
+
+// Every instruction costs one fuel, except those that only mark structure. The
+// cost is not paid where it arises: it is owed, as a number known while
+// rewriting, and settled at back edges, calls and returns. Where paths meet,
+// all go on owing the most that any did, so no path is ever undercharged.
+const (
+	// branchSlack is the most that a conditional branch may carry to its label,
+	// and so the most by which a meeting of paths overcharges.
+	branchSlack = 64
+	// joinSlack is how far an unconditional edge may raise what a label owes.
+	joinSlack = 16
+
+	// Bulk instructions cost bulkFuel, plus 2^n for each byte or element.
+	bulkFuel, byteFuelLog2, elementFuelLog2 = 16, -3, 2
+
+	// A function this small that calls nothing leaves the checks to its caller and its loops.
+	leafBytes = 1024
+)
+
+// A label is an open block of the original function.
+type label struct {
+	op      byte
+	level   uint32 // how many blocks of the new function are open just inside it
+	reached bool   // whether a forward edge leads to its end
+	owed    int64  // the most that such an edge owes
+	skipped int64  // what the edge owes that skips an if's first arm
+}
+
+// A body meters one function after another.
+type body struct {
+	*rewriter
+	w       writer
+	code    []instr
+	labels  []label
+	owed    int64
+	live    bool   // whether control can fall through to here
+	weight  int64  // what this frame adds to the depth
+	fuel    uint32 // the local that holds the State
+	scratch uint32 // an i32 local
+}
+
+func (b *body) add(f *function) {
+	typ := b.types[f.typ]
+	b.code = (&reader{data: f.code}).instrs(b.code)
+	b.fuel = uint32(len(typ.Params) + len(f.locals))
+	b.scratch = b.fuel + 1
+	b.w, b.owed, b.live, b.weight = b.w[:0], 0, true, 0
+
+	b.w.op(opGlobalGet, b.state)
+	if len(f.code) <= leafBytes && !slices.ContainsFunc(b.code, isCall) {
+		b.w.op(opLocalSet, b.fuel)
+	} else {
+		b.weight = frameWeight(typ, f)
+		b.w.signed(opI64Const, b.weight)
+		b.w.put(opI64Add)
+		b.w.op(opLocalTee, b.fuel)
+		b.w.signed(opI64Const, alarmBits)
+		b.w.put(opI64And, opI64Const, 0, opI64Ne)
+		b.refuelIf()
+	}
+	b.w.signed(opBlock, b.blockType(Signature{Results: typ.Results}))
+	b.labels = append(b.labels[:0], label{op: opBlock, level: 1})
+	for i := range b.code {
+		b.instr(&b.code[i])
+	}
+	b.publish(b.weight)
+	b.define(f.typ, slices.Concat(f.locals, []byte{i64, i32}), b.w)
+}
+
+func isCall(in instr) bool { return in.op == opCall || in.op == opCallIndirect }
+
+// frameWeight is about half the bytes that a native frame could need. The
+// function's length stands for its temporaries, and also bounds the work that
+// is left to do, unchecked, while a deep stack unwinds.
+func frameWeight(typ Signature, f *function) int64 {
+	weight := int64(32 + len(f.code)/16)
+	for _, t := range slices.Concat([]byte(typ.Params), []byte(typ.Results), f.locals) {
+		weight += 4
+		if t != i32 && t != i64 {
+			weight += 4
+		}
+	}
+	return weight
+}
+
+func (b *body) instr(in *instr) {
+	switch in.op {
+	case opNop:
+	case opBlock, opIf, opLoop:
+		b.open(in)
+	case opElse:
+		l := b.label(0)
+		b.join(l)
+		l.op, b.owed, b.live = opElse, l.skipped, true
+		b.w.put(opElse)
+	case opEnd:
+		b.close()
+	default:
+		b.owed++
+		b.plain(in)
+	}
+}
+
+func (b *body) plain(in *instr) {
+	switch in.op {
+	case opBr:
+		b.join(b.label(in.index))
+		b.w.op(opBr, b.depth(in.index))
+		b.stop()
+	case opBrIf:
+		b.fork(in.index)
+		b.w.op(opBrIf, b.depth(in.index))
+	case opBrTable:
+		b.fork(in.targets...)
+		b.w.op(opBrTable, uint32(len(in.targets)-1))
+		for _, target := range in.targets {
+			b.w.u32(b.depth(target))
+		}
+		b.stop()
+	case opReturn:
+		b.publish(b.weight)
+		fallthrough
+	case opUnreachable:
+		b.w.put(in.op)
+		b.stop()
+	case opCall:
+		b.call(in.index + shift)
+	case opCallIndirect:
+		b.publish(0)
+		b.w.put(in.raw...)
+		b.reload()
+	case opRefFunc:
+		b.w.op(opGlobalGet, b.reference(in.index))
+	case opMemoryGrow:
+		b.call(b.growMemory)
+		b.w.put(in.raw...)
+	case opMisc:
+		switch in.index {
+		case miscMemoryInit, miscMemoryCopy, miscMemoryFill:
+			b.payBySize(byteFuelLog2)
+		case miscTableInit, miscTableCopy, miscTableFill:
+			b.payBySize(elementFuelLog2)
+		case miscTableGrow:
+			b.call(b.growTable)
+		}
+		fallthrough
+	default:
+		b.w.put(in.raw...)
+	}
+}
+
+func (b *body) label(depth uint32) *label { return &b.labels[len(b.labels)-1-int(depth)] }
+
+// depth translates a branch's depth into the new function.
+func (b *body) depth(depth uint32) uint32 { return b.label(0).level - b.label(depth).level }
+
+// open starts a block. A loop leaves through a cold block to refuel, so that it
+// holds no call that would make the engine spill its registers:
+//
+//	block $done  loop $again  block $cold
+//	    loop  (br_if $cold (fuel < 0))  ...  end
+//	    br $done
+//	end  refuel  br $again  end  end
+func (b *body) open(in *instr) {
+	l := label{op: in.op, level: b.label(0).level + 1}
+	switch in.op {
+	case opIf:
+		b.owed++
+		b.fork()
+		l.skipped = b.owed
+	case opLoop:
+		b.pay(b.owed)
+		var params string
+		if in.value >= 0 {
+			params = b.types[in.value].Params
+		}
+		b.w.signed(opBlock, in.value)
+		b.w.signed(opLoop, in.value)
+		b.w.signed(opBlock, b.blockType(Signature{params, params}))
+		l.level += 3
+	}
+	b.w.signed(in.op, in.value)
+	if in.op == opLoop {
+		b.overdrawn()
+		b.w.op(opBrIf, 1)
+	}
+	b.labels = append(b.labels, l)
+}
+
+func (b *body) close() {
+	l := b.label(0)
+	if l.op == opIf {
+		l.reached, l.owed = true, max(l.owed, l.skipped)
+	}
+	if l.op == opLoop {
+		b.w.put(opEnd, opBr, 2, opEnd)
+		b.callRefuel()
+		b.w.put(opBr, 0, opEnd)
+	} else if l.reached {
+		b.join(l)
+		b.owed, b.live = l.owed, true
+	}
+	b.w.put(opEnd)
+	b.labels = b.labels[:len(b.labels)-1]
+}
+
+// join accounts for an unconditional edge to a label.
+func (b *body) join(l *label) {
+	switch {
+	case !b.live:
+		return
+	case l.op == opLoop, !l.reached && b.owed > branchSlack:
+		b.pay(b.owed)
+	case l.reached && b.owed > l.owed+joinSlack:
+		b.pay(b.owed - l.owed)
+	}
+	l.reached, l.owed = true, max(l.owed, b.owed)
+}
+
+// fork accounts for conditional edges to labels.
+func (b *body) fork(targets ...uint32) {
+	isLoop := func(depth uint32) bool { return b.label(depth).op == opLoop }
+	if b.owed > branchSlack || slices.ContainsFunc(targets, isLoop) {
+		b.pay(b.owed)
+	}
+	for _, target := range targets {
+		l := b.label(target)
+		l.reached, l.owed = true, max(l.owed, b.owed)
+	}
+}
+
+func (b *body) stop() { b.owed, b.live = 0, false }
+
+// less pushes the State less some of what is owed, and less some depth.
+func (b *body) less(fuel, depth int64) {
+	b.w.op(opLocalGet, b.fuel)
+	if amount := fuel<<fuelShift + depth; amount != 0 {
+		b.w.signed(opI64Const, amount)
+		b.w.put(opI64Sub)
+	}
+	b.owed -= fuel
+}
+
+func (b *body) pay(fuel int64) {
+	if fuel > 0 {
+		b.less(fuel, 0)
+		b.w.op(opLocalSet, b.fuel)
+	}
+}
+
+// payBySize charges for the length on top of the stack, before the work is done.
+func (b *body) payBySize(log2 int64) {
+	b.owed += bulkFuel
+	b.w.op(opLocalTee, b.scratch)
+	b.less(b.owed, 0)
+	b.w.op(opLocalGet, b.scratch)
+	b.w.put(opI64ExtendU)
+	b.w.signed(opI64Const, fuelShift+log2)
+	b.w.put(opI64Shl)
+	b.w.signed(opI64Const, -1<<fuelShift)
+	b.w.put(opI64And, opI64Sub)
+	b.w.op(opLocalSet, b.fuel)
+	b.overdrawn()
+	b.refuelIf()
+}
+
+// publish settles up and hands the State to a callee or, less this frame's weight, to the caller.
+func (b *body) publish(weight int64) {
+	b.less(b.owed, weight)
+	b.w.op(opGlobalSet, b.state)
+}
+
+func (b *body) reload() {
+	b.w.op(opGlobalGet, b.state)
+	b.w.op(opLocalSet, b.fuel)
+}
+
+func (b *body) call(function uint32) {
+	b.publish(0)
+	b.w.op(opCall, function)
+	b.reload()
+}
+
+func (b *body) overdrawn() {
+	b.w.op(opLocalGet, b.fuel)
+	b.w.put(opI64Const, 0, opI64LtS)
+}
+
+func (b *body) refuelIf() {
+	b.w.signed(opIf, noResult)
+	b.callRefuel()
+	b.w.put(opEnd)
+}
+
+func (b *body) callRefuel() {
+	b.w.op(opLocalGet, b.fuel)
+	b.w.op(opCall, b.refuel)
+	b.w.op(opLocalSet, b.fuel)
+}
