@@ -1,0 +1,104 @@
+package ecs
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// tracker finds the rows in which a component's value has changed. Writers do
+// nothing: a hidden history column keeps each row's last seen value and the scan
+// that found it, and travels with the row. Only components that some system asks
+// about pay for one.
+type tracker struct {
+	typ *Type
+	// history's rows are a uint64 stamp, 0 for a new row, and then the value.
+	history *Type
+	// scans counts the scans, and lastChange is the last one that found something.
+	scans, lastChange uint64
+	scannedVersion    uint64
+}
+
+const stampSize = 8
+
+func (w *World) track(typ *Type) error {
+	if typ.tracker != nil {
+		return nil
+	}
+	history := &Type{name: typ.name + " (history)", size: stampSize + (typ.size+7)&^7}
+	history.defaults = history.newRows(1)
+	if err := w.register(history); err != nil {
+		return err
+	}
+	typ.tracker = &tracker{typ: typ, history: history}
+	for _, t := range typ.tables {
+		w.allocated += cap(t.entities) * int(history.size)
+		typ.tracker.addHistory(t)
+	}
+	w.dropEdges()
+	typ.rewatch()
+	typ.touch()
+	return nil
+}
+
+func (tr *tracker) addHistory(t *table) {
+	t.addColumn(tr.history)
+	t.tracked = true
+}
+
+// scan stamps the rows that differ from their history.
+func (tr *tracker) scan() {
+	version := tr.typ.version.Load()
+	if version == tr.scannedVersion {
+		return
+	}
+	tr.scannedVersion = version
+	tr.scans++
+	for _, t := range tr.typ.tables {
+		values, history := t.column(tr.typ), t.column(tr.history)
+		for row := range t.entities {
+			stamp := (*uint64)(history.at(row))
+			now, before := values.at(row), unsafe.Add(history.at(row), stampSize)
+			if *stamp == 0 || !tr.typ.schema.Equal(tr.typ.bytes(now), tr.typ.bytes(before)) {
+				tr.typ.copy(before, now)
+				*stamp, tr.lastChange = tr.scans, tr.scans
+			}
+		}
+	}
+}
+
+// changeFilter is one system's place in one component's history.
+type changeFilter struct {
+	*tracker
+	// since is the last scan whose changes the system has dealt with; it becomes upTo when a run lands.
+	since, upTo uint64
+}
+
+// scanChanges reports whether any of the system's changed components has something new for it.
+func (s *system) scanChanges() bool {
+	for i := range s.changes {
+		s.changes[i].scan()
+		s.changes[i].upTo = s.changes[i].scans
+	}
+	return slices.ContainsFunc(s.changes, func(c changeFilter) bool { return c.lastChange > c.since })
+}
+
+// addChangedSpans adds each stretch of the table in which some changed component has changed.
+func (s *system) addChangedSpans(t *table) {
+	from := 0
+	for row := range t.entities {
+		if !s.changed(t, row) {
+			s.addSpan(t, from, row)
+			from = row + 1
+		}
+	}
+	s.addSpan(t, from, len(t.entities))
+}
+
+func (s *system) changed(t *table, row int) bool {
+	for i := range s.changes {
+		if c := &s.changes[i]; *(*uint64)(t.column(c.history).at(row)) > c.since {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,209 @@
+package ecs
+
+import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+
+	"github.com/modhost/modhost/schema"
+)
+
+type op uint8
+
+const (
+	opPut op = iota
+	opPatch
+	opAdd
+	opRemove
+	opSpawn
+	opClone
+	opDespawn
+	opSend
+	opAction
+	opDone // has landed early
+)
+
+// command is one deferred change. What data holds depends on op:
+//
+//	opPut, opAdd, opAction  where the value is
+//	opPatch                 where a word with the link's number is, and the view after it
+//	opSend                  where a word with the delay is, and the value after it
+//	opSpawn                 the bundle's id
+//	opClone                 where a word with the source is
+type command struct {
+	entity Entity
+	data   uint32
+	typ    uint16
+	op     op
+	reason Reason
+}
+
+// buffer holds one run's commands.
+type buffer struct {
+	commands []command
+	// arena holds plain values, each from a word's start; boxed holds those with pointers.
+	arena []uint64
+	boxed []unsafe.Pointer
+	links []*schema.Link
+
+	// Provisional handles run from firstSpawn up to nextSpawn; spawned gets the real ones.
+	firstSpawn, nextSpawn Entity
+	spawned               []Entity
+	hasActions            bool
+	peak                  int
+}
+
+func (b *buffer) reset(part int) {
+	b.peak = max(b.peak, len(b.commands)+len(b.arena))
+	clear(b.boxed)
+	b.commands, b.arena, b.boxed, b.links, b.spawned = b.commands[:0], b.arena[:0], b.boxed[:0], b.links[:0], b.spawned[:0]
+	b.firstSpawn = schema.ProvisionalBit | Entity(part)<<32
+	b.nextSpawn, b.hasActions = b.firstSpawn, false
+}
+
+func (b *buffer) trim() {
+	b.reset(0)
+	if oversized(cap(b.commands)+cap(b.arena), b.peak) {
+		*b = buffer{}
+	}
+	b.peak = 0
+}
+
+// allocate makes room in the arena. The pointer lasts until the next call.
+func (b *buffer) allocate(size uintptr) (at uint32, data unsafe.Pointer) {
+	start, words := len(b.arena), int(size+7)/8
+	// The spare word gives a value of no size somewhere to point.
+	if cap(b.arena)-start <= words {
+		b.arena = slices.Grow(b.arena, start+words+1)
+	}
+	b.arena = b.arena[:start+words]
+	return uint32(start), b.at(uint32(start))
+}
+
+func (b *buffer) at(word uint32) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.arena)), uintptr(word)*8)
+}
+
+func (b *buffer) store(value []byte) uint32 {
+	at, data := b.allocate(uintptr(len(value)))
+	copy(unsafe.Slice((*byte)(data), len(value)), value)
+	return at
+}
+
+func (b *buffer) storeAfterWord(word uint64, value []byte) uint32 {
+	var head [8]byte
+	binary.NativeEndian.PutUint64(head[:], word)
+	at := b.store(head[:])
+	b.store(value)
+	return at
+}
+
+func (b *buffer) box(value unsafe.Pointer) uint32 {
+	b.boxed = append(b.boxed, value)
+	return uint32(len(b.boxed) - 1)
+}
+
+func (b *buffer) storeValue(typ *Type, value unsafe.Pointer) uint32 {
+	if typ.assign == nil {
+		return b.store(typ.bytes(value))
+	}
+	boxed := typ.newRows(1)
+	typ.copy(boxed, value)
+	return b.box(boxed)
+}
+
+func (b *buffer) value(typ *Type, at uint32) unsafe.Pointer {
+	if typ.assign != nil {
+		return b.boxed[at]
+	}
+	return b.at(at)
+}
+
+func (t *Tick) record(op op, e Entity, typ *Type, data uint32) {
+	t.push(command{entity: e, data: data, typ: uint16(typ.id), op: op})
+}
+
+func (t *Tick) push(c command) {
+	t.commands = append(t.commands, c)
+	if t.system.Serial {
+		t.overlay.note(t, c)
+	}
+}
+
+// NextSpawn returns the provisional handle that the next spawn will take.
+func (t *Tick) NextSpawn() Entity { return t.nextSpawn }
+
+// Spawned reports whether e is a provisional handle that this run has been given.
+func (t *Tick) Spawned(e Entity) bool { return e-t.firstSpawn < t.nextSpawn-t.firstSpawn }
+
+// Spawn records a command that makes an entity from a bundle, which may be nil.
+// The handle is provisional: until the run ends, it works in commands and entity
+// fields, where it is replaced by the real one. Puts that follow at once are part of the spawn.
+func (t *Tick) Spawn(b *Bundle, reason Reason) Entity {
+	c := command{entity: t.nextSpawn, op: opSpawn, reason: reason}
+	if b != nil {
+		c.data = b.id
+	}
+	t.nextSpawn++
+	t.push(c)
+	return c.entity
+}
+
+// Clone is like Spawn, with a copy of each of the source's components that the
+// system's owner may write. If the source has gone by then, nothing is made.
+func (t *Tick) Clone(source Entity, reason Reason) Entity {
+	c := command{entity: t.nextSpawn, data: t.storeAfterWord(uint64(source), nil), op: opClone, reason: reason}
+	t.nextSpawn++
+	t.push(c)
+	return c.entity
+}
+
+// Despawn records a command that removes an entity. Like every command, it does
+// nothing if the entity has gone by the time it lands.
+func (t *Tick) Despawn(e Entity, reason Reason) {
+	t.push(command{entity: e, op: opDespawn, reason: reason})
+}
+
+// Remove records a command that takes a component away.
+func (t *Tick) Remove(e Entity, component Typed) { t.record(opRemove, e, component.Type(), 0) }
+
+// AddBytes is [Component.Add] for a value laid out as the type's schema says.
+func (t *Tick) AddBytes(e Entity, typ *Type, value []byte) {
+	t.record(opAdd, e, typ, t.store(value[:typ.size]))
+}
+
+// PutBytes is [Component.Put] for a value laid out as the link's view. Fields that
+// the view lacks keep their values, or start from their defaults.
+func (t *Tick) PutBytes(e Entity, typ *Type, link *schema.Link, view []byte) {
+	switch {
+	case link.Identical():
+		at, data := t.allocate(typ.size)
+		typ.copy(data, unsafe.Pointer(unsafe.SliceData(view[:typ.size])))
+		t.record(opPut, e, typ, at)
+	case t.system.Serial:
+		at := t.storeValue(typ, typ.orDefault(t.find(e, typ)))
+		link.Write(typ.bytes(t.at(at)), view)
+		t.record(opPut, e, typ, at)
+	default:
+		t.links = append(t.links, link)
+		t.record(opPatch, e, typ, t.storeAfterWord(uint64(len(t.links)-1), view[:link.View.Size]))
+	}
+}
+
+func (t *Type) orDefault(value unsafe.Pointer) unsafe.Pointer {
+	if value == nil {
+		return t.defaults
+	}
+	return value
+}
+
+// SendBytes is [Event.SendAfter] for a value laid out as the type's schema says.
+func (t *Tick) SendBytes(to Entity, typ *Type, value []byte, delay uint32) {
+	t.record(opSend, to, typ, t.storeAfterWord(uint64(delay), value[:typ.size]))
+}
+
+// DoBytes records an action; see [World.DefineAction].
+func (t *Tick) DoBytes(action *Type, value []byte) {
+	t.hasActions = true
+	t.record(opAction, Nobody, action, t.store(value[:action.size]))
+}

@@ -1,0 +1,156 @@
+package ecs
+
+import (
+	"fmt"
+	"math"
+)
+
+// Reason says why an entity gained or lost a component.
+type Reason uint8
+
+// The reasons that observers are told.
+const (
+	ReasonSpawn  Reason = iota // the entity is new
+	ReasonLoad                 // the entity has come back from storage
+	ReasonAttach               // the component was added to an existing entity
+	ReasonDetach               // the component was removed, and the entity remains
+	ReasonRemove               // the entity is gone for good
+	ReasonUnload               // the entity has left for storage
+)
+
+// Added reports whether the component came rather than went.
+func (r Reason) Added() bool { return r <= ReasonAttach }
+
+func (r Reason) String() string {
+	return [...]string{"Spawn", "Load", "Attach", "Detach", "Remove", "Unload"}[r]
+}
+
+// slot says where the entity with its index is stored. A slot is free, reserved
+// for a spawn that is about to land, or placed in a table. Only a placed one has
+// a table other than nowhere.
+type slot struct {
+	// generation is that of the slot's entity, or of its next one.
+	generation uint32
+	// row is the next free slot while this one is free.
+	row uint32
+	// home holds the table's id above the id of the owner that spawned the entity.
+	home uint32
+}
+
+const (
+	ownerBits = 12
+	maxOwners = 1 << ownerBits
+	maxTables = 1 << (32 - ownerBits)
+	noSlot    = math.MaxUint32
+	// lastGeneration leaves the top bit for provisional handles.
+	lastGeneration = math.MaxInt32
+	recentRemovals = 4096
+)
+
+func (s *slot) table() uint32 { return s.home >> ownerBits }
+func (s *slot) owner() uint32 { return s.home & (maxOwners - 1) }
+
+func (s *slot) moveTo(t *table, row int) { s.home, s.row = t.id<<ownerBits|s.owner(), uint32(row) }
+
+type removal struct {
+	entity Entity
+	tick   uint64
+	system int32 // -1 for the host
+	reason Reason
+}
+
+type entities struct {
+	slots    []slot
+	free     uint32
+	live     int
+	removals [recentRemovals]removal
+	removed  uint64
+	// trimmedSlots is how many slots there were at the last trim.
+	trimmedSlots int
+}
+
+func (es *entities) init() { es.free = noSlot }
+
+// Len returns the number of entities.
+func (w *World) Len() int { return w.live }
+
+// Alive reports whether the entity exists.
+func (w *World) Alive(e Entity) bool {
+	s := w.slot(e)
+	return s != nil && s.table() != nowhere
+}
+
+func (es *entities) slot(e Entity) *slot {
+	if i := int(e.Index()); i < len(es.slots) && es.slots[i].generation == e.Generation() {
+		return &es.slots[i]
+	}
+	return nil
+}
+
+func (es *entities) reserve(owner *Owner) Entity {
+	index := es.free
+	if index == noSlot {
+		index = uint32(len(es.slots))
+		es.slots = append(es.slots, slot{generation: 1, row: noSlot})
+	}
+	s := &es.slots[index]
+	es.free, s.home = s.row, owner.id
+	owner.entities++
+	return Entity(s.generation)<<32 | Entity(index)
+}
+
+func (w *World) release(e Entity) {
+	s := &w.slots[e.Index()]
+	w.owners[s.owner()].entities--
+	s.home = 0
+	// A slot that has run out of generations is never used again.
+	if s.generation < lastGeneration {
+		s.generation++
+		s.row, w.free = w.free, e.Index()
+	}
+}
+
+// GoneError tells that a handle names no entity, and why if it went recently.
+type GoneError struct {
+	Entity Entity
+	// Recent says whether the fields below are known. The last 4,096 removals are kept.
+	Recent bool
+	Tick   uint64
+	// System is empty if the entity was removed from outside any system.
+	System string
+	Reason Reason
+}
+
+func (g *GoneError) Error() string {
+	if !g.Recent {
+		return fmt.Sprintf("entity %v does not exist, and was not removed recently", g.Entity)
+	}
+	by := "the host"
+	if g.System != "" {
+		by = fmt.Sprintf("system %q", g.System)
+	}
+	return fmt.Sprintf("entity %v was removed on tick %d by %s, with reason %v", g.Entity, g.Tick, by, g.Reason)
+}
+
+// WhyGone explains a handle for which [World.Alive] is false.
+func (w *World) WhyGone(e Entity) *GoneError {
+	for i := range w.removals {
+		if r := &w.removals[i]; r.entity == e && e != Nobody {
+			gone := &GoneError{Entity: e, Recent: true, Tick: r.tick, Reason: r.reason}
+			if r.system >= 0 {
+				gone.System = w.systems[r.system].Name
+			}
+			return gone
+		}
+	}
+	return &GoneError{Entity: e}
+}
+
+func (w *World) noteRemoval(e Entity, reason Reason) {
+	r := &w.removals[w.removed%recentRemovals]
+	*r = removal{e, w.now, -1, reason}
+	if w.actor != nil {
+		r.system = int32(w.actor.index)
+	}
+	w.removed++
+}

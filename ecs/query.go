@@ -1,0 +1,151 @@
+package ecs
+
+import (
+	"sync"
+	"sync/atomic"
+	"unsafe"
+)
+
+// Query remembers which archetypes match a filter. Systems may share one.
+type Query struct {
+	world  *World
+	filter Filter
+
+	refreshing sync.Mutex
+	seen       atomic.Int64 // how many tables have been judged
+	tables     []*table
+	matches    []bool // by table id
+}
+
+// Query returns a query for the filter. Make it once and keep it.
+func (w *World) Query(filter Filter) *Query { return &Query{world: w, filter: filter} }
+
+// refresh judges the tables that are new. None appear while systems run, so
+// after the first of them has refreshed a query, all can read it.
+func (q *Query) refresh() {
+	if int(q.seen.Load()) != len(q.world.tables) {
+		q.judgeNewTables()
+	}
+}
+
+func (q *Query) judgeNewTables() {
+	q.refreshing.Lock()
+	defer q.refreshing.Unlock()
+	for _, t := range q.world.tables[len(q.matches):] {
+		match := t.id != nowhere && q.filter.match(t.has)
+		q.matches = append(q.matches, match)
+		if match {
+			q.tables = append(q.tables, t)
+		}
+	}
+	q.seen.Store(int64(len(q.matches)))
+}
+
+// Count returns how many entities match, without visiting them.
+func (q *Query) Count() int {
+	q.refresh()
+	count := 0
+	for _, t := range q.tables {
+		count += len(t.entities)
+	}
+	return count
+}
+
+// Archetypes returns how many archetypes match, which is what counting and iterating cost.
+func (q *Query) Archetypes() int {
+	q.refresh()
+	return len(q.tables)
+}
+
+// Chunks yields the matching entities, an archetype at a time. Nothing may be
+// added or removed meanwhile. Inside a system, touch only columns that it declared.
+func (q *Query) Chunks(yield func(Chunk) bool) {
+	q.refresh()
+	for _, t := range q.tables {
+		if len(t.entities) > 0 && !yield(Chunk{table: t, to: len(t.entities)}) {
+			return
+		}
+	}
+}
+
+// Parallel calls visit for pieces of the matching entities on all of the world's
+// workers, in no fixed order, and waits. Call it outside systems.
+func (q *Query) Parallel(visit func(Chunk)) {
+	var pieces []Chunk
+	for c := range q.Chunks {
+		for from := 0; from < c.to; from += partRows {
+			pieces = append(pieces, Chunk{table: c.table, from: from, to: min(from+partRows, c.to)})
+		}
+	}
+	q.world.workers.each(q.world.options.Workers, len(pieces), func(i int) { visit(pieces[i]) })
+}
+
+// Chunk is a stretch of rows that have the same components. It lasts until the loop that yielded it moves on.
+type Chunk struct {
+	table    *table
+	from, to int
+	tick     *Tick // nil outside systems
+	// absent marks, by position, the columns of a scratch table that these rows lack.
+	absent uint64
+}
+
+// Len returns the number of rows.
+func (c Chunk) Len() int { return c.to - c.from }
+
+// Entities returns the entity of each row, which for a handler is each event's target.
+func (c Chunk) Entities() []Entity { return c.table.entities[c.from:c.to:c.to] }
+
+// Has reports whether the rows have an optional component.
+func (c Chunk) Has(component Typed) bool { return c.column(component.Type()) != nil }
+
+func (c Chunk) column(typ *Type) *column {
+	if i := c.table.position(typ); i >= 0 && c.absent>>uint(i)&1 == 0 {
+		return &c.table.columns[i]
+	}
+	return nil
+}
+
+// ColumnBytes returns a declared column to read, and where to write it. For a
+// transactional system that is another place, every byte of which must be filled.
+func (c Chunk) ColumnBytes(typ *Type) (in, out []byte, present bool) {
+	column := c.column(typ)
+	if column == nil {
+		return nil, nil, false
+	}
+	in = c.bytes(column, column.data)
+	if column.shadow != nil && c.tick != nil && c.tick.system.Transactional {
+		return in, c.bytes(column, column.shadow), true
+	}
+	return in, in, true
+}
+
+func (c Chunk) bytes(column *column, rows unsafe.Pointer) []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(rows, uintptr(c.from)*column.size)), uintptr(c.Len())*column.size)
+}
+
+func (c Chunk) subject(typ *Type) *column {
+	if c.tick == nil || c.tick.system.On.subject != typ {
+		panic("ecs: this chunk is not from a handler or observer of " + typ.name)
+	}
+	return &c.tick.system.gathered.subjects.columns[0]
+}
+
+// SubjectBytes returns the events of a handler's chunk, or the values of an observer's.
+func (c Chunk) SubjectBytes() []byte {
+	column := c.subject(c.tick.system.On.subject)
+	return c.bytes(column, column.data)
+}
+
+// FlagBytes returns the bytes behind [Chunk.Cancelled] and [Chunk.Reasons], or a question's answers.
+func (c Chunk) FlagBytes() []byte { return c.tick.system.gathered.flags[c.from:c.to:c.to] }
+
+// Cancelled has a flag for each event of a handler's chunk. Setting it cancels a
+// cancellable event. For an outcome it tells whether the event was cancelled.
+func (c Chunk) Cancelled() []bool { return flagsAs[bool](c) }
+
+// Reasons tells why each value of an observer's chunk was added or removed.
+func (c Chunk) Reasons() []Reason { return flagsAs[Reason](c) }
+
+func flagsAs[T bool | Reason](c Chunk) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(c.FlagBytes()))), c.Len())
+}

@@ -1,0 +1,177 @@
+package ecs
+
+import (
+	"fmt"
+	"math/big"
+	"unsafe"
+
+	"github.com/modhost/modhost/schema"
+)
+
+// Tick is a system's way into the world. It lasts for one call of its Run.
+type Tick struct {
+	world  *World
+	system *system
+	// The tick covers rows from up to to of its system's spans, or of events, and has yielded those up to done.
+	from, done, to int
+	chunks         []Chunk
+	err            error
+
+	buffer
+	overlay overlay
+	search  search
+	// prepared counts the rows that the world went through to get ready for this run.
+	prepared int
+
+	events  *queue
+	edits   []edit
+	lineage big.Int
+}
+
+func (w *World) newTick() *Tick {
+	t := &Tick{world: w}
+	w.ticks = append(w.ticks, t)
+	return t
+}
+
+func (t *Tick) begin(s *system, part, from, to int) {
+	t.system, t.from, t.done, t.to = s, from, from, to
+	t.err, t.events, t.edits, t.prepared = nil, nil, t.edits[:0], 0
+	t.buffer.reset(part)
+	if s.Serial {
+		t.overlay.reset()
+	}
+	if s.Spatial {
+		t.prepared = t.world.refreshSpatial()
+	}
+	if s.Transactional {
+		for _, r := range s.resources {
+			r.copy(r.shadow, r.value)
+		}
+	}
+}
+
+// Now returns the number of the tick in progress.
+func (t *Tick) Now() uint64 { return t.world.now }
+
+// Delta returns the seconds between two runs of the system.
+func (t *Tick) Delta() float32 { return float32(t.system.Every) / float32(t.world.options.TickRate) }
+
+// Fail drops the run's commands and transactional writes, and reports a [Fault].
+// A handler is then tried again on parts of its events.
+func (t *Tick) Fail(err error) {
+	if t.err == nil {
+		t.err = err
+	}
+}
+
+// Share returns the fraction of a handler's events that this run covers: 1, unless it is a retry.
+func (t *Tick) Share() float64 {
+	if t.events == nil {
+		return 1
+	}
+	return float64(t.to-t.from) / float64(t.events.len())
+}
+
+// Delivery tells apart the batches of events that a handler gets in one tick.
+func (t *Tick) Delivery() uint64 {
+	if t.events == nil {
+		return 0
+	}
+	return t.system.gathered.deliveries
+}
+
+// Work returns the points and nodes that the spatial index has gone through for
+// this run since the last call, building and searching, so that an owner can be charged.
+func (t *Tick) Work() int64 {
+	work := int64(t.prepared) + t.search.Work
+	t.prepared, t.search.Work = 0, 0
+	return work
+}
+
+// Declared reports whether the system may read the type.
+func (t *Tick) Declared(typ *Type) bool { return t.system.may(typ, readable) }
+
+func (t *Tick) require(typ *Type, p permission) {
+	if !t.system.may(typ, p) {
+		t.undeclared(typ, p)
+	}
+}
+
+func (t *Tick) undeclared(typ *Type, p permission) {
+	verb := "read"
+	if p != readable {
+		verb = "write"
+	}
+	panic(fmt.Sprintf("ecs: system %q may not %s %s; add it to the system's Columns or Uses", t.system.Name, verb, typ.name))
+}
+
+func (t *Tick) find(e Entity, typ *Type) unsafe.Pointer {
+	if t.system.Serial {
+		return t.overlay.find(t.world, e, typ)
+	}
+	return t.world.find(e, typ)
+}
+
+// Alive reports whether the entity exists.
+func (t *Tick) Alive(e Entity) bool {
+	if t.system.Serial {
+		if exists, touched := t.overlay.exists[e]; touched {
+			return exists
+		}
+	}
+	return t.world.Alive(e)
+}
+
+// Matches reports whether the entity exists and matches the query.
+func (t *Tick) Matches(e Entity, q *Query) bool {
+	if t.system.Serial {
+		if exists, touched := t.overlay.exists[e]; touched {
+			return exists && q.filter.match(func(typ *Type) bool { return t.find(e, typ) != nil })
+		}
+	}
+	q.refresh()
+	s := t.world.slot(e)
+	return s != nil && q.matches[s.table()]
+}
+
+// GetBytes copies a declared component of each entity to its place in rows,
+// through the link, and sets its place in found to 1. For an entity without the
+// component, both are zeros.
+func (t *Tick) GetBytes(typ *Type, link *schema.Link, entities []Entity, found []uint32, rows []byte) {
+	t.require(typ, readable)
+	size, straight := link.View.Size, link.Identical()
+	for i, e := range entities {
+		row := rows[i*size:][:size]
+		switch value := t.find(e, typ); {
+		case value == nil:
+			found[i] = 0
+			clear(row)
+		case straight:
+			found[i] = 1
+			typ.copy(unsafe.Pointer(unsafe.SliceData(row)), value)
+		default:
+			found[i] = 1
+			link.Read(row, typ.bytes(value))
+		}
+	}
+}
+
+// RowBytes returns the size of all of an entity's components, which is what moving it costs.
+func (t *Tick) RowBytes(e Entity) int {
+	if table := t.world.locate(e); table != nil {
+		return table.rowBytes
+	}
+	return 0
+}
+
+func (t *Tick) resource(typ *Type) unsafe.Pointer {
+	t.require(typ, readable)
+	if t.system.Transactional && t.system.may(typ, writable) {
+		return typ.shadow
+	}
+	return typ.value
+}
+
+// ResourceBytes returns a declared resource, which may be written if it was declared so.
+func (t *Tick) ResourceBytes(typ *Type) []byte { return typ.bytes(t.resource(typ)) }

@@ -1,0 +1,61 @@
+package ecs
+
+import "unsafe"
+
+// timers holds delayed events by the tick on which they fall due, so that waiting costs nothing.
+type timers struct {
+	due   map[uint64]*alarm
+	spare *alarm
+}
+
+// alarm is the events of one tick, in the order in which they were sent.
+type alarm struct {
+	events []delayed
+	values []byte
+}
+
+type delayed struct {
+	typ    *Type
+	to     Entity
+	sender *Owner
+	value  int // its offset in values
+}
+
+// timerOverhead is roughly the most that one delayed event takes beyond its value.
+const timerOverhead = 128
+
+func (ts *timers) add(due uint64, typ *Type, to Entity, value unsafe.Pointer, sender *Owner) {
+	a := ts.due[due]
+	if a == nil {
+		if a, ts.spare = ts.spare, nil; a == nil {
+			a = &alarm{}
+		}
+		if ts.due == nil {
+			ts.due = map[uint64]*alarm{}
+		}
+		ts.due[due] = a
+	}
+	a.events = append(a.events, delayed{typ, to, sender, len(a.values)})
+	a.values = append(a.values, typ.bytes(value)...)
+	sender.timerBytes += timerBytes(typ)
+}
+
+func timerBytes(typ *Type) int64 { return int64(typ.size) + timerOverhead }
+
+func (a *alarm) value(d delayed) []byte { return a.values[d.value:][:d.typ.size] }
+
+func (ts *timers) fire(w *World) {
+	a := ts.due[w.now]
+	if a == nil {
+		return
+	}
+	delete(ts.due, w.now)
+	for _, d := range a.events {
+		d.sender.timerBytes -= timerBytes(d.typ)
+		w.enqueue(d.typ, d.to, unsafe.Pointer(unsafe.SliceData(a.value(d))), 0, d.sender)
+	}
+	// A large alarm is not reused, or one small event could keep it for a long time.
+	if !oversized(cap(a.events)+cap(a.values)/8, 0) {
+		a.events, a.values, ts.spare = a.events[:0], a.values[:0], a
+	}
+}

@@ -1,0 +1,202 @@
+package ecs
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/modhost/modhost/schema"
+)
+
+// Role says what a [Type] is for.
+type Role uint8
+
+// The roles of a type.
+const (
+	RoleComponent Role = iota
+	RoleEvent
+	RoleResource
+	// RoleAction is a command that the host adds; see [World.DefineAction].
+	RoleAction
+)
+
+func (r Role) String() string { return [...]string{"component", "event", "resource", "action"}[r] }
+
+// TypeSpec describes a type for [World.Define].
+type TypeSpec struct {
+	// Schema gives the name, which is unique in a world, and the layout. It must have been checked.
+	Schema *schema.Schema
+	Role   Role
+	// Owner is charged for the type's bytes. Nil is the host.
+	Owner *Owner
+	// ReadOnly tells whoever hosts other owners' code to let it only read.
+	ReadOnly bool
+	// Cancellable lets handlers change or cancel an event.
+	Cancellable bool
+}
+
+// Type is a component, event, resource or action of one world.
+type Type struct {
+	id   int
+	size uintptr
+	// assign and allocate are set only for Go types that hold pointers.
+	assign   func(to, from unsafe.Pointer)
+	allocate func(rows int) unsafe.Pointer
+
+	name        string
+	role        Role
+	schema      *schema.Schema
+	owner       *Owner
+	readOnly    bool
+	cancellable bool
+	hasEntities bool
+	defaults    unsafe.Pointer
+
+	tables  []*table             // those with this component
+	channel *channel             // its handlers or observers, if it has any
+	hook    func(Entity, Reason) // see World.Watch
+	tracker *tracker             // set if a system asks what has changed
+	indexed bool                 // the spatial index is built from it
+	version atomic.Uint64        // rises when a tracked or indexed component may have changed
+
+	value, shadow unsafe.Pointer // a resource and its pending write; for a component, shadow is scratch
+	apply         func([]byte)   // of an action
+}
+
+// Typed is a [*Type], or a [Component], [Event] or [Resource] that wraps one.
+type Typed interface{ Type() *Type }
+
+// Type returns t itself.
+func (t *Type) Type() *Type { return t }
+
+// Name is unique in the type's world.
+func (t *Type) Name() string { return t.name }
+
+// Schema is nil for a Go type that holds pointers.
+func (t *Type) Schema() *schema.Schema { return t.schema }
+
+// Spec returns how the type was defined.
+func (t *Type) Spec() TypeSpec {
+	return TypeSpec{Schema: t.schema, Role: t.role, Owner: t.owner, ReadOnly: t.readOnly, Cancellable: t.cancellable}
+}
+
+// Handled reports whether any system handles this event, so that a sender can skip preparing it.
+func (t *Type) Handled() bool { return t.channel != nil }
+
+// Define adds a type.
+func (w *World) Define(spec TypeSpec) (*Type, error) {
+	s := spec.Schema
+	t := &Type{
+		name: s.Name, size: uintptr(s.Size), role: spec.Role, schema: s, owner: spec.Owner,
+		readOnly: spec.ReadOnly, cancellable: spec.Cancellable, hasEntities: s.HasEntities(),
+	}
+	t.defaults = t.ValueBytes(s.Default).data
+	return t, w.register(t)
+}
+
+func (w *World) register(t *Type) error {
+	if w.typesByName[t.name] != nil {
+		return fmt.Errorf("%q is declared twice; give each type its own name", t.name)
+	}
+	if len(w.types) > math.MaxUint16 {
+		return fmt.Errorf("%q is one type too many: a world holds %d", t.name, len(w.types))
+	}
+	if t.owner == nil {
+		t.owner = w.owners[0]
+	}
+	if t.role == RoleResource {
+		t.value, t.shadow = t.newRows(1), t.newRows(1)
+		t.copy(t.value, t.defaults)
+	}
+	t.id = len(w.types)
+	w.types = append(w.types, t)
+	w.typesByName[t.name] = t
+	return nil
+}
+
+// DefineAction adds a command of the host's own. Systems record it with
+// [Tick.DoBytes], and apply is called in its turn among their other commands,
+// with provisional handles made real. Apply may change the world directly.
+func (w *World) DefineAction(s *schema.Schema, apply func(value []byte)) (*Type, error) {
+	t, err := w.Define(TypeSpec{Schema: s, Role: RoleAction})
+	t.apply = apply
+	return t, err
+}
+
+// Type finds a type by name, or returns nil.
+func (w *World) Type(name string) *Type { return w.typesByName[name] }
+
+// Types lists the types in the order of their definition.
+func (w *World) Types() iter.Seq[*Type] { return slices.Values(w.types) }
+
+// Watch calls hook just after an entity gains the component and just before it
+// loses it. Unlike an observer it runs in the middle of a commit, so it suits
+// side tables, and must not add or remove anything. A component has one hook.
+func (w *World) Watch(component Typed, hook func(Entity, Reason)) {
+	component.Type().hook = hook
+	component.Type().rewatch()
+}
+
+func (t *Type) watched() bool {
+	return t.hook != nil || t.channel != nil || t.tracker != nil || t.indexed
+}
+
+func (t *Type) rewatch() {
+	for _, table := range t.tables {
+		table.listWatched()
+	}
+}
+
+func (t *Type) touch() {
+	if t.tracker != nil || t.indexed {
+		t.version.Add(1)
+	}
+}
+
+// Value is one value of a type.
+type Value struct {
+	typ  *Type
+	data unsafe.Pointer
+}
+
+// ValueBytes copies a value that is laid out as the type's schema says.
+func (t *Type) ValueBytes(value []byte) Value {
+	v := Value{t, t.newRows(1)}
+	copy(t.bytes(v.data), value)
+	return v
+}
+
+func (t *Type) bytes(data unsafe.Pointer) []byte { return unsafe.Slice((*byte)(data), t.size) }
+
+// newRows never returns nil, so that nil can mean absent even for a marker.
+func (t *Type) newRows(n int) unsafe.Pointer {
+	if t.allocate != nil {
+		return t.allocate(n)
+	}
+	// The spare word keeps a pointer to the end of the rows inside the allocation.
+	return unsafe.Pointer(unsafe.SliceData(make([]uint64, uintptr(n)*t.size/8+1)))
+}
+
+func (t *Type) copy(to, from unsafe.Pointer) {
+	if size := t.size; size-8 <= 8 && t.assign == nil {
+		// Most components are this small, and two overlapping words beat a call to memmove.
+		head, tail := *(*[8]byte)(from), *(*[8]byte)(unsafe.Add(from, size-8))
+		*(*[8]byte)(to), *(*[8]byte)(unsafe.Add(to, size-8)) = head, tail
+		return
+	}
+	t.copyRows(to, from, 1)
+}
+
+func (t *Type) copyRows(to, from unsafe.Pointer, n int) {
+	size := uintptr(n) * t.size
+	if t.assign == nil {
+		copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
+		return
+	}
+	for at := uintptr(0); at < size; at += t.size {
+		t.assign(unsafe.Add(to, at), unsafe.Add(from, at))
+	}
+}
