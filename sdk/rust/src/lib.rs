@@ -1,0 +1,71 @@
+//! Write modhost mods in Rust, with no `unsafe`, offsets or ids.
+//!
+//! A mod describes its data with macros, and names one function with [`main!`] that declares its
+//! systems on a [`Mod`]. A system is a function whose parameters say what it uses.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Describe data | [`component!`], [`event!`], [`resource!`], [`settings!`], [`parameters!`], [`asset_kind!`], [`plain!`] |
+//! | Visit entities | [`Mod::system`], [`Query`], [`has`], [`SystemOptions`] |
+//! | React | [`Mod::handler`], [`Mod::observer`], [`Mod::condition`] |
+//! | Change the world | the commands of [`Tick`] |
+//! | Ask about it | [`Lookup`], [`Spatial`], the look-ups of [`Tick`] |
+//! | Go faster | [`simd`] |
+//!
+//! The host may replace an instance between any two batches, so keep what must last in components
+//! and resources, never in statics.
+
+#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+
+#[rustfmt::skip]
+mod abi_gen;
+mod answers;
+mod batch;
+mod columns;
+mod declare;
+mod define;
+mod events;
+mod f32x4;
+mod filter;
+mod host;
+mod log;
+mod lookup;
+mod options;
+mod outbox;
+mod plain;
+mod query;
+mod random;
+pub mod simd;
+mod system;
+mod tick;
+mod values;
+mod vector;
+mod watch;
+
+pub use abi_gen::public::*;
+pub use answers::{Each, Lists, Rows, YesNo};
+pub use columns::{Columns, Sparse};
+pub use declare::{Bundle, Components, Mod};
+pub use define::{AssetKind, Cancellable, Component, Event, Parameters, ReadOnly, Resource, Type};
+pub use events::{Events, Incoming, Outcome, Outcomes, OwnOutcomes};
+pub use filter::{Filter, Match, has};
+pub use lookup::{Lookup, Spatial};
+pub use options::{GroupOptions, SystemOptions};
+pub use plain::Plain;
+pub use query::{Query, RowIter};
+pub use random::Random;
+pub use system::{Param, System};
+pub use tick::Tick;
+pub use values::{Asset, Entity, Ref, Reference, Text};
+pub use vector::Vec3;
+pub use watch::{Checks, Observed};
+
+/// What the macros expand to. It is no part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::abi_gen::raw::Role;
+    pub use crate::declare::declare;
+    pub use crate::define::TypeInfo;
+    pub use crate::log::log_line;
+    pub use crate::plain::Fields;
+}

@@ -1,0 +1,155 @@
+//! Describes values to the host, field by field.
+
+use crate::abi_gen::raw::{DeclareField, FieldKind};
+use crate::{Text, outbox};
+use std::fmt::Debug;
+
+/// A value that can be a field: a `bool`, a sized number, [`Entity`](crate::Entity), an asset
+/// reference, [`Text`], [`Vec3`](crate::Vec3), an array, or a struct from one of the macros.
+///
+/// # Safety
+///
+/// Leave this trait to the macros. `describe` must cover every byte that is not padding, and
+/// whatever the host allows in those fields must be a valid value.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be stored by the host",
+    note = "use a sized number, bool, Entity, an asset reference, Text<N>, Vec3, an array, or a struct made with `plain!`"
+)]
+pub unsafe trait Plain: Copy + Debug + PartialEq + 'static {
+    /// For a scalar, its kind and the kind of asset that it refers to.
+    #[doc(hidden)]
+    const SCALAR: Option<(FieldKind, &'static str)> = None;
+
+    /// It holds nothing but `f32`, with no padding.
+    #[doc(hidden)]
+    const FLOATS: bool = false;
+
+    /// Like `Default`, which long arrays lack.
+    #[doc(hidden)]
+    fn initial() -> Self;
+
+    #[doc(hidden)]
+    fn describe(fields: &Fields) {
+        if let Some(scalar) = Self::SCALAR {
+            fields.declare(scalar, 1);
+        }
+    }
+}
+
+/// A place within the type that is being declared.
+pub struct Fields {
+    path: String,
+    offset: usize,
+}
+
+impl Fields {
+    pub(crate) fn describe<T: Plain>() {
+        T::describe(&Fields {
+            path: String::new(),
+            offset: 0,
+        });
+    }
+
+    /// Describes the field at `offset` from this place.
+    pub fn field<T: Plain>(&self, name: &str, offset: usize) {
+        T::describe(&self.inner(name, offset));
+    }
+
+    fn inner(&self, name: &str, offset: usize) -> Fields {
+        let dot = if self.path.is_empty() { "" } else { "." };
+        Fields {
+            path: [&self.path, dot, name.strip_prefix("r#").unwrap_or(name)].concat(),
+            offset: self.offset + offset,
+        }
+    }
+
+    pub(crate) fn declare(&self, (kind, asset_kind): (FieldKind, &str), count: usize) {
+        let field = DeclareField {
+            offset: self.offset as u32,
+            count: count as u32,
+            kind,
+            asset_kind: Text::new(asset_kind),
+        };
+        outbox::push_name(field, &self.path);
+    }
+}
+
+/// Implements [`Plain`] for a type that has the layout and the valid values of one field kind.
+macro_rules! scalar {
+    ($type:ty, $kind:ident, $asset_kind:expr $(, $generic:ident: $bound:path)?) => {
+        // SAFETY: the host keeps booleans 0 or 1, and any bits are valid for the other kinds.
+        unsafe impl$(<$generic: $bound>)? $crate::Plain for $type {
+            const SCALAR: Option<($crate::abi_gen::raw::FieldKind, &'static str)> =
+                Some(($crate::abi_gen::raw::FieldKind::$kind, $asset_kind));
+            const FLOATS: bool = matches!(
+                $crate::abi_gen::raw::FieldKind::$kind,
+                $crate::abi_gen::raw::FieldKind::Float32
+            );
+
+            fn initial() -> Self {
+                Self::default()
+            }
+        }
+    };
+}
+pub(crate) use scalar;
+
+scalar!(bool, Bool, "");
+scalar!(i8, Int8, "");
+scalar!(u8, Uint8, "");
+scalar!(i16, Int16, "");
+scalar!(u16, Uint16, "");
+scalar!(i32, Int32, "");
+scalar!(u32, Uint32, "");
+scalar!(i64, Int64, "");
+scalar!(u64, Uint64, "");
+scalar!(f32, Float32, "");
+scalar!(f64, Float64, "");
+
+// SAFETY: it has no bytes.
+unsafe impl Plain for () {
+    fn initial() {}
+}
+
+// SAFETY: an array has no bytes but its elements'.
+unsafe impl<T: Plain, const N: usize> Plain for [T; N] {
+    const FLOATS: bool = T::FLOATS;
+
+    fn initial() -> Self {
+        [T::initial(); N]
+    }
+
+    fn describe(fields: &Fields) {
+        match T::SCALAR {
+            Some(scalar) => fields.declare(scalar, N),
+            None => (0..N).for_each(|i| fields.field::<T>(&i.to_string(), i * size_of::<T>())),
+        }
+    }
+}
+
+/// Defines one of the host's enums. It is a struct, because a newer host may send a newer value.
+macro_rules! open_enum {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $value:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+        #[repr(transparent)]
+        pub struct $name(pub(crate) u8);
+
+        #[allow(non_upper_case_globals)]
+        impl $name {
+            $($(#[$doc])* pub const $variant: Self = Self($value);)*
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                match self.0 {
+                    $($value => f.write_str(stringify!($variant)),)*
+                    other => write!(f, "{other}"),
+                }
+            }
+        }
+
+        $crate::plain::scalar!($name, Uint8, "");
+    };
+}
+pub(crate) use open_enum;
