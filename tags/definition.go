@@ -1,5 +1,7 @@
 package tags
 
+import "github.com/modhost/modhost/tags/diagnose"
+
 // Tags maps a category to its values, as assets write them.
 type Tags map[string][]string
 
@@ -36,7 +38,10 @@ const (
 func (Op) Values() []string { return []string{"Equals", "And", "Or", "Not"} }
 
 // Kind names a kind of asset. Any name will do; each kind has its own ids.
-type Kind string
+type Kind = diagnose.Kind
+
+// Problem is a mistake in a definition.
+type Problem = diagnose.Problem
 
 // The kinds that this package gives a meaning to.
 const (
