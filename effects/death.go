@@ -1,0 +1,90 @@
+package effects
+
+import "github.com/modhost/modhost/schema"
+
+const (
+	killedBy     = "server.general.killedBy"
+	reasonPrefix = "server.general.damageCauses."
+)
+
+// Death says how an entity died.
+type Death struct {
+	Target schema.Entity
+	// Killer existed at the time of death, or is nobody.
+	Killer schema.Entity
+	// Effect and Cause are zero where none was involved.
+	Effect, Cause schema.Asset
+	// Message is a translation key. Reason is the key of its parameter, or "".
+	Message, Reason string
+}
+
+// source is what lowered Health. Any part may be missing.
+type source struct {
+	who    schema.Entity
+	effect *effect
+	cause  *cause
+}
+
+// checkDeath kills the entity if its Health, already clamped, has reached the unmodified minimum.
+func (g *Engine) checkDeath(e *entity, from source) {
+	if e.health > g.catalog.health.min || e.is(dead) {
+		return
+	}
+	from.who = g.existing(from.who)
+	e.flags, e.death = e.flags|dead, from
+	g.endAll(e, Died)
+	g.settle(e)
+	if g.hooks.Died != nil {
+		g.hooks.Died(e.describeDeath())
+	}
+}
+
+func (e *entity) describeDeath() Death {
+	d := Death{Target: e.handle, Killer: e.death.who, Message: killedBy, Reason: reasonPrefix + "unknown"}
+	if c := e.death.cause; c != nil {
+		d.Cause, d.Reason = c.asset, c.deathReason
+	}
+	if f := e.death.effect; f != nil {
+		d.Effect, d.Message, d.Reason = f.asset, f.deathMessage, f.deathReason
+	}
+	return d
+}
+
+// Death reports whether an entity is dead, and how it died.
+func (g *Engine) Death(target schema.Entity) (Death, bool) {
+	if e := g.find(target); e != nil && e.is(dead) {
+		return e.describeDeath(), true
+	}
+	return Death{}, false
+}
+
+// Alive reports whether the entity is there and not dead.
+func (g *Engine) Alive(target schema.Entity) bool {
+	e := g.find(target)
+	return e != nil && !e.is(dead)
+}
+
+// Revive brings a dead entity back, with every stat reset by its ResetType. If
+// that would leave Health at its minimum, Health is filled instead.
+func (g *Engine) Revive(target schema.Entity) error {
+	return g.edit(target, func(e *entity) error {
+		if !e.is(dead) {
+			return ErrAlive
+		}
+		e.flags, e.death = e.flags&^dead|changed, source{}
+		for i := range g.catalog.stats.items {
+			s := &g.catalog.stats.items[i]
+			shape := e.shape(s)
+			value := shape.clamp(s.initial)
+			if s.resetToMax || s.isHealth && value <= s.min {
+				value = shape.max
+			}
+			e.store(s, value)
+		}
+		g.counts.Work += uint64(len(g.catalog.stats.items))
+		if g.hooks.Revived != nil {
+			g.hooks.Revived(target)
+		}
+		return nil
+	})
+}

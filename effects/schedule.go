@@ -1,0 +1,124 @@
+package effects
+
+import "slices"
+
+const (
+	alarmCount = 11
+	// alarmReach keeps an alarm within its 16 bits. One that is set short of its
+	// tick rings for nothing, and is set again.
+	alarmReach = 1 << 15
+)
+
+// advance moves a periodic instance on to its next cycle. The slack carries
+// the rounding over, so the schedule never drifts.
+func (in *instance) advance(t *timing) {
+	in.due += t.wholeTicks
+	if in.slack < t.thousandths {
+		in.slack += 1000
+		in.due++
+	}
+	in.slack -= t.thousandths
+}
+
+// startSchedule makes the first cycle due as for an application made now.
+func (g *Engine) startSchedule(in *instance) {
+	in.due, in.slack = 0, 0
+	if t := &g.timings[in.effect]; t.periodic {
+		in.due = uint32(g.now)
+		in.advance(t)
+	} else {
+		g.oweCycle(in)
+	}
+}
+
+// oweCycle gives an instance without a cooldown one more cycle, on the next tick.
+func (g *Engine) oweCycle(in *instance) {
+	if g.nextStep == g.now && in.state&fresh == 0 {
+		in.due++
+	} else {
+		in.slack++
+	}
+	g.counts.Work += g.effectOf(in).cost()
+}
+
+// owed returns the cycles that an instance without a cooldown has yet to run.
+func (in *instance) owed() uint32 { return uint32(in.slack) + in.due }
+
+func (g *Engine) dueTick(in *instance) uint64 { return g.now + uint64(int32(in.due-uint32(g.now))) }
+
+// nextCycle returns the tick of the next cycle, whether or not the instance lasts until then.
+func (g *Engine) nextCycle(in *instance) uint64 {
+	switch {
+	case g.timings[in.effect].periodic:
+		return g.dueTick(in)
+	case in.owed() == 0:
+		return never
+	case in.slack > 0 && in.state&fresh == 0:
+		return g.nextStep
+	}
+	return g.now + 1
+}
+
+// takeCycle takes a cycle off the schedule, if one is due in this step.
+func (g *Engine) takeCycle(in *instance) bool {
+	t := &g.timings[in.effect]
+	switch {
+	case t.periodic && g.dueTick(in) <= min(g.now, in.expiry):
+		in.advance(t)
+	case !t.periodic && in.slack > 0:
+		in.slack--
+	default:
+		return false
+	}
+	return true
+}
+
+// horizon is the furthest tick that an alarm set now may name. It differs
+// between entities so that needless alarms do not all ring together.
+func (g *Engine) horizon(index uint32) uint64 { return g.now + alarmReach + uint64(index%alarmReach) }
+
+func (g *Engine) setAlarms(e *entity) {
+	e.instances = slices.DeleteFunc(e.instances, func(in instance) bool { return in.state&ended != 0 })
+	horizon := g.horizon(e.handle.Index())
+	tick := horizon
+	for i := range e.instances {
+		in := &e.instances[i]
+		if i < alarmCount {
+			tick = horizon
+		}
+		tick = max(g.nextStep, min(tick, in.expiry, g.nextCycle(in)))
+		if in.state&fresh != 0 {
+			tick = g.nextStep
+		}
+		e.alarms[min(i, alarmCount-1)] = uint16(tick)
+	}
+	g.armForAlarms(e, e.handle.Index())
+	g.counts.Work += uint64(len(e.instances))
+}
+
+func (g *Engine) armForAlarms(e *entity, index uint32) {
+	if len(e.instances) == 0 {
+		return
+	}
+	soonest := ^uint32(0)
+	for _, alarm := range e.alarms[:min(len(e.instances), alarmCount)] {
+		soonest = min(soonest, uint32(alarm-uint16(g.now)))
+	}
+	g.stepWheel.arm(index, g.now+uint64(soonest), g.now)
+}
+
+// finish ends an operation on an entity: it clamps the stats, and books the visits that are now needed.
+func (g *Engine) finish(e *entity) {
+	g.settle(e)
+	if e.is(retimed) {
+		g.setAlarms(e)
+	}
+	if e.is(volatile) || e.is(conditional) && e.is(changed) {
+		g.stepWheel.arm(e.handle.Index(), g.nextStep, g.now)
+	}
+	if e.is(changed) && g.catalog.regenerates {
+		g.regenWheel.arm(e.handle.Index(), g.nextRegen, g.now)
+	}
+	e.flags &^= retimed | changed
+	g.counts.Work++
+}

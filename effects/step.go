@@ -1,0 +1,117 @@
+package effects
+
+// Step runs the effects of the tick in progress: conditions, cycles, expiry.
+// It does nothing if this tick has had its step.
+func (g *Engine) Step() {
+	g.mustEnter()
+	defer g.leave()
+	if g.nextStep != g.now {
+		return
+	}
+	g.nextStep++
+	g.due = g.stepWheel.take(g.due[:0], g.now)
+	if g.conditional > 0 {
+		g.judgeInstances()
+	}
+	if g.hooks.Hits != nil {
+		g.gatherHits()
+	}
+	// No entity's cycles touch another's, so each can go on to its expiry at once.
+	if g.hooks.Hits == nil && g.hooks.Damaged == nil && g.hooks.Cycled == nil {
+		g.stepUnobserved()
+		return
+	}
+	for _, index := range g.due {
+		g.stepEntity(g.slot(index))
+	}
+}
+
+// stepping yields the instances that take part in this step.
+func (g *Engine) stepping(e *entity) func(func(*instance, *effect) bool) {
+	return g.each(e, ended|fresh)
+}
+
+// judgeInstances is the conditions phase. An entity that is not due has not
+// changed since it was last judged, and has no volatile condition.
+func (g *Engine) judgeInstances() {
+	for _, index := range g.due {
+		if e := g.slot(index); e.is(volatile) {
+			for _, f := range g.stepping(e) {
+				if len(f.conditions.customs) > 0 {
+					g.jury.ask(e.handle, &f.conditions)
+				}
+			}
+		}
+	}
+	verdicts := g.jury.deliberate(&g.catalog.customs)
+	for _, index := range g.due {
+		if e := g.slot(index); e.is(conditional) {
+			g.judgeEntity(e, &verdicts)
+		}
+	}
+}
+
+func (g *Engine) judgeEntity(e *entity, verdicts *verdictQueue) {
+	for in, f := range g.stepping(e) {
+		v := verdicts.next(&f.conditions)
+		if v.faulted != 0 && in.state&suspended != 0 || v.faulted == 0 && g.firstFailure(e, &f.conditions, v) != nil {
+			in.state |= failing
+		}
+	}
+	for in, f := range g.stepping(e) {
+		fails := in.state&failing != 0
+		in.state &^= failing
+		if fails && !f.suspends {
+			g.end(e, in, ConditionFailed)
+		} else if fails != (in.state&suspended != 0) {
+			in.state ^= suspended
+			e.touch(f)
+		}
+	}
+	g.settle(e)
+}
+
+// stepEntity runs the cycles and expiry phases for one entity.
+func (g *Engine) stepEntity(e *entity) {
+	if len(e.instances) == 0 {
+		return
+	}
+	for in, f := range g.stepping(e) {
+		for in.state&ended == 0 && g.takeCycle(in) {
+			if in.state&suspended == 0 {
+				g.cycle(e, in, f)
+			}
+		}
+	}
+	g.dropHits(e)
+	for in, f := range g.present(e) {
+		g.expire(e, in, f)
+	}
+	e.flags |= retimed
+	g.finish(e)
+}
+
+func (g *Engine) expire(e *entity, in *instance, f *effect) {
+	if in.state&fresh != 0 {
+		in.state &^= fresh
+		e.flags |= changed
+		return
+	}
+	waiting := f.cooldownMs == 0 && in.due > 0
+	if waiting {
+		in.slack, in.due = uint16(in.due), 0
+	}
+	switch {
+	case in.expiry > g.now:
+	case in.state&winding != 0:
+		g.end(e, in, Expired)
+	case waiting:
+		// It was applied again earlier in this tick, and stays for that cycle.
+	case f.expireOne && in.stacks > 1:
+		in.loseStack(f)
+		in.expiry = g.now + in.duration.get()
+		e.touch(f)
+	default:
+		g.end(e, in, Expired)
+	}
+}
