@@ -1,0 +1,55 @@
+package main
+
+import "github.com/modhost/modhost/sdk/go/mod"
+
+// Accelerations, in blocks a second squared.
+const (
+	wanderPush = 6
+	// homePush is for each block that a creature has strayed, so that it wins in the end.
+	homePush = 2
+)
+
+// sprint is what fear multiplies a creature's speed by.
+const sprint = 2
+
+func init() {
+	// Systems in this group add to Velocity. Moving comes after all of them, whichever mod they are in.
+	mod.SystemGroup("steer")
+	mod.System("wander", wander, alive, mod.In("steer"), mod.Reads[Meadow](), mod.Every(3))
+	mod.System("move", move, alive, mod.After("steer"), mod.Parallel())
+}
+
+func wander(t *mod.Tick, q mod.Query2[mod.Read[mod.Position], mod.Write[mod.Velocity]]) {
+	position, velocity := q.Columns()
+	radius := mod.ReadResource[Meadow](t).Radius
+	for i, e := range q.Entities() {
+		random := t.Random(e)
+		push := inDisc(&random, wanderPush)
+		if home := position[i].To(mod.Vec3{}); home.Length() > radius {
+			push = push.Add(home.WithLength((home.Length() - radius) * homePush))
+		}
+		velocity[i] = velocity[i].Add(push.Scale(t.Delta))
+	}
+}
+
+func move(t *mod.Tick, q mod.Query4[mod.Write[mod.Position], mod.Write[mod.Velocity], mod.Read[Creature], mod.MaybeRead[Fear]]) {
+	position, velocity, creature, fear := q.Columns()
+	for i := range position {
+		speed := creature[i].Speed
+		if fear.Present[i] {
+			speed *= sprint
+		}
+		pace := mod.Vec3(velocity[i]).Limit(speed)
+		velocity[i] = mod.Velocity(pace)
+		position[i] = position[i].Add(pace.Scale(t.Delta))
+	}
+}
+
+// inDisc picks a point on the ground within radius of the origin, evenly.
+func inDisc(random *mod.Random, radius float32) mod.Vec3 {
+	for {
+		if v := (mod.Vec3{X: random.Between(-1, 1), Z: random.Between(-1, 1)}); v.Dot(v) <= 1 {
+			return v.Scale(radius)
+		}
+	}
+}
