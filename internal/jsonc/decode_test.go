@@ -64,7 +64,7 @@ func TestDecodeTakesTheEvidentMeaning(t *testing.T) {
 
 func TestDecodeListsEveryProblem(t *testing.T) {
 	var got sample
-	problems := decode(t, `{"Nmae": "x",
+	problems := decode(t, `{"Namme": "x",
 		"Size": 256,
 		"Big": 1.5,
 		"Ratio": 1e39,
@@ -78,7 +78,7 @@ func TestDecodeListsEveryProblem(t *testing.T) {
 		"Effects": {"a": {}, "a": {"Name": "b"}},
 		"Hidden": true, "Name": "kept"}`, jsonc.RejectUnknown, &got)
 	expect(t, problems.Errors(),
-		`f:1: unknown key "Nmae"; did you mean "Name"?`,
+		`f:1: unknown key "Namme"; did you mean "Name"?`,
 		`f:2: Size must be from 0 to 255, not 256`,
 		`f:3: Big must be a whole number, not 1.5`,
 		`f:4: Ratio is too large a number: 1e39`,
@@ -105,7 +105,7 @@ func TestUnknownKeys(t *testing.T) {
 	expect(t, decode(t, text, jsonc.IgnoreUnknown, new(named)).Warnings())
 	var got struct {
 		named
-		Rest map[string]json.RawMessage `json:",rest"`
+		Rest map[string]json.RawMessage `json:",rest"` //nolint:staticcheck // jsonc's own option
 	}
 	expect(t, decode(t, text, jsonc.RejectUnknown, &got).Errors())
 	if rest := marshal(t, got.Rest); rest != `{"Other":1}` {

@@ -135,7 +135,7 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("%s came back as %s", text, again)
 		}
 		d := jsonc.Decoder{Problems: &problems}
-		ok := d.Decode(jsonc.Overlay(n, n, func([]string) bool { return false }), new(sample))
+		ok := d.Decode(jsonc.Overlay(n, n, wholeW), new(sample))
 		if ok == problems.Failed() {
 			t.Fatalf("Decode returned %v with the errors %v", ok, problems.Err())
 		}

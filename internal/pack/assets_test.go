@@ -43,7 +43,7 @@ func TestBadParents(t *testing.T) {
 		"a" + effectsDir + "A.json":     `{"Parent": "B"}`,
 		"a" + effectsDir + "B.json":     `{"Parent": "C"}`,
 		"a" + effectsDir + "C.json":     "{\n\"Parent\": \"B\"}",
-		"a" + effectsDir + "D.json":     `{"Parent": "Posion"}`,
+		"a" + effectsDir + "D.json":     `{"Parent": "Poisom"}`,
 		"a" + effectsDir + "E.json":     `{"Parent": "E"}`,
 		"a" + effectsDir + "F.json":     `{"Parent": ["A"]}`,
 		"a" + effectsDir + "G.json":     `{"Parent": null}`,
@@ -53,7 +53,7 @@ func TestBadParents(t *testing.T) {
 		"a/Server/NPC/Roles/Sheep.json": `{"Parent": "Livestock"}`,
 	})
 	expect(t, problems.Errors(),
-		"B.json:1: Parent cycle: B -> C -> B", `D.json:1: unknown parent effect "Posion"; did you mean "Poison"?`,
+		"B.json:1: Parent cycle: B -> C -> B", `D.json:1: unknown parent effect "Poisom"; did you mean "Poison"?`,
 		`E.json:1: unknown parent effect "E"; its own id`, "F.json:1: Parent must be text")
 	expect(t, problems.Warnings(), "unknown parent item", "unknown parent model", "unknown parent group", "unknown parent role")
 }

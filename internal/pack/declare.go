@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -71,7 +72,7 @@ func (a *Assets) declare(d Declaration) (*Kind, error) {
 		}
 	}
 	if d.Name == "" || d.Name == KindTag {
-		return nil, fmt.Errorf("that name is reserved; rename it")
+		return nil, errors.New("that name is reserved; rename it")
 	}
 	if extended != nil {
 		view := *extended

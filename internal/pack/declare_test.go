@@ -27,7 +27,7 @@ func schemaOf[T any](t testing.TB, defaults T) *schema.Schema {
 func TestDeclaredKinds(t *testing.T) {
 	assets, problems := read(t, files{
 		"a/Server/Loot/Base.json":     `{"Range": {"Min": 1, "Max": 2}, "Note": "rare", "Tags": {"Tier": ["Low"]}}`,
-		"a/Server/Loot/Chest.json":    `{"Parent": "Base", "Range": {"Max": 5}, "Next": "Base"}`,
+		"a/Server/Loot/Chest.json":    `{"Parent": "Base", "range": {"m_ax": 5}, "Next": "Base"}`,
 		"b/manifest.json":             manifest("b", "1", `"Dependencies": {"x:a": "*"}`),
 		"b/Server/Loot/Chest.json":    `{"Parent": "Chest", "Note": null}`,
 		"b/Server/Loot/Bad.json":      "{\"Next\": \"Chset\",\n\"Rnage\": {}}",

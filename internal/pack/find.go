@@ -55,7 +55,7 @@ func Find(dir string, options Options, problems *problem.List) ([]*Mod, error) {
 }
 
 func (m *Mod) namesOtherMods() bool {
-	return len(m.relations[keyDependencies])+len(m.relations[keyOptional]) > 0
+	return slices.ContainsFunc(m.wants(), func(r relation) bool { return !isGameModule(r.id) })
 }
 
 // isMod also recognises a mod that lacks its manifest, which would otherwise be passed over in silence.

@@ -52,7 +52,7 @@ func (a *Assets) layOver(k *Kind, parent, child *Asset, budget *int) {
 		if *budget -= parent.size; *budget < 0 {
 			a.problems.Errorf(child.parent.Place, "%s files inherit more than the limit of %d MiB in all; make their parents smaller", k.Noun, MaxInherited>>20)
 		} else {
-			child.tree = jsonc.Overlay(parent.tree, child.tree, k.replacesWhole)
+			child.tree = jsonc.Overlay(parent.tree, child.tree, k.overlayRules())
 		}
 	}
 	child.damaged = child.damaged || parent.damaged || *budget < 0

@@ -8,6 +8,7 @@ import (
 
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/jsonc"
+	"github.com/modhost/modhost/schema"
 	"github.com/modhost/modhost/tags"
 )
 
@@ -104,6 +105,13 @@ type patternTree = tags.Pattern
 var keyedByID = map[string][]string{
 	KindEffect: {"damagecalculator.basedamage", "statmodifiers", "rawstatmodifiers", "damageresistance", "grantedtags"},
 	KindPrefab: {"stats"},
+}
+
+func (k *Kind) overlayRules() jsonc.Rules {
+	if k.jsonSchema == nil || k.partial || k.Name == KindPrefab { // its keys may name a schema's fields
+		return jsonc.Rules{Key: schema.Key, Whole: k.replacesWhole}
+	}
+	return jsonc.Rules{Key: strings.ToLower, Whole: k.replacesWhole}
 }
 
 func (k *Kind) replacesWhole(path []string) bool {

@@ -56,6 +56,11 @@ func (r relation) allows(m *Mod) bool {
 	return r.constraints == nil || m.manifest == nil || r.constraints.Check(m.Version)
 }
 
+// wants returns the mod's dependencies as written, optional ones first.
+func (m *Mod) wants() []relation {
+	return slices.Concat(m.relations[keyOptional], m.relations[keyDependencies])
+}
+
 var (
 	barePlaceholder = regexp.MustCompile(`("\s*:\s*)(\$\{[^{}"\\\n]*\})`)
 	leadingVersion  = regexp.MustCompile(`\d{1,18}(\.\d{1,18}){0,2}`)
@@ -116,12 +121,14 @@ func (m *Mod) decodeManifest() {
 	m.manifest = m.manifest.Without(unfilled...)
 	var file struct {
 		Manifest
-		Others map[string]*jsonc.Node `json:",rest"`
+		Others *jsonc.Node `json:",rest"` //nolint:staticcheck // jsonc's own option
 	}
 	d := jsonc.Decoder{Problems: &m.problems}
 	d.Decode(m.manifest, &file)
 	m.Manifest = file.Manifest
-	m.warnOfMisspelling(file.Others)
+	if file.Others != nil {
+		m.warnOfMisspelling(file.Others.Children)
+	}
 	for _, key := range relationKeys {
 		if n := m.manifest.Get(key); n != nil && n.Kind == jsonc.Object {
 			for _, entry := range n.Children {
@@ -136,11 +143,11 @@ func (m *Mod) decodeManifest() {
 }
 
 // warnOfMisspelling passes over keys that are near no known one, since tools add their own.
-func (m *Mod) warnOfMisspelling(others map[string]*jsonc.Node) {
+func (m *Mod) warnOfMisspelling(others []*jsonc.Node) {
 	known := append([]string{"Group", "Name", "Version", "DisabledByDefault", "Wasm", "Build"}, relationKeys...)
-	for key, n := range others {
-		if hint := m.problems.Hint(key, slices.Values(known)); hint != "" {
-			m.problems.Warnf(n.Place, "unknown key %q%s", key, hint)
+	for _, n := range others {
+		if hint := m.problems.Hint(n.Key, slices.Values(known)); hint != "" {
+			m.problems.Warnf(n.Place, "unknown key %q%s", n.Key, hint)
 		}
 	}
 }

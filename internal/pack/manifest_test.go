@@ -12,13 +12,13 @@ func TestManifestFromSource(t *testing.T) {
 		"Main": "a.B",
 		"DisabledByDefault": ${disabled},
 		"IncludesAssetPack": false, "Authors": "anyone", "ServerVersion": "*", "Dependencies": [], "Build": "make ${TARGET}",
-		"Dependancies": {}}`})
+		"Dependency": {}}`})
 	mods, problems := find(t, "mods", pack.Options{})
 	expect(t, problems.Errors())
 	expect(t, problems.Warnings(),
 		`:1: Group is the unfilled placeholder ${group}; using "My Mod"`, `:1: Name is missing; using "My Mod"`,
 		`:2: Version is the unfilled placeholder…0.0.0`, ":3: Main names Java code", ":4: DisabledByDefault is the unfilled placeholder",
-		`:6: unknown key "Dependancies"; did you mean "Dependencies"?`)
+		`:6: unknown key "Dependency"; did you mean "Dependencies"?`)
 	equal(t, []any{mods[0], mods[0].Manifest.Build}, "[My Mod:My Mod 0.0.0 make ${TARGET}]")
 }
 

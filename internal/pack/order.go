@@ -55,7 +55,7 @@ func (r *resolver) reportCycle(m *Mod, waitsFor func(*Mod) *Mod) *Mod {
 	}
 	first := waitsFor(m)
 	at := first.Place(keyLoadBefore, m.ID)
-	for _, dependency := range slices.Concat(m.relations[keyOptional], m.relations[keyDependencies]) {
+	for _, dependency := range m.wants() {
 		if strings.EqualFold(dependency.id, first.ID) {
 			at = dependency.Place
 		}

@@ -19,15 +19,29 @@ type located struct {
 // report records the catalogs' problems. One that lies in a parent's file is listed
 // once, and names the heir only if the parent does not have it on its own.
 func (b *builder) report(found []tags.Problem) {
-	heirs := map[located]string{}
+	type source struct {
+		kind    tags.Kind
+		id      string
+		warning bool
+	}
+	var list []located
+	heirs, counts := map[located]string{}, map[source]int{}
 	for _, p := range found {
+		from := source{p.Kind, p.ID, p.Warning}
+		if counts[from]++; counts[from] > 2*problem.MaxPerFile {
+			continue // it would not be listed, and finding its line means a search
+		}
 		l, heir, ok := b.locate(p)
-		if earlier, seen := heirs[l]; ok && (!seen || heir < earlier) {
+		earlier, seen := heirs[l]
+		if ok && !seen {
+			list = append(list, l)
+		}
+		if ok && (!seen || heir < earlier) {
 			heirs[l] = heir
 		}
 	}
-	for l, heir := range heirs {
-		if heir != "" {
+	for _, l := range list {
+		if heir := heirs[l]; heir != "" {
 			l.message += fmt.Sprintf(" (as inherited by %q)", heir)
 		}
 		if l.warning {

@@ -52,13 +52,13 @@ func TestHintsStopWhenTheBudgetIsSpent(t *testing.T) {
 	for i := range 1000 {
 		known = append(known, fmt.Sprintf("%0200d", i))
 	}
-	if got := l.Hint("Posion", slices.Values(known)); got != `; did you mean "Poison"?` {
+	if got := l.Hint("Poisom", slices.Values(known)); got != `; did you mean "Poison"?` {
 		t.Fatalf("the first hint is %q", got)
 	}
 	for range 100 {
-		l.Hint("Posion", slices.Values(known))
+		l.Hint("Poisom", slices.Values(known))
 	}
-	if got := l.Hint("Posion", slices.Values(known)); got != "" {
+	if got := l.Hint("Poisom", slices.Values(known)); got != "" {
 		t.Errorf("a hint past the budget is %q", got)
 	}
 }

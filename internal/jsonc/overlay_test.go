@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"reflect"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -12,7 +13,7 @@ import (
 	"github.com/modhost/modhost/internal/problem"
 )
 
-func wholeW(path []string) bool { return path[len(path)-1] == "w" }
+var wholeW = jsonc.Rules{Key: strings.ToLower, Whole: func(path []string) bool { return path[len(path)-1] == "w" }}
 
 func drawObject(t *rapid.T, depth int) map[string]any {
 	object := map[string]any{}
