@@ -24,6 +24,7 @@ type builder struct {
 	*Assets
 	decoder    jsonc.Decoder
 	conditions map[string]Condition
+	lowerIDs   map[string]string // of conditions
 	paramRows  [][]byte
 	rewritten  map[*jsonc.Node]*jsonc.Node
 	decoded    map[*Asset]decoded
@@ -39,7 +40,7 @@ type decoded struct {
 // Build checks what every asset means, and compiles them with these custom conditions, by id.
 func (a *Assets) Build(conditions map[string]Condition) *Catalogs {
 	b := &builder{
-		Assets: a, decoder: jsonc.Decoder{Problems: a.problems}, conditions: conditions,
+		Assets: a, decoder: jsonc.Decoder{Problems: a.problems}, conditions: conditions, lowerIDs: byLowerID(conditions),
 		rewritten: map[*jsonc.Node]*jsonc.Node{}, decoded: map[*Asset]decoded{}, tagged: map[tags.Kind]map[string]tags.Tags{},
 	}
 	c := &Catalogs{Registry: tags.NewRegistry()}

@@ -15,6 +15,8 @@ import (
 
 // Condition is a condition that a mod or the host supplies.
 type Condition struct {
+	// Mod registered it, and is named if its id is refused. It is nil for the host.
+	Mod *Mod
 	// Params is the layout of its parameters, or nil if it has none.
 	Params *schema.Schema
 	// Judge is that of [effects.CustomCondition]. Each of params is a row of Params.
@@ -100,10 +102,17 @@ func (b *builder) conditionID(written *jsonc.Node) string {
 	if _, exact := b.conditions[written.Text]; exact {
 		return written.Text
 	}
-	for _, id := range slices.Sorted(maps.Keys(b.conditions)) {
-		if strings.EqualFold(id, written.Text) {
-			return id
-		}
+	return b.lowerIDs[strings.ToLower(written.Text)]
+}
+
+// byLowerID leaves out other spellings of the built-in conditions, which stay theirs.
+func byLowerID(conditions map[string]Condition) map[string]string {
+	ids := make(map[string]string, len(conditions))
+	for _, id := range slices.Sorted(maps.Keys(conditions)) {
+		ids[strings.ToLower(id)] = id
 	}
-	return ""
+	for _, id := range effects.BuiltInConditions() {
+		delete(ids, strings.ToLower(id))
+	}
+	return ids
 }

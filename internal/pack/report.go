@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -57,7 +58,7 @@ func (b *builder) locate(p tags.Problem) (l located, heir string, ok bool) {
 	l = located{message: p.Message, warning: p.Warning}
 	i := slices.IndexFunc(b.kinds, func(k *Kind) bool { return k.Noun == p.Kind })
 	if i < 0 || b.kinds[i].byID[p.ID] == nil {
-		l.at.File = fmt.Sprintf("%s %s", p.Kind, p.ID) // a custom condition, which has no file
+		l.at = cmp.Or(b.conditions[p.ID].Mod, b.Mods[0]).Place("Wasm") // only conditions have no file
 		return l, "", true
 	}
 	asset := b.kinds[i].byID[p.ID]
@@ -69,7 +70,20 @@ func (b *builder) locate(p tags.Problem) (l located, heir string, ok bool) {
 	if strings.HasPrefix(p.Message, "unknown ") {
 		return l, heir, !b.excused(b.authors[node.File]) && !b.decoder.Reported(node)
 	}
+	if key := lastKey(p.Path); !strings.Contains(strings.ToLower(p.Message), strings.ToLower(key)) {
+		l.message = key + ": " + l.message
+	}
 	// What a damaged asset seems to lack may be in the part that could not be read.
 	lacks := len(p.Path) == 0 || node == source.tree.Nearest(p.Path[:len(p.Path)-1]...)
 	return l, heir, !source.damaged || !p.Warning && !lacks && !b.decoder.Reported(node)
+}
+
+// lastKey returns the last step of path that is no list index, or "".
+func lastKey(path []string) string {
+	for _, step := range slices.Backward(path) {
+		if strings.Trim(step, "0123456789") != "" {
+			return step
+		}
+	}
+	return ""
 }
