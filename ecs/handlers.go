@@ -40,14 +40,16 @@ func (d *delivery) attempt(from, to int) {
 		return
 	}
 	t := d.runHandler(s, q, from, to)
-	runaway := t.err == nil && len(t.commands) > 0 && d.round >= MaxChain && q.lineage.Bit(s.index) == 1
-	if t.err == nil && !runaway && d.land(t) {
+	if len(t.commands) > 0 && d.round >= MaxChain && q.lineage.Bit(s.index) == 1 {
+		t.Abandon(ErrRunaway)
+	}
+	if t.err == nil && d.land(t) {
 		return
 	}
 	d.spare = append(d.spare, t)
 	switch {
-	case runaway:
-		d.report(s, ErrRunaway, Nobody)
+	case t.abandoned:
+		d.report(s, t.err, Nobody)
 		d.giveUp(from, to)
 	case to-from > 1:
 		d.attempt(from, (from+to)/2)

@@ -20,6 +20,9 @@ type Query struct {
 // Query returns a query for the filter. Make it once and keep it.
 func (w *World) Query(filter Filter) *Query { return &Query{world: w, filter: filter} }
 
+// Filter returns what the query was made from.
+func (q *Query) Filter() Filter { return q.filter }
+
 // refresh judges the tables that are new. None appear while systems run, so
 // after the first of them has refreshed a query, all can read it.
 func (q *Query) refresh() {

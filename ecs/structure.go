@@ -1,6 +1,9 @@
 package ecs
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Bundle is a set of component values that is prepared once and spawned many times.
 type Bundle struct {
@@ -14,10 +17,18 @@ type Bundle struct {
 
 // Bundle prepares a bundle, which lasts as long as the world. Call it outside systems.
 func (w *World) Bundle(values ...Value) *Bundle {
-	b := &Bundle{id: uint32(len(w.bundles)), table: w.tableWith(values), values: values}
+	types := make([]*Type, len(values))
+	for i, v := range values {
+		types[i] = v.typ
+	}
+	slices.SortFunc(types, byID)
+	b := &Bundle{id: uint32(len(w.bundles)), table: w.tableOf(slices.Compact(types)), values: slices.Clone(values)}
 	w.bundles = append(w.bundles, b)
 	return b
 }
+
+// RowBytes returns the size of an entity made from the bundle.
+func (b *Bundle) RowBytes() int { return b.table.rowBytes }
 
 // find returns the entity's component, or nil.
 func (w *World) find(e Entity, typ *Type) unsafe.Pointer {

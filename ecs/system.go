@@ -50,6 +50,10 @@ type System struct {
 	Transactional bool
 }
 
+// HasQuery reports whether the system asks for entities. Without a query, a system
+// runs once with no rows, and a handler gets every event.
+func (s *System) HasQuery() bool { return len(s.Columns)+len(s.Changed) > 0 || !s.Filter.isAny() }
+
 // MaxColumns is the most columns that one system may declare.
 const MaxColumns = 32
 
@@ -234,7 +238,9 @@ func (s *system) checkTrigger() error {
 		return nil
 	case kind == onObserve && subject.role != RoleComponent:
 		return fmt.Errorf("%s is not a component, so it cannot be observed", subject.name)
-	case kind != onObserve && subject.role != RoleEvent:
+	case kind == onQuestion && subject.role != RoleQuestion:
+		return fmt.Errorf("%s is not a question, so it cannot be answered", subject.name)
+	case kind != onObserve && kind != onQuestion && subject.role != RoleEvent:
 		return fmt.Errorf("%s is not an event, so it cannot be handled", subject.name)
 	case len(s.Changed) > 0:
 		return errors.New("only a system that runs on the tick can ask what has changed")
@@ -259,7 +265,7 @@ func (s *system) sizeBatches(limit int) {
 }
 
 func (w *World) compileQuery(s *system) error {
-	if len(s.Columns)+len(s.Changed) == 0 && s.Filter.isAny() {
+	if !s.HasQuery() {
 		return nil
 	}
 	required := slices.Clone(s.Changed)

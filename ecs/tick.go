@@ -16,6 +16,7 @@ type Tick struct {
 	from, done, to int
 	chunks         []Chunk
 	err            error
+	abandoned      bool
 
 	buffer
 	overlay overlay
@@ -36,7 +37,7 @@ func (w *World) newTick() *Tick {
 
 func (t *Tick) begin(s *system, part, from, to int) {
 	t.system, t.from, t.done, t.to = s, from, from, to
-	t.err, t.events, t.edits, t.prepared = nil, nil, t.edits[:0], 0
+	t.err, t.abandoned, t.events, t.edits, t.prepared = nil, false, nil, t.edits[:0], 0
 	t.buffer.reset(part)
 	if s.Serial {
 		t.overlay.reset()
@@ -63,6 +64,12 @@ func (t *Tick) Fail(err error) {
 	if t.err == nil {
 		t.err = err
 	}
+}
+
+// Abandon is like [Tick.Fail], but a handler is not tried again.
+func (t *Tick) Abandon(err error) {
+	t.Fail(err)
+	t.abandoned = true
 }
 
 // Share returns the fraction of a handler's events that this run covers: 1, unless it is a retry.

@@ -3,8 +3,11 @@ package ecs
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
 	"unsafe"
 
+	"github.com/modhost/modhost/internal/suggest"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -51,6 +54,41 @@ func NewEvent[T any](w *World, name string, options ...Option) Event[T] {
 // NewResource defines a resource, which starts as the zero value. It panics if the name is taken.
 func NewResource[T any](w *World, name string, options ...Option) Resource[T] {
 	return Resource[T]{define[T](w, name, RoleResource, options)}
+}
+
+// ComponentOf returns a typed handle to a component that is already defined, such
+// as a mod's. T must have the same fields in the same layout.
+func ComponentOf[T any](w *World, name string) (Component[T], error) {
+	h, err := bind[T](w, name, RoleComponent)
+	return Component[T]{h}, err
+}
+
+// EventOf is like [ComponentOf], for an event.
+func EventOf[T any](w *World, name string) (Event[T], error) {
+	h, err := bind[T](w, name, RoleEvent)
+	return Event[T]{h}, err
+}
+
+// ResourceOf is like [ComponentOf], for a resource.
+func ResourceOf[T any](w *World, name string) (Resource[T], error) {
+	h, err := bind[T](w, name, RoleResource)
+	return Resource[T]{h}, err
+}
+
+func bind[T any](w *World, name string, role Role) (h handle[T], err error) {
+	typ := w.Type(name)
+	if typ == nil || typ.role != role || typ.schema == nil {
+		return h, fmt.Errorf("there is no %v of plain data named %q%s", role, name, suggest.Hint(name, maps.Keys(w.typesByName)))
+	}
+	view, err := schema.OfType(name, reflect.TypeFor[T]())
+	if err != nil {
+		return h, err
+	}
+	link, err := schema.NewLink(view, typ.schema)
+	if err == nil && !link.Identical() {
+		err = fmt.Errorf("%v does not have all the fields of %s in the same order", reflect.TypeFor[T](), name)
+	}
+	return handle[T]{typ}, err
 }
 
 func define[T any](w *World, name string, role Role, options []Option) handle[T] {

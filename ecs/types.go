@@ -21,9 +21,13 @@ const (
 	RoleResource
 	// RoleAction is a command that the host adds; see [World.DefineAction].
 	RoleAction
+	// RoleQuestion holds the parameters for [World.Ask].
+	RoleQuestion
 )
 
-func (r Role) String() string { return [...]string{"component", "event", "resource", "action"}[r] }
+func (r Role) String() string {
+	return [...]string{"component", "event", "resource", "action", "question"}[r]
+}
 
 // TypeSpec describes a type for [World.Define].
 type TypeSpec struct {

@@ -17,7 +17,13 @@ type Reference interface{ AssetKind() string }
 // be booleans, sized integers, floats, [Entity], a [Reference], [Text], and
 // arrays and structs of those. Fields named _ are padding.
 func Of[T any](name string, defaults T) (*Schema, error) {
-	t := reflect.TypeFor[T]()
+	return describe(name, reflect.TypeFor[T](), Bytes(&defaults))
+}
+
+// OfType is [Of] for a type that is known only at run time, with a default of zeros.
+func OfType(name string, t reflect.Type) (*Schema, error) { return describe(name, t, nil) }
+
+func describe(name string, t reflect.Type, defaults []byte) (*Schema, error) {
 	if t.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("%s is a %s; wrap it in a struct, so that its value has a field name", name, t.Kind())
 	}
@@ -25,7 +31,7 @@ func Of[T any](name string, defaults T) (*Schema, error) {
 	if err := s.addStruct(t, "", 0); err != nil {
 		return nil, err
 	}
-	s.Default = Bytes(&defaults)
+	s.Default = defaults
 	if err := s.Check(); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,107 @@
+package guest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/internal/sandbox"
+)
+
+// Fault tells of a system's run whose work was dropped.
+type Fault struct {
+	// Mod is empty for the host's own systems.
+	Mod    string
+	System string
+	Tick   uint64
+	// Error says what the system did, such as "ran out of fuel".
+	Error string
+	// Stack lists the mod's functions, innermost first.
+	Stack []string `json:",omitempty"`
+	// Quarantined says that this fault was one too many: the mod's systems no longer run.
+	Quarantined bool `json:",omitempty"`
+}
+
+func (f Fault) String() string {
+	what, advice, _ := strings.Cut(f.Error, "; ")
+	text := fmt.Sprintf("system %q %s on tick %d; its changes were dropped", f.System, what, f.Tick)
+	if f.Mod != "" {
+		text = f.Mod + ": " + text
+	}
+	if advice != "" {
+		text += "; " + advice
+	}
+	for _, frame := range f.Stack {
+		text += "\n    at " + frame
+	}
+	return text
+}
+
+// strike is a fault that counts towards quarantine.
+type strike struct {
+	tick    uint64
+	culprit ecs.Entity
+}
+
+// Blame describes one of the world's faults, and quarantines a mod that has had too many.
+func (rt *Runtime) Blame(f ecs.Fault) Fault {
+	fault := describe(f.Err)
+	fault.System, fault.Tick = f.System, f.Tick
+	m := rt.byOwner[f.Owner]
+	if m == nil {
+		return fault
+	}
+	fault.Mod, fault.System = m.ID, strings.TrimPrefix(f.System, m.qualify(""))
+	if !m.Quarantined() && !errors.Is(f.Err, errNothingLeft) && m.strike(f) {
+		m.owner.Disable()
+		m.closeInstances()
+		fault.Quarantined = true
+	}
+	return fault
+}
+
+// strike counts a tick once, and an entity whose events fault once, so that
+// neither one bad moment nor one player can get a mod quarantined.
+func (m *Mod) strike(f ecs.Fault) (out bool) {
+	limits := &m.rt.config.Limits
+	m.strikes = slices.DeleteFunc(m.strikes, func(s strike) bool { return f.Tick-s.tick >= limits.FaultWindow })
+	if !slices.ContainsFunc(m.strikes, func(s strike) bool { return s.tick == f.Tick || f.Culprit != ecs.Nobody && s.culprit == f.Culprit }) {
+		m.strikes = append(m.strikes, strike{f.Tick, f.Culprit})
+	}
+	return len(m.strikes) >= limits.Faults
+}
+
+func describe(err error) Fault {
+	fault := Fault{Error: err.Error()}
+	if crash, ok := errors.AsType[*sandbox.Fault](err); ok {
+		fault.Stack = crash.Stack
+		if message := lastWords(crash); message != "" {
+			fault.Error = fmt.Sprintf("panicked with %q", message)
+		}
+	}
+	return fault
+}
+
+// lastWords finds the message that a language's runtime wrote before it gave up.
+func lastWords(crash *sandbox.Fault) string {
+	if crash.Reason != sandbox.Trap && crash.Reason != sandbox.Exit {
+		return ""
+	}
+	for _, line := range crash.Output {
+		for _, prefix := range []string{"panic: ", "fatal error: "} {
+			if message, ok := strings.CutPrefix(line, prefix); ok {
+				return message
+			}
+		}
+	}
+	return ""
+}
+
+func (f Fault) oneLine() string {
+	if len(f.Stack) == 0 {
+		return f.Error
+	}
+	return fmt.Sprintf("%s (in %s)", f.Error, strings.Join(f.Stack[:min(len(f.Stack), 6)], ", from "))
+}

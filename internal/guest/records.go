@@ -1,0 +1,114 @@
+package guest
+
+import (
+	"encoding/binary"
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/schema"
+)
+
+const headerSize = int(unsafe.Sizeof(abi.Header{}))
+
+// record is what the host knows of one kind of record.
+type record struct {
+	abi.Record
+	// body is nil for a kind that does not exist.
+	body *schema.Schema
+
+	command func(c *Call, body []byte) error
+	lookup  func(c *Call, request []byte) error
+}
+
+func (rt *Runtime) describeRecords() {
+	for _, r := range abi.Records() {
+		body, err := schema.OfType(r.Body.Name(), r.Body)
+		if err != nil {
+			panic(err)
+		}
+		rt.records[r.Kind] = record{Record: r, body: body}
+	}
+}
+
+func recordOf[Body any](rt *Runtime) *record {
+	for i := range rt.records {
+		if rt.records[i].Body == reflect.TypeFor[Body]() {
+			return &rt.records[i]
+		}
+	}
+	panic(fmt.Sprintf("guest: %v is not in abi.Records", reflect.TypeFor[Body]()))
+}
+
+// Unserved lists the commands and look-ups for which no handler was given.
+func (rt *Runtime) Unserved() (names []string) {
+	for _, r := range rt.records {
+		if r.Class == abi.Lookup && r.lookup == nil || r.Class == abi.Command && !r.Core && r.command == nil {
+			names = append(names, r.body.Name)
+		}
+	}
+	return names
+}
+
+var classNames = [...]string{abi.Declaration: "declaration", abi.Command: "command", abi.Lookup: "look-up"}
+
+// next splits the first record off a stream. Its content is what follows the header.
+func (rt *Runtime) next(stream []byte, class abi.Class) (r *record, content, rest []byte, err error) {
+	if len(stream) < headerSize {
+		return nil, nil, nil, fmt.Errorf("gave a %s that ends inside its header", classNames[class])
+	}
+	kind, size := binary.LittleEndian.Uint32(stream), uint64(binary.LittleEndian.Uint32(stream[4:]))
+	if kind >= uint32(abi.KindLimit) || rt.records[kind].body == nil || rt.records[kind].Class != class {
+		return nil, nil, nil, fmt.Errorf("gave a %s of unknown kind %d; if its SDK is newer than this host, upgrade modhost", classNames[class], kind)
+	}
+	r = &rt.records[kind]
+	if size < uint64(headerSize) || size > uint64(len(stream)) {
+		return nil, nil, nil, fmt.Errorf("gave a %s record of %d bytes where %d were left", r.body.Name, size, len(stream))
+	}
+	padded := min(uint64(len(stream)), (size+abi.RecordAlignment-1)&^(abi.RecordAlignment-1))
+	return r, stream[headerSize:size], stream[padded:], nil
+}
+
+// read copies a record's body, made harmless and at its full size, into scratch.
+func (r *record) read(content []byte, scratch *[]byte) (body, tail []byte) {
+	size := r.body.Size
+	body = append((*scratch)[:0], r.body.Default...)
+	*scratch = body
+	copy(body, content)
+	r.body.Sanitize(body)
+	return body, content[min(size, len(content)):]
+}
+
+// readWhole is read for a record that has no tail.
+func (r *record) readWhole(content []byte, scratch *[]byte) ([]byte, error) {
+	body, tail := r.read(content, scratch)
+	if len(tail) > 0 {
+		return nil, fmt.Errorf("gave a %s record with %d bytes too many; if its SDK is newer than this host, upgrade modhost", r.body.Name, len(tail))
+	}
+	return body, nil
+}
+
+// as views bytes as a T. They must be at least as long.
+func as[T any](data []byte) *T {
+	_ = data[:unsafe.Sizeof(*new(T))]
+	return (*T)(unsafe.Pointer(unsafe.SliceData(data)))
+}
+
+// asSlice views bytes as count Ts.
+func asSlice[T any](data []byte, count int) []T {
+	if unsafe.Sizeof(*new(T)) == 0 || count == 0 {
+		return make([]T, count)
+	}
+	_ = data[:uintptr(count)*unsafe.Sizeof(*new(T))]
+	return unsafe.Slice(as[T](data), count)
+}
+
+// region returns count items of a guest's memory, or an error that says what was out of range.
+func region(memory []byte, address, count uint32, size int, what string) ([]byte, error) {
+	end := uint64(address) + uint64(count)*uint64(size)
+	if end > uint64(len(memory)) {
+		return nil, fmt.Errorf("gave %s at addresses %d to %d, outside its %d bytes of memory", what, address, end, len(memory))
+	}
+	return memory[address:end:end], nil
+}

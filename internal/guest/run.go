@@ -1,0 +1,155 @@
+package guest
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/internal/sandbox"
+)
+
+// Call is one instance of a mod, and the run that it is serving.
+type Call struct {
+	// Tick is the run's way into the world.
+	Tick *ecs.Tick
+
+	mod      *Mod
+	instance *sandbox.Instance
+	phase    phase
+	// declarations is nil unless this is the mod's first instance, starting.
+	declarations *declarations
+	// buffer is the address of the reserved bytes.
+	buffer, reserved uint32
+
+	system *system
+	batch  ecs.Batch
+	budget sandbox.Budget
+	layout []abi.Slot
+	commandState
+	lookupState
+	scratch []byte
+}
+
+type phase uint8
+
+const (
+	starting phase = iota
+	declaring
+	running
+)
+
+func (s *system) run(t *ecs.Tick) {
+	m := s.mod
+	grant, ok := m.grant(t.Share())
+	if !ok {
+		t.Abandon(errNothingLeft)
+		return
+	}
+	c, err := m.acquire()
+	if err != nil {
+		t.Abandon(m.settle(grant, 0, 0, err))
+		return
+	}
+	c.Tick, c.system, c.budget = t, s, grant.Budget
+	c.commandState.begin(grant.commandBytes)
+	err = c.runBatches()
+	if err = m.settle(grant, c.budget.Fuel, c.commandBytesLeft, err); err != nil {
+		c.instance.Close()
+		t.Fail(err)
+		return
+	}
+	m.release(c)
+}
+
+func (c *Call) runBatches() (err error) {
+	c.budget.Fuel -= c.Tick.Work() * fuelPerSpatialStep
+	if !c.system.hasRows {
+		_, err = c.runBatch(ecs.Batch{})
+		return err
+	}
+	for batch := range c.Tick.Batches {
+		var next abi.Next
+		if next, err = c.runBatch(batch); err != nil || next == abi.NextStop {
+			break
+		}
+	}
+	return err
+}
+
+func (c *Call) runBatch(batch ecs.Batch) (abi.Next, error) {
+	c.batch = batch
+	flags, size := c.layOut(batch.Rows)
+	if size > c.reserved {
+		// The layout shifts by up to a cache line with the buffer's address.
+		if err := c.reserve(max(size+cacheLine, min(2*c.reserved, 1<<20))); err != nil {
+			return 0, err
+		}
+		flags, size = c.layOut(batch.Rows)
+	}
+	c.budget.Fuel -= fuelPerBatch + int64(size/bytesPerFuel)
+	c.copyIn(c.instance.Memory()[c.buffer:], flags)
+
+	c.phase = running
+	next, err := c.enter(entryRun, c.buffer)
+	c.phase = starting
+	if err != nil {
+		return 0, err
+	}
+	if next > uint32(abi.NextStop) {
+		return 0, fmt.Errorf("returned %d from %s, which means neither to go on nor to stop", next, abi.ExportRun)
+	}
+	c.copyOut(c.instance.Memory()[c.buffer:], flags)
+	return abi.Next(next), nil
+}
+
+func (c *Call) enter(entry int, arg uint32) (result uint32, err error) {
+	result, c.budget.Fuel, err = c.instance.Call(entry, arg, c.budget)
+	return result, err
+}
+
+func (c *Call) reserve(size uint32) error {
+	address, err := c.enter(entryReserve, size)
+	if err != nil {
+		return err
+	}
+	if _, err := region(c.instance.Memory(), address, size, 1, "a buffer"); err != nil {
+		return err
+	}
+	if address%abi.ColumnAlignment != 0 {
+		return fmt.Errorf("gave a buffer at address %d, which is not a multiple of %d", address, abi.ColumnAlignment)
+	}
+	c.buffer, c.reserved = address, size
+	return nil
+}
+
+// Call implements [sandbox.Host].
+func (c *Call) Call(in *sandbox.Instance, importIndex int, args []uint32) (uint32, error) {
+	if importIndex == importLookup {
+		if c.phase != running {
+			return 0, errors.New("made a look-up outside a system")
+		}
+		return c.lookup(args)
+	}
+	stream, err := region(in.Memory(), args[0], args[1], 1, "records")
+	switch {
+	case err != nil:
+		return 0, err
+	case c.phase == running:
+		return 0, c.submitCommands(stream)
+	case c.phase != declaring:
+		return 0, fmt.Errorf("submitted records outside %s and %s", abi.ExportDeclare, abi.ExportRun)
+	case c.declarations == nil:
+		return 0, nil
+	}
+	return 0, c.declarations.submit(c.mod.rt, stream)
+}
+
+// Log implements [sandbox.Host].
+func (c *Call) Log(line string) { c.mod.log.line(line) }
+
+// Charge makes the mod pay fuel for work that a handler does for it. It fails once the fuel or the time is used up.
+func (c *Call) Charge(fuel int) error { return c.instance.Charge(int64(fuel)) }
+
+// Mod returns the id of the mod that is running.
+func (c *Call) Mod() string { return c.mod.ID }

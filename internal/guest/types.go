@@ -1,0 +1,247 @@
+package guest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/internal/suggest"
+	"github.com/modhost/modhost/schema"
+)
+
+// linkedType is one of a module's type numbers, joined to what the host stores.
+type linkedType struct {
+	role abi.Role
+	// typ is nil for parameters and for a kind of asset, which has kind.
+	typ  *ecs.Type
+	kind *AssetKind
+	link *schema.Link
+	// size is that of the module's own layout.
+	size     int
+	writable bool
+}
+
+var roleNames = [...]string{
+	abi.RoleComponent: "a component", abi.RoleEvent: "an event", abi.RoleResource: "a resource",
+	abi.RoleSettings: "settings", abi.RoleParameters: "a condition's parameters", abi.RoleAsset: "a kind of asset",
+}
+
+var ecsRoles = [...]ecs.Role{
+	abi.RoleComponent: ecs.RoleComponent, abi.RoleEvent: ecs.RoleEvent, abi.RoleResource: ecs.RoleResource, abi.RoleSettings: ecs.RoleResource,
+}
+
+// DefineBuiltins adds the components and events of [abi.Builtins] that the world lacks.
+func DefineBuiltins(world *ecs.World) error {
+	for _, b := range abi.Builtins() {
+		if world.Type(b.Type.Name()) != nil {
+			continue
+		}
+		layout, err := schema.OfType(b.Type.Name(), b.Type)
+		if err != nil {
+			return err
+		}
+		if _, err := world.Define(ecs.TypeSpec{Schema: layout, Role: ecsRoles[b.Role], ReadOnly: b.ReadOnly, Cancellable: b.Cancellable}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// splitName parts "acme:core/Energy" into its owner and the rest. A plain name has no owner.
+func splitName(name string) (owner, local string) {
+	i := strings.LastIndex(name, "/")
+	return name[:max(i, 0)], name[i+1:]
+}
+
+func (m *Mod) qualify(local string) string { return m.ID + "/" + local }
+
+func checkOwnName(name string) error {
+	if len(name) > maxOwnNameBytes || strings.Contains(name, "/") {
+		return fmt.Errorf("the name %q must have at most %d bytes, and no slash", name, maxOwnNameBytes)
+	}
+	return nil
+}
+
+func (m *Mod) mayWrite(typ *ecs.Type) bool {
+	spec := typ.Spec()
+	if spec.Owner == m.owner {
+		return !slices.Contains(m.Settings, typ)
+	}
+	visible := m.rt.byOwner[spec.Owner] == nil || slices.Contains(m.Dependencies, spec.Owner.Name)
+	return visible && !spec.ReadOnly && spec.Schema != nil
+}
+
+func (m *Mod) linkTypes(d *declarations) error {
+	m.qualifyAssetKinds(d)
+	m.types = make([]linkedType, 1, 1+len(d.types))
+	m.types[0].role = abi.RoleParameters // which nothing accepts by number
+	var problems []error
+	owned := 0
+	for _, t := range d.types {
+		owner, local := splitName(t.layout.Name)
+		own := local == t.layout.Name || slices.Contains(m.Absent, owner)
+		if own && t.Role != abi.RoleParameters {
+			if owned++; owned > m.rt.config.Limits.Types {
+				return fmt.Errorf("it owns more than %d types; split the mod up, or raise the limit Types", owned-1)
+			}
+		}
+		linked, err := m.linkType(t, own)
+		m.types, problems = append(m.types, linked), append(problems, err)
+	}
+	return errors.Join(problems...)
+}
+
+// qualifyAssetKinds gives the mod's own kinds of asset their full names wherever it mentions them.
+func (m *Mod) qualifyAssetKinds(d *declarations) {
+	own := map[string]bool{}
+	for _, t := range d.types {
+		own[t.layout.Name] = own[t.layout.Name] || t.Role == abi.RoleAsset && !strings.Contains(t.layout.Name, "/")
+	}
+	qualify := func(kind *string) {
+		if own[*kind] {
+			*kind = m.qualify(*kind)
+		}
+	}
+	for _, t := range d.types {
+		for i := range t.layout.Fields {
+			qualify(&t.layout.Fields[i].AssetKind)
+		}
+	}
+	for _, use := range d.assets {
+		qualify(&use.Kind)
+		if owner, _ := splitName(use.Kind); !slices.Contains(m.Absent, owner) {
+			m.Assets = append(m.Assets, use)
+		}
+	}
+}
+
+func (m *Mod) linkType(t *declaredType, own bool) (linked linkedType, err error) {
+	view := &t.layout
+	if err := view.Check(); err != nil {
+		return linked, err
+	}
+	linked = linkedType{role: t.Role, size: view.Size}
+	stored := view
+	switch {
+	case t.Role == abi.RoleParameters:
+	case own:
+		err = m.define(t, &linked)
+	default:
+		stored, err = m.findForeign(t, &linked)
+	}
+	if err != nil {
+		return linked, err
+	}
+	if linked.link, err = schema.NewLink(view, stored); err != nil {
+		owner, _ := splitName(view.Name)
+		return linked, fmt.Errorf("it does not fit this version of %s: %w; correct the field in %s, or change the version that it depends on", owner, err, m.ID)
+	}
+	linked.writable = linked.typ != nil && m.mayWrite(linked.typ)
+	return linked, nil
+}
+
+// define adds a type that the mod owns, or the stand-in for one of an absent dependency.
+func (m *Mod) define(t *declaredType, linked *linkedType) (err error) {
+	owner, local := splitName(t.layout.Name)
+	if err := checkOwnName(local); err != nil {
+		return err
+	}
+	standIn := owner != ""
+	t.layout.Name = m.qualify(t.layout.Name)
+	if t.Role == abi.RoleAsset {
+		linked.kind = &AssetKind{Name: t.layout.Name, Folder: t.folder, Schema: &t.layout}
+		if standIn {
+			return nil
+		}
+		if m.rt.kinds[t.layout.Name] != nil {
+			return fmt.Errorf("%q is declared twice; give each type its own name", t.layout.Name)
+		}
+		m.Kinds, m.rt.kinds[t.layout.Name] = append(m.Kinds, linked.kind), linked.kind
+		return nil
+	}
+	linked.typ, err = m.rt.world.Define(ecs.TypeSpec{
+		Schema: &t.layout, Role: ecsRoles[t.Role], Owner: m.owner,
+		ReadOnly: t.ReadOnly || t.Role == abi.RoleSettings, Cancellable: t.Cancellable || standIn,
+	})
+	if t.Role == abi.RoleSettings && !standIn {
+		m.Settings = append(m.Settings, linked.typ)
+	}
+	return err
+}
+
+func (m *Mod) findForeign(t *declaredType, linked *linkedType) (*schema.Schema, error) {
+	name := t.layout.Name
+	owner, local := splitName(name)
+	switch {
+	case owner+"/" == abi.HostPrefix:
+		name = local
+	case owner != m.ID && !slices.Contains(m.Dependencies, owner):
+		return nil, fmt.Errorf("it uses %s, but does not depend on %s; add that mod to Dependencies in the manifest", name, owner)
+	}
+	if linked.kind = m.rt.kinds[name]; linked.kind != nil && t.Role == abi.RoleAsset {
+		return linked.kind.Schema, nil
+	}
+	linked.typ = m.rt.world.Type(name)
+	switch {
+	case linked.typ == nil || linked.typ.Schema() == nil || t.Role == abi.RoleAsset:
+		return nil, fmt.Errorf("it uses %s as %s, and %s declares no such thing%s", t.layout.Name, roleNames[t.Role], owner, suggest.Hint(name, m.rt.typeNames))
+	case linked.typ.Spec().Role != ecsRoles[t.Role]:
+		return nil, fmt.Errorf("it uses %s as %s, but %s declares it as: %v", t.layout.Name, roleNames[t.Role], owner, linked.typ.Spec().Role)
+	}
+	return linked.typ.Schema(), nil
+}
+
+func (rt *Runtime) typeNames(yield func(string) bool) {
+	for typ := range rt.world.Types() {
+		if typ.Schema() != nil && typ.Spec().Role != ecs.RoleAction && !yield(typ.Name()) {
+			return
+		}
+	}
+}
+
+// typeIn returns the type with a number that a running module gave, if it has the role.
+func (m *Mod) typeIn(number uint32, role abi.Role) (*linkedType, error) {
+	if uint64(number) < uint64(len(m.types)) && m.types[number].role == role {
+		return &m.types[number], nil
+	}
+	return nil, m.wrongType(number, role)
+}
+
+func (m *Mod) wrongType(number uint32, role abi.Role) error {
+	if number == 0 || uint64(number) >= uint64(len(m.types)) {
+		return fmt.Errorf("used %s that it never declared (type number %d); declare it when the mod starts", roleNames[role], number)
+	}
+	t := &m.types[number]
+	return fmt.Errorf("used %s as %s, and it is %s", t.link.Stored.Name, roleNames[role], roleNames[t.role])
+}
+
+// writableType is typeIn for a type that the module means to write, add, remove or send.
+func (m *Mod) writableType(number uint32, role abi.Role) (*linkedType, error) {
+	t, err := m.typeIn(number, role)
+	if err == nil && !t.writable {
+		err = fmt.Errorf("tried to write %s, which its owner has made read-only", t.typ.Name())
+	}
+	return t, err
+}
+
+// whole returns a value in the module's layout as the owner's, with defaults for
+// the fields that the module lacks. The result may be in scratch.
+func (t *linkedType) whole(view []byte, scratch *[]byte) []byte {
+	t.link.View.Sanitize(view)
+	if t.link.Identical() {
+		return view
+	}
+	*scratch = append((*scratch)[:0], t.link.Stored.Default...)
+	t.link.Write(*scratch, view)
+	return *scratch
+}
+
+func (t *linkedType) checkSize(value []byte) error {
+	if len(value) != t.size {
+		return fmt.Errorf("gave %d bytes for %s, which it declared with %d", len(value), t.link.Stored.Name, t.size)
+	}
+	return nil
+}
