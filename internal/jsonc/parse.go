@@ -15,8 +15,9 @@ import (
 
 // Limits on one file.
 const (
-	MaxSize  = 4 << 20
-	MaxDepth = 128
+	MaxSize   = 4 << 20
+	MaxDepth  = 128
+	MaxValues = 250_000
 )
 
 // ReadFile parses the file name of fsys, which problems call shown. It returns
@@ -42,9 +43,9 @@ func Parse(file string, data []byte, problems *problem.List) *Node {
 	if !ok {
 		return nil
 	}
-	if offset := tooDeep(text); offset >= 0 {
+	if offset, err := checkLimits(text); err != nil {
 		at.Line = lineAt(text, offset)
-		problems.Errorf(at, "lists and objects are nested deeper than the limit of %d levels", MaxDepth)
+		problems.Errorf(at, "%v", err)
 		return nil
 	}
 	value, err := hujson.Parse(text)
@@ -91,15 +92,20 @@ func explain(err error) string {
 	return message
 }
 
-// tooDeep returns the offset at which nesting passes MaxDepth, or -1. It runs
-// before hujson, which recurses without a limit.
-func tooDeep(text []byte) int {
-	depth := 0
+// checkLimits returns the offset at which text passes a limit. It runs before
+// hujson, which has none, and takes hundreds of bytes for each value.
+func checkLimits(text []byte) (int, error) {
+	depth, values := 0, 0
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '[', '{':
 			if depth++; depth > MaxDepth {
-				return i
+				return i, fmt.Errorf("lists and objects are nested deeper than the limit of %d levels", MaxDepth)
+			}
+			fallthrough
+		case ',':
+			if values++; values > MaxValues {
+				return i, fmt.Errorf("the file has more than the limit of %d values; split it up", MaxValues)
 			}
 		case ']', '}':
 			depth--
@@ -113,7 +119,7 @@ func tooDeep(text []byte) int {
 			i += commentLength(text[i:]) - 1
 		}
 	}
-	return -1
+	return 0, nil
 }
 
 // commentLength returns the length of the comment that text starts with, or 1.

@@ -87,6 +87,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{"{} /* open", "f:1", "ends too soon"},
 		{"{\x00}\x00", "f:1", "save it as UTF-8"},
 		{"\n" + strings.Repeat("[", 1<<20), "f:2", "128 levels"},
+		{"[" + strings.Repeat("0,", jsonc.MaxValues) + "]", "f:1", "250000 values"},
 		{strings.Repeat(" ", jsonc.MaxSize) + "{}", "f:1", "4 MiB"},
 	} {
 		var problems problem.List

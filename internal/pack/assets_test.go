@@ -64,5 +64,5 @@ func TestInheritanceHasALimit(t *testing.T) {
 		fs[fmt.Sprint("a", itemsDir, i, ".json")] = `{"Parent": "Big"}`
 	}
 	_, problems := read(t, fs)
-	expect(t, problems.Errors(), "inherit more than the limit of 128 MiB")
+	expect(t, problems.Errors(), "inherit more than the limit of 32 MiB")
 }

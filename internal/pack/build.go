@@ -57,6 +57,7 @@ func (b *builder) effectDefinitions() effects.Definitions {
 	return effects.Definitions{
 		Conditions: b.customConditions(),
 		Effects: decodeAll(b, KindEffect, func(asset *Asset, f *effectFile) (effects.Definition, tags.Tags) {
+			b.resolveEffectPaths(f.ApplyConditions)
 			respell(b, f.StatModifiers, stats, asset, "StatModifiers")
 			respell(b, f.RawStatModifiers, stats, asset, "RawStatModifiers")
 			respell(b, f.DamageResistance, causes, asset, "DamageResistance")
@@ -66,6 +67,9 @@ func (b *builder) effectDefinitions() effects.Definitions {
 			return f.Definition, f.Tags
 		}),
 		Stats: decodeAll(b, KindStat, func(asset *Asset, f *statFile) (effects.StatDefinition, tags.Tags) {
+			for _, regeneration := range f.Regenerating {
+				b.resolveEffectPaths(regeneration.Conditions)
+			}
 			if b.decoded[asset].damaged && f.Max == nil {
 				f.Max = new(max(f.InitialValue, f.Min) + 1) // or each Percent of it would be an error too
 			}

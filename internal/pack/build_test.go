@@ -107,6 +107,17 @@ func TestMissingDependencyDoesNotCascade(t *testing.T) {
 	expect(t, problems.Errors(), "A.json:1: Duration must be", "needs x:gone", `C.json:1: unknown stat "Theirs"`)
 }
 
+func TestEffectNamedByItsPath(t *testing.T) {
+	uses := func(id string) files {
+		return files{"a" + effectsDir + "Status/A.json": `{"ApplyConditions": [{"Id": "HasEffect", "EffectId": "` + id + `"}]}`}
+	}
+	c, problems := build(t, uses("Status/A"))
+	expectNone(t, problems)
+	equal(t, c.Effects.Definitions().Effects["A"].ApplyConditions[0].EffectId, "A")
+	_, problems = build(t, uses("Other/A"))
+	expect(t, append(problems.Errors(), problems.Warnings()...), `unknown effect "Other/A"`)
+}
+
 type causeID uint64
 
 func (causeID) AssetKind() string { return pack.KindCause }

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,22 +46,22 @@ func (b *builder) customConditions() map[string]effects.CustomCondition {
 	return custom
 }
 
-// withParamRows returns n with the parameters of the custom conditions under path
-// replaced by rowKey. Each key of path holds a list, or one value in place of a list.
-func (b *builder) withParamRows(n *jsonc.Node, path ...string) *jsonc.Node {
+// withParamRows returns n with the parameters of the custom conditions under keys
+// replaced by rowKey. Each key holds a list, or one value in place of a list.
+func (b *builder) withParamRows(n *jsonc.Node, keys ...string) *jsonc.Node {
 	switch {
-	case len(b.conditions) == 0 || len(path) > 0 && n.Kind != jsonc.Array && n.Get(path[0]) == nil:
+	case len(b.conditions) == 0 || len(keys) > 0 && n.Kind != jsonc.Array && n.Get(keys[0]) == nil:
 		return n
-	case n.Kind == jsonc.Object && len(path) == 0:
+	case n.Kind == jsonc.Object && len(keys) == 0:
 		return b.withParamRow(n)
 	}
 	rewritten := *n
 	rewritten.Children = slices.Clone(n.Children)
 	for i, child := range n.Children {
 		if n.Kind == jsonc.Array {
-			rewritten.Children[i] = b.withParamRows(child, path...)
-		} else if strings.EqualFold(child.Key, path[0]) {
-			rewritten.Children[i] = b.withParamRows(child, path[1:]...)
+			rewritten.Children[i] = b.withParamRows(child, keys...)
+		} else if strings.EqualFold(child.Key, keys[0]) {
+			rewritten.Children[i] = b.withParamRows(child, keys[1:]...)
 		}
 	}
 	return &rewritten
@@ -115,4 +117,16 @@ func byLowerID(conditions map[string]Condition) map[string]string {
 		delete(ids, strings.ToLower(id))
 	}
 	return ids
+}
+
+// resolveEffectPaths accepts an effect's path under its folder, such as Status/Burn, for its id.
+func (b *builder) resolveEffectPaths(conditions []effects.Condition) {
+	k := b.Kind(KindEffect)
+	for i, c := range conditions {
+		b.resolveEffectPaths(c.Conditions)
+		asset := k.byID[path.Base(c.EffectId)]
+		if asset != nil && k.byID[c.EffectId] == nil && hasSuffixFold(filepath.ToSlash(asset.File), "/"+c.EffectId+".json") {
+			conditions[i].EffectId = asset.ID
+		}
+	}
 }

@@ -10,7 +10,7 @@ import (
 
 // MaxInherited is the limit on the JSON that all the assets of one kind take from
 // their parents. Without it, a few megabytes of files could stand for terabytes.
-const MaxInherited = 128 << 20
+const MaxInherited = 32 << 20
 
 type inheritance uint8
 
