@@ -41,6 +41,9 @@ func (g *Engine) oweCycle(in *instance) {
 	g.counts.Work += g.effectOf(in).cost()
 }
 
+// deferred reports whether an instance without a cooldown has cycles that must sit out the next step.
+func (g *Engine) deferred(in *instance) bool { return !g.timings[in.effect].periodic && in.due > 0 }
+
 // owed returns the cycles that an instance without a cooldown has yet to run.
 func (in *instance) owed() uint32 { return uint32(in.slack) + in.due }
 
@@ -87,8 +90,8 @@ func (g *Engine) setAlarms(e *entity) {
 			tick = horizon
 		}
 		tick = max(g.nextStep, min(tick, in.expiry, g.nextCycle(in)))
-		if in.state&fresh != 0 {
-			tick = g.nextStep
+		if in.state&fresh != 0 || g.deferred(in) {
+			tick = g.nextStep // which makes it ready for the step after
 		}
 		e.alarms[min(i, alarmCount-1)] = uint16(tick)
 	}

@@ -97,7 +97,7 @@ func (g *Engine) expire(e *entity, in *instance, f *effect) {
 		e.flags |= changed
 		return
 	}
-	waiting := f.cooldownMs == 0 && in.due > 0
+	waiting := g.deferred(in)
 	if waiting {
 		in.slack, in.due = uint16(in.due), 0
 	}
