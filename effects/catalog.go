@@ -180,11 +180,9 @@ type enum interface {
 	Values() []string
 }
 
-func valid[E enum](v E) bool { return slices.Contains(v.Values(), string(v)) }
-
 // choice returns v, or the fallback if v is empty.
 func choice[E enum](v, fallback E, at diagnose.Place) E {
-	if valid(v) {
+	if slices.Contains(v.Values(), string(v)) {
 		return v
 	}
 	if v != "" {

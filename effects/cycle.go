@@ -1,5 +1,7 @@
 package effects
 
+import "slices"
+
 // cycle runs one cycle of an instance, to its end even if the instance is removed on the way.
 func (g *Engine) cycle(e *entity, in *instance, f *effect) {
 	g.counts.Work += f.cost()
@@ -65,19 +67,26 @@ func (e *entity) applyChange(in *instance, f *effect, change statChange) {
 // gatherHits works out the hits of this step on copies of the instances, and shows them to the hook.
 func (g *Engine) gatherHits() {
 	g.batch.hits, g.batch.next = g.batch.hits[:0], 0
-	for _, index := range g.due {
-		e := g.slot(index)
-		for in, f := range g.each(e, ended|fresh|suspended) {
-			for ahead := *in; len(f.hits) > 0 && g.takeCycle(&ahead); ahead.countCycle() {
-				for _, base := range f.hits {
-					if h := g.cycleHit(e, &ahead, f, base); h.Amount > 0 {
-						g.batch.hits = append(g.batch.hits, h)
-					}
+	for due := range slices.Chunk(g.due, chunkSize) {
+		for _, v := range g.fetch(due) {
+			for in := range v.rungBy(v.rung) {
+				if f := g.effectOf(in); len(f.hits) > 0 && in.state&(ended|fresh|suspended) == 0 {
+					g.gatherFrom(v.entity, *in, f)
 				}
 			}
 		}
 	}
 	g.review(g.batch.hits)
+}
+
+func (g *Engine) gatherFrom(e *entity, in instance, f *effect) {
+	for ; g.takeCycle(&in); in.countCycle() {
+		for _, base := range f.hits {
+			if h := g.cycleHit(e, &in, f, base); h.Amount > 0 {
+				g.batch.hits = append(g.batch.hits, h)
+			}
+		}
+	}
 }
 
 // take returns the reviewed form of h, dropping the hits of instances that ended before it.

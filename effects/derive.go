@@ -1,5 +1,7 @@
 package effects
 
+import "slices"
+
 // settle brings what is derived up to date, and clamps the stats to their new bounds.
 func (g *Engine) settle(e *entity) {
 	if !e.is(stale) {
@@ -22,9 +24,8 @@ func (g *Engine) settle(e *entity) {
 // from nothing, so that a removal restores exactly.
 func (g *Engine) derive(e *entity) {
 	e.flags = e.flags&^(derivedFlags|stale) | changed
-	if x := e.extra; x != nil {
-		x.modified, x.movement = x.modified[:0], unhindered
-		x.granted.Clear()
+	if e.extra != nil {
+		e.extra.clearDerived()
 	}
 	for in, f := range g.present(e) {
 		if f.passive {
@@ -43,7 +44,7 @@ func (g *Engine) derive(e *entity) {
 	for i := range x.modified {
 		m := &x.modified[i]
 		m.shape = m.stat.shape(m.low, m.high, m.value)
-		e.flagIf(m.stat.isHealth && m.min != m.stat.min, defended)
+		e.flagIf(m.stat.isHealth && m.min != m.stat.min, floored)
 	}
 	e.flagIf(x.movement.Invulnerable, invulnerable)
 }
@@ -54,10 +55,14 @@ func (g *Engine) deriveInstance(e *entity, in *instance, f *effect) {
 	if in.state&suspended != 0 {
 		return
 	}
-	e.flagIf(f.defends(), defended)
+	e.flagIf(len(f.resistances) > 0, resistant)
+	e.flagIf(f.absorbs || f.deflects, charged)
 	e.flagIf(len(f.immunity) > 0, immunised)
 	for i := range f.modifiers {
 		e.extras().addModifier(&f.modifiers[i], f.modifiers[i].total(in))
+	}
+	for _, r := range f.resistances {
+		e.extras().addResistance(r, float64(in.stacks))
 	}
 	if f.granted.Len() > 0 {
 		e.extras().granted.AddAll(f.granted)
@@ -65,7 +70,21 @@ func (g *Engine) deriveInstance(e *entity, in *instance, f *effect) {
 	if f.movement != unhindered {
 		e.extras().movement.add(f.movement, in.stacks)
 	}
-	g.counts.Work += uint64(len(f.modifiers) + f.granted.Len())
+	g.counts.Work += uint64(len(f.modifiers) + len(f.resistances) + f.granted.Len())
+}
+
+func (x *extra) clearDerived() {
+	x.modified, x.resistances, x.movement = x.modified[:0], x.resistances[:0], unhindered
+	x.granted.Clear()
+}
+
+func (x *extra) addResistance(r resistance, stacks float64) {
+	i := slices.IndexFunc(x.resistances, func(sum resistance) bool { return sum.cause == r.cause })
+	if i < 0 {
+		i, x.resistances = len(x.resistances), append(x.resistances, resistance{cause: r.cause})
+	}
+	x.resistances[i].flat += float64(r.flat * stacks)
+	x.resistances[i].percent += float64(r.percent * stacks)
 }
 
 func (e *entity) flagIf(on bool, flag entityFlags) {

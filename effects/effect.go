@@ -89,11 +89,10 @@ func (c *Catalog) compileEffect(name named, def Definition, at diagnose.Place) e
 	checkCount(len(f.immunity), at.At("Immunity"))
 	checkCount(len(f.dispels), at.At("Dispels"))
 	checkCount(f.granted.Len(), at.At("GrantedTags"))
-	f.passive = f.defends() || len(f.modifiers)+len(f.conditions.list)+len(f.immunity)+f.granted.Len() > 0 || f.movement != unhindered
+	f.passive = f.absorbs || f.deflects || f.movement != unhindered ||
+		len(f.modifiers)+len(f.resistances)+len(f.conditions.list)+len(f.immunity)+f.granted.Len() > 0
 	return f
 }
-
-func (f *effect) defends() bool { return f.absorbs || f.deflects || len(f.resistances) > 0 }
 
 // cost is the number of hits and stat changes in a cycle, and at least 1.
 func (f *effect) cost() uint64 { return uint64(max(1, len(f.hits)+len(f.changes))) }

@@ -83,6 +83,7 @@ type Engine struct {
 	jury    jury
 	batch   hitBatch
 	stirred []*stat
+	visits  [chunkSize]visit
 	touched uint64
 }
 

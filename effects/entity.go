@@ -35,9 +35,10 @@ type extra struct {
 	ownTags tags.Set
 
 	// These are derived from the instances and keyed modifiers.
-	modified []modifiedStat // by stat index
-	granted  tags.Set
-	movement Movement
+	modified    []modifiedStat // by stat index
+	resistances []resistance   // summed, one for each cause
+	granted     tags.Set
+	movement    Movement
 }
 
 type entityFlags uint16
@@ -47,7 +48,9 @@ const (
 
 	// These are derived from the instances and keyed modifiers.
 	invulnerable
-	defended    // a hit may meet a resistance, charges, or a modified minimum
+	resistant   // an active instance has resistances
+	charged     // an active instance is a shield or guard
+	floored     // the minimum of Health is modified
 	immunised   // an active instance has an Immunity
 	conditional // an instance has conditions
 	volatile    // and they must be judged on every tick
@@ -57,7 +60,7 @@ const (
 	retimed // drop ended instances and set the alarms
 	changed // judge conditions and regeneration again
 
-	derivedFlags = invulnerable | defended | immunised | conditional | volatile
+	derivedFlags = invulnerable | resistant | charged | floored | immunised | conditional | volatile
 )
 
 func (e *entity) is(flags entityFlags) bool { return e.flags&flags != 0 }
@@ -158,8 +161,8 @@ func (g *Engine) Despawn(target schema.Entity) error {
 	return g.edit(target, func(e *entity) error {
 		g.endAll(e, Despawned)
 		if x := e.extra; x != nil {
-			x.stats, x.keyed, x.modified, x.movement = x.stats[:0], x.keyed[:0], x.modified[:0], unhindered
-			x.granted.Clear()
+			x.stats, x.keyed = x.stats[:0], x.keyed[:0]
+			x.clearDerived()
 		}
 		*e = entity{instances: e.instances[:0], extra: e.extra}
 		g.counts.Entities--

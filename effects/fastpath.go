@@ -5,45 +5,32 @@ import "math/bits"
 // chunkSize is how many entities are fetched ahead: few enough to stay in the first-level cache.
 const chunkSize = 64
 
-// stepUnobserved steps the due entities when no hook looks at hits or cycles.
-// The time goes in waiting for memory, so each chunk is first read in tight
-// loops, in which the processor overlaps the misses.
-func (g *Engine) stepUnobserved() {
-	var entities [chunkSize]*entity
-	var rung [chunkSize]uint32
+// visit is an entity that is due, with the alarms that ring for it.
+type visit struct {
+	*entity
+	rung uint32
+}
+
+// fetch brings a chunk of entities and their due instances into the cache. A
+// step's time goes in waiting for memory, and in tight loops the processor
+// overlaps the waits.
+func (g *Engine) fetch(due []uint32) []visit {
+	visits := g.visits[:len(due)]
 	var touched uint64
-	for due := g.due; len(due) > 0; {
-		chunk := due[:min(len(due), chunkSize)]
-		due = due[len(chunk):]
-		for i, index := range chunk {
-			entities[i] = g.slot(index)
-			touched += uint64(entities[i].flags)
-		}
-		for i := range chunk {
-			rung[i] = entities[i].ringing(uint16(g.now))
-		}
-		for i := range chunk {
-			if rung[i] != 0 {
-				instances := entities[i].instances
-				touched += instances[bits.TrailingZeros32(rung[i])].expiry + instances[bits.Len32(rung[i])-1].expiry
-			}
-		}
-		for i, index := range chunk {
-			if !g.stepPlain(entities[i], index, rung[i]) {
-				g.stepEntity(entities[i])
-			}
+	for i, index := range due {
+		visits[i].entity = g.slot(index)
+		touched += uint64(visits[i].flags)
+	}
+	for i := range visits {
+		visits[i].rung = visits[i].ringing(uint16(g.now))
+	}
+	for _, v := range visits {
+		if v.rung != 0 {
+			touched += v.instances[bits.TrailingZeros32(v.rung)].expiry + v.instances[bits.Len32(v.rung)-1].expiry
 		}
 	}
 	g.touched = touched // keeps the reads from being optimised away
-}
-
-// ringing returns a bit for each alarm that is set for now.
-func (e *entity) ringing(now uint16) uint32 {
-	var rung uint32
-	for i, alarm := range &e.alarms {
-		rung |= (uint32(alarm^now) - 1) >> 31 << i
-	}
-	return rung & (1<<min(len(e.instances), alarmCount) - 1)
+	return visits
 }
 
 // stepPlain runs the instances whose alarms ring, oldest first, for as long as

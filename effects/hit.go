@@ -105,23 +105,26 @@ func (g *Engine) resolve(e *entity, h Hit, from source) Damage {
 	if h.Cancelled || h.Amount <= 0 || e.is(dead) || e.is(invulnerable) && !c.bypassInvulnerability {
 		return result
 	}
-	rest := toFixed(h.Amount)
-	if e.is(defended) && !c.bypassResistances {
-		if result.Deflected = from.effect == nil && g.deflect(e, c); result.Deflected {
-			rest = 0
-		} else {
-			resisted := toFixed(g.resist(e, c, h.Amount))
-			rest = g.absorb(e, c, resisted)
-			result.Absorbed = (resisted - rest).float()
+	amount := h.Amount
+	if e.is(resistant) && !c.bypassResistances {
+		amount = e.extra.resist(c, amount)
+	}
+	rest := toFixed(amount)
+	if e.is(charged) {
+		if !c.bypassResistances {
+			rest = g.meetCharges(e, rest, from, &result)
 		}
+		g.endSpent(e)
+		g.counts.Work += uint64(len(e.instances))
 	}
 	before := e.health
-	e.store(g.catalog.health, before.plus(-rest))
-	if e.is(defended) {
-		g.endSpent(e)
-	}
+	e.health, e.flags = before.plus(-rest), e.flags|changed
 	g.settle(e)
-	e.clamp(g.catalog.health)
+	if e.is(floored) {
+		e.clamp(g.catalog.health)
+	} else {
+		e.health = max(e.health, g.catalog.health.min)
+	}
 	if lost := min(rest, before-e.health); lost > 0 {
 		e.lastHit, result.Dealt = g.now, lost.float()
 	}
@@ -132,43 +135,38 @@ func (g *Engine) resolve(e *entity, h Hit, from source) Damage {
 	return result
 }
 
-func (g *Engine) deflect(e *entity, c *cause) bool {
-	for in, f := range g.active(e) {
-		if f.deflects && c.coveredBy(f.covers) {
-			in.charges -= one
-			return true
-		}
-	}
-	return false
-}
-
-func (g *Engine) resist(e *entity, c *cause, amount float64) float64 {
+func (x *extra) resist(c *cause, amount float64) float64 {
 	for _, link := range c.chain {
-		var flat, percent float64
-		for in, f := range g.active(e) {
-			for _, r := range f.resistances {
-				if r.cause == link {
-					flat += float64(r.flat * float64(in.stacks))
-					percent += float64(r.percent * float64(in.stacks))
-				}
+		for _, r := range x.resistances {
+			if r.cause == link {
+				amount = min(max(0, amount-r.flat)*max(0, 1-r.percent), MaxValue)
 			}
 		}
-		amount = min(max(0, amount-flat)*max(0, 1-percent), MaxValue)
 	}
-	g.counts.Work += uint64(len(c.chain) * len(e.instances))
 	return amount
 }
 
-// absorb returns what the shields leave of the amount.
-func (g *Engine) absorb(e *entity, c *cause, amount fixed) fixed {
-	for in, f := range g.active(e) {
-		if f.absorbs && c.coveredBy(f.covers) {
-			taken := min(in.charges, amount)
-			in.charges -= taken
-			amount -= taken
+// meetCharges returns what guards and shields leave of the amount.
+func (g *Engine) meetCharges(e *entity, amount fixed, from source, result *Damage) fixed {
+	if from.effect == nil {
+		for in, f := range g.active(e) {
+			if f.deflects && from.cause.coveredBy(f.covers) {
+				in.charges -= one
+				result.Deflected = true
+				return 0
+			}
 		}
 	}
-	return amount
+	rest := amount
+	for in, f := range g.active(e) {
+		if f.absorbs && from.cause.coveredBy(f.covers) {
+			taken := min(in.charges, rest)
+			in.charges -= taken
+			rest -= taken
+		}
+	}
+	result.Absorbed = (amount - rest).float()
+	return rest
 }
 
 func (g *Engine) endSpent(e *entity) {

@@ -133,7 +133,8 @@ func (g *Engine) SetModifier(target schema.Entity, m Modifier) error {
 		return ErrUnknownStat
 	case !within(m.Amount, -MaxValue, MaxValue):
 		return ErrAmount
-	case !valid(m.Target) || !valid(m.CalculationType):
+	case !slices.Contains(m.Target.Values(), string(m.Target)),
+		!slices.Contains(m.CalculationType.Values(), string(m.CalculationType)):
 		return ErrChoice
 	case s.isHealth && m.Target == TargetValue:
 		return ErrHealthValue

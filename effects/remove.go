@@ -3,6 +3,7 @@ package effects
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/modhost/modhost/schema"
 )
@@ -46,7 +47,7 @@ func (g *Engine) editInstance(target schema.Entity, id schema.Asset, operation f
 
 // Remove ends an instance, or winds it down. An empty behaviour means the effect's own.
 func (g *Engine) Remove(target schema.Entity, id schema.Asset, behavior RemovalBehavior) error {
-	if behavior != "" && !valid(behavior) {
+	if behavior != "" && !slices.Contains(behavior.Values(), string(behavior)) {
 		return ErrChoice
 	}
 	return g.editInstance(target, id, func(e *entity, in *instance, f *effect) {

@@ -1,5 +1,10 @@
 package effects
 
+import (
+	"iter"
+	"slices"
+)
+
 // Step runs the effects of the tick in progress: conditions, cycles, expiry.
 // It does nothing if this tick has had its step.
 func (g *Engine) Step() {
@@ -17,17 +22,18 @@ func (g *Engine) Step() {
 		g.gatherHits()
 	}
 	// No entity's cycles touch another's, so each can go on to its expiry at once.
-	if g.hooks.Hits == nil && g.hooks.Damaged == nil && g.hooks.Cycled == nil {
-		g.stepUnobserved()
-		return
-	}
-	for _, index := range g.due {
-		g.stepEntity(g.slot(index))
+	observed := g.hooks.Hits != nil || g.hooks.Damaged != nil || g.hooks.Cycled != nil
+	for due := range slices.Chunk(g.due, chunkSize) {
+		for i, v := range g.fetch(due) {
+			if observed || !g.stepPlain(v.entity, due[i], v.rung) {
+				g.stepEntity(v.entity, due[i])
+			}
+		}
 	}
 }
 
 // stepping yields the instances that take part in this step.
-func (g *Engine) stepping(e *entity) func(func(*instance, *effect) bool) {
+func (g *Engine) stepping(e *entity) iter.Seq2[*instance, *effect] {
 	return g.each(e, ended|fresh)
 }
 
@@ -72,22 +78,27 @@ func (g *Engine) judgeEntity(e *entity, verdicts *verdictQueue) {
 }
 
 // stepEntity runs the cycles and expiry phases for one entity.
-func (g *Engine) stepEntity(e *entity) {
+func (g *Engine) stepEntity(e *entity, index uint32) {
 	if len(e.instances) == 0 {
 		return
 	}
-	for in, f := range g.stepping(e) {
-		for in.state&ended == 0 && g.takeCycle(in) {
+	rung := e.ringing(uint16(g.now))
+	for in := range e.rungBy(rung) {
+		for in.state&(ended|fresh) == 0 && g.takeCycle(in) {
 			if in.state&suspended == 0 {
-				g.cycle(e, in, f)
+				g.cycle(e, in, g.effectOf(in))
 			}
 		}
 	}
 	g.dropHits(e)
-	for in, f := range g.present(e) {
-		g.expire(e, in, f)
+	for in := range e.rungBy(rung) {
+		if in.state&ended == 0 {
+			g.expire(e, in, g.effectOf(in))
+		}
 	}
-	e.flags |= retimed
+	if !e.is(retimed) {
+		g.setAlarms(e, index, rung)
+	}
 	g.finish(e)
 }
 
