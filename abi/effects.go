@@ -103,63 +103,106 @@ type ChangeStat struct {
 	Amount float64
 }
 
-// ReadStat reads a stat of each living entity.
-type ReadStat struct {
+// SetStat sets a stat's stored value, within its bounds. Nothing resists it.
+type SetStat struct {
+	// Whose stat it is.
+	Target Entity
 	// The stat.
 	Stat StatID
-}
-
-// StatValue is a stat with all of its modifiers applied.
-type StatValue struct {
-	// Its value.
+	// The new value.
 	Value float64
-	// Its minimum.
-	Min float64
-	// Its maximum, which may be infinite.
-	Max float64
 }
 
-// HasTag tells whether each entity has a tag, of its own or from an effect.
-type HasTag struct {
-	// The tag.
-	Tag TagID
-}
-
-// AssetsWithTag lists the assets of one kind that have a tag, in order of id.
-type AssetsWithTag struct {
-	// The tag.
-	Tag TagID
-	// The kind of asset, such as "Effect".
-	Kind schema.Text[[128]byte]
-}
-
-// ReadAsset reads each asset of a kind that a mod declared.
-type ReadAsset struct {
-	// The kind of asset.
-	Type uint32
-}
-
-// AssetName gives the id of each asset, in UTF-8.
-type AssetName struct{}
-
-// Hit is about to land on the event's entity. A handler may change its amount, or cancel it.
-type Hit struct {
-	// The damage cause.
-	Cause CauseID
-	// Who gets the credit, or nobody.
-	Attacker Entity
-	// The effect whose cycle it is, or none for a direct hit.
-	Effect EffectID
-	// The damage before resistances.
+// SetModifier sets a modifier that lasts until it is cleared, even through death.
+type SetModifier struct {
+	// Whose stat it changes.
+	Target Entity
+	// Names it among this mod's modifiers on the entity. Setting a key again replaces it.
+	Key ModifierID
+	// The stat.
+	Stat StatID
+	// What is added, or the factor.
 	Amount float64
+	// What it changes.
+	Part StatPart
+	// Amount is a factor.
+	Multiply bool
 }
 
-// Died tells that the event's entity has died.
-type Died struct {
-	// Who killed it, or nobody.
-	Killer Entity
-	// The cause of the last hit, if there was one.
-	Cause CauseID
-	// The effect that killed it, if one did.
+// StatPart is what a modifier changes.
+type StatPart uint8
+
+const (
+	// The maximum.
+	StatPartMax StatPart = iota
+	// The minimum.
+	StatPartMin
+	// The value as it is read. Health takes no such modifier.
+	StatPartValue
+)
+
+// ClearModifier removes one of this mod's modifiers.
+type ClearModifier struct {
+	// Who has it.
+	Target Entity
+	// Its key.
+	Key ModifierID
+}
+
+// AdjustEffect changes an effect that an entity has.
+type AdjustEffect struct {
+	// Who has it.
+	Target Entity
+	// The effect.
 	Effect EffectID
+	// The charges to spend.
+	Amount float64
+	// What to change.
+	Adjustment Adjustment
+}
+
+// Adjustment is a change to an active effect.
+type Adjustment uint8
+
+const (
+	// Take one stack off, and remove the effect with its last.
+	AdjustmentRemoveStack Adjustment = iota
+	// Take Amount from a shield or guard.
+	AdjustmentSpendCharges
+	// Fill a shield or guard.
+	AdjustmentRefillCharges
+	// Give it the whole duration of its latest application again.
+	AdjustmentRestartDuration
+	// Make its next cycle due one cooldown from now.
+	AdjustmentRestartSchedule
+)
+
+// Revive brings a dead entity back, with its stats reset.
+type Revive struct {
+	// Who is dead.
+	Target Entity
+}
+
+// AddTag gives a living entity a tag of its own, exactly as it is written.
+type AddTag struct {
+	// Who gets it.
+	Target Entity
+	// The tag.
+	Tag TagID
+}
+
+// RemoveTag takes away one of an entity's own tags. An effect may still grant it.
+type RemoveTag struct {
+	// Who has it.
+	Target Entity
+	// The tag.
+	Tag TagID
+}
+
+// SetModel changes the model that a living entity shows when no effect changes it.
+type SetModel struct {
+	// Whose model it is.
+	Target Entity
+	// The model.
+	Model ModelID
 }

@@ -105,6 +105,14 @@ func Records() []Record {
 		command[ClearEffects](50),
 		command[Damage](51),
 		command[ChangeStat](52),
+		command[SetStat](53),
+		command[SetModifier](54),
+		command[ClearModifier](55),
+		command[AdjustEffect](56),
+		command[Revive](57),
+		command[AddTag](58),
+		command[RemoveTag](59),
+		command[SetModel](60),
 
 		core(many[BatchEntities, none, Entity](KindBatchEntities)),
 		core(one[Get, Entity, Typed](KindGet)),
@@ -121,6 +129,16 @@ func Records() []Record {
 		one[HasTag, Entity, none](146),
 		many[AssetsWithTag, none, Asset](147),
 		many[AssetName, Asset, uint8](148),
+		many[ExplainStat, Entity, uint8](149),
+		one[ReadEffect, Entity, EffectState](150),
+		many[ListEffects, Entity, EffectState](151),
+		one[ReadMovement, Entity, Movement](152),
+		one[AbilityLocked, Entity, none](153),
+		one[ReadModel, Entity, Appearance](154),
+		one[MatchesPattern, Entity, none](155),
+		many[AssetsMatching, none, Asset](156),
+		one[AssetHasTag, Asset, none](157),
+		one[InGroup, Asset, none](158),
 	}
 }
 
@@ -143,7 +161,13 @@ func Builtins() []Builtin {
 		{Type: reflect.TypeFor[Player]()},
 		{Type: reflect.TypeFor[Activity]()},
 		{Type: reflect.TypeFor[Hit](), Role: RoleEvent, ReadOnly: true, Cancellable: true},
+		notice[Damaged](),
 		notice[Died](),
+		notice[Revived](),
+		notice[EffectApplied](),
+		notice[EffectRefused](),
+		notice[EffectCycled](),
+		notice[EffectRemoved](),
 	}
 }
 

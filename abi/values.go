@@ -33,6 +33,12 @@ type GroupID Asset
 // PatternID refers to a tag pattern.
 type PatternID Asset
 
+// ModifierID refers to a keyed modifier. Any name will do.
+type ModifierID Asset
+
+// AssetKind implements [schema.Reference].
+func (ModifierID) AssetKind() string { return "Modifier" }
+
 // AssetKind implements [schema.Reference].
 func (EffectID) AssetKind() string { return "Effect" }
 

@@ -49,8 +49,7 @@ type buffer struct {
 	// Provisional handles run from firstSpawn up to nextSpawn; spawned gets the real ones.
 	firstSpawn, nextSpawn Entity
 	spawned               []Entity
-	hasActions            bool
-	peak                  int
+	actions, peak         int
 }
 
 func (b *buffer) reset(part int) {
@@ -58,7 +57,7 @@ func (b *buffer) reset(part int) {
 	clear(b.boxed)
 	b.commands, b.arena, b.boxed, b.links, b.spawned = b.commands[:0], b.arena[:0], b.boxed[:0], b.links[:0], b.spawned[:0]
 	b.firstSpawn = schema.ProvisionalBit | Entity(part)<<32
-	b.nextSpawn, b.hasActions = b.firstSpawn, false
+	b.nextSpawn, b.actions = b.firstSpawn, 0
 }
 
 func (b *buffer) trim() {
@@ -202,8 +201,13 @@ func (t *Tick) SendBytes(to Entity, typ *Type, value []byte, delay uint32) {
 	t.record(opSend, to, typ, t.storeAfterWord(uint64(delay), value[:typ.size]))
 }
 
-// DoBytes records an action; see [World.DefineAction].
-func (t *Tick) DoBytes(action *Type, value []byte) {
-	t.hasActions = true
-	t.record(opAction, Nobody, action, t.store(value[:action.size]))
+// DoBytes records an action; see [World.DefineAction]. It returns the stored copy, which lasts until the next command.
+func (t *Tick) DoBytes(action *Type, value []byte) []byte {
+	at := t.store(value[:action.size])
+	t.actions++
+	t.record(opAction, Nobody, action, at)
+	return action.bytes(t.at(at))
 }
+
+// Actions returns how many actions the run has recorded.
+func (t *Tick) Actions() int { return t.actions }

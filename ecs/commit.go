@@ -125,7 +125,7 @@ func (t *Tick) landWrites(done int) {
 }
 
 func (w *World) apply(ticks []*Tick) {
-	hooked := slices.ContainsFunc(ticks, func(t *Tick) bool { return t.hasActions })
+	hooked := slices.ContainsFunc(ticks, func(t *Tick) bool { return t.actions > 0 })
 	if hooked {
 		w.preview(ticks)
 	}
@@ -191,12 +191,10 @@ func (t *Tick) applyCommands() {
 
 // patched returns the value with a patch's fields laid over it. It lasts until the next call.
 func (t *Tick) patched(c *command, typ *Type, value unsafe.Pointer) unsafe.Pointer {
-	if typ.shadow == nil {
-		typ.shadow = typ.newRows(1)
-	}
-	typ.copy(typ.shadow, typ.orDefault(value))
-	t.patch(c, typ, typ.shadow)
-	return typ.shadow
+	scratch := typ.scratch()
+	typ.copy(scratch, typ.orDefault(value))
+	t.patch(c, typ, scratch)
+	return scratch
 }
 
 func (t *Tick) patch(c *command, typ *Type, value unsafe.Pointer) {

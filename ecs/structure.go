@@ -7,8 +7,8 @@ import (
 
 // Bundle is a set of component values that is prepared once and spawned many times.
 type Bundle struct {
-	// Then, if set, is called for each entity just after it is spawned, under the rules of [World.Watch].
-	Then func(Entity)
+	// OnSpawn, if set, is called for each new entity, before the hooks of [World.Watch] and under their rules.
+	OnSpawn func(Entity)
 
 	id     uint32
 	table  *table
@@ -61,11 +61,11 @@ func (w *World) place(e Entity, t *table) int {
 }
 
 func (w *World) finishSpawn(e Entity, t *table, b *Bundle, reason Reason) {
+	if b.OnSpawn != nil {
+		b.OnSpawn(e)
+	}
 	for _, typ := range t.watched {
 		w.notify(e, typ, reason)
-	}
-	if b.Then != nil {
-		b.Then(e)
 	}
 }
 

@@ -166,6 +166,17 @@ func (c Component[T]) Of(w *World, e Entity) (value T, err error) {
 	return value, fmt.Errorf("entity %v, %s: %w", e, c.typ.name, ErrAbsent)
 }
 
+// Set is [World.Put] without the allocation of a [Value].
+func (c Component[T]) Set(w *World, e Entity, value T) error { return w.Put(e, c.inScratch(value)) }
+
+// Post is [World.Send] without the allocation of a [Value].
+func (e Event[T]) Post(w *World, to Entity, value T) { w.Send(to, e.inScratch(value)) }
+
+func (h handle[T]) inScratch(value T) Value {
+	*(*T)(h.typ.scratch()) = value
+	return Value{h.typ, h.typ.scratch()}
+}
+
 // Add records a command that gives the entity the component unless it has it.
 func (c Component[T]) Add(t *Tick, e Entity, value T) { t.record(opAdd, e, c.typ, c.store(t, value)) }
 

@@ -66,7 +66,7 @@ type Type struct {
 	indexed bool                 // the spatial index is built from it
 	version atomic.Uint64        // rises when a tracked or indexed component may have changed
 
-	value, shadow unsafe.Pointer // a resource and its pending write; for a component, shadow is scratch
+	value, shadow unsafe.Pointer // a resource and its pending write; for other roles, shadow is scratch
 	apply         func([]byte)   // of an action
 }
 
@@ -174,6 +174,14 @@ func (t *Type) ValueBytes(value []byte) Value {
 }
 
 func (t *Type) bytes(data unsafe.Pointer) []byte { return unsafe.Slice((*byte)(data), t.size) }
+
+// scratch is room for one component or event, for use outside systems.
+func (t *Type) scratch() unsafe.Pointer {
+	if t.shadow == nil {
+		t.shadow = t.newRows(1)
+	}
+	return t.shadow
+}
 
 // newRows never returns nil, so that nil can mean absent even for a marker.
 func (t *Type) newRows(n int) unsafe.Pointer {

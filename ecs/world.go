@@ -100,8 +100,11 @@ func (w *World) Step() {
 // Spawn makes an entity at once. Like the other methods that change the world
 // directly, it is for use outside systems; observers hear of it at the next
 // [World.Settle] or [World.Step].
-func (w *World) Spawn(values ...Value) Entity {
-	return w.SpawnBundle(&Bundle{table: w.tableWith(values), values: values}, ReasonSpawn)
+func (w *World) Spawn(values ...Value) Entity { return w.SpawnWith(nil, values...) }
+
+// SpawnWith is [World.Spawn] with a hook like [Bundle.OnSpawn].
+func (w *World) SpawnWith(onSpawn func(Entity), values ...Value) Entity {
+	return w.SpawnBundle(&Bundle{OnSpawn: onSpawn, table: w.tableWith(values), values: values}, ReasonSpawn)
 }
 
 // SpawnBundle makes an entity from a bundle at once.

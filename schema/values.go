@@ -79,6 +79,9 @@ func (t *Text[B]) Set(s string) {
 
 func (t Text[B]) String() string { return string(trimText(Bytes(&t.data))) }
 
+// Asset returns the reference to the asset whose id is this text.
+func (t Text[B]) Asset() Asset { return AssetOf(string(trimText(Bytes(&t.data)))) }
+
 func (Text[B]) isText() {}
 
 func trimText(field []byte) []byte {

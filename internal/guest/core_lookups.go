@@ -84,12 +84,7 @@ func matches(c *Call, r *abi.Matches, entities []schema.Entity, counts []uint32,
 	if err != nil {
 		return err
 	}
-	for i, e := range entities {
-		if c.Tick.Matches(e, q) {
-			counts[i] = 1
-		}
-	}
-	return nil
+	return Which(entities, counts, func(e schema.Entity) bool { return c.Tick.Matches(e, q) })
 }
 
 func count(c *Call, r *abi.Count, _ []struct{}, counts, rows []uint32) error {

@@ -90,6 +90,9 @@ func lastWords(crash *sandbox.Fault) string {
 		return ""
 	}
 	for _, line := range crash.Output {
+		if place, ok := strings.CutPrefix(line, "panicked at "); ok {
+			return place
+		}
 		for _, prefix := range []string{"panic: ", "fatal error: "} {
 			if message, ok := strings.CutPrefix(line, prefix); ok {
 				return message

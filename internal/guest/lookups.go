@@ -36,6 +36,26 @@ func HandleOne[Request, Key, Row any](rt *Runtime, handle func(c *Call, request 
 	}
 }
 
+// Each answers a [HandleOne] look-up a key at a time. It returns nil, for the handler to return.
+func Each[Key, Row any](keys []Key, counts []uint32, rows []Row, find func(Key) (Row, bool)) error {
+	for i, key := range keys {
+		if row, found := find(key); found {
+			counts[i], rows[i] = 1, row
+		}
+	}
+	return nil
+}
+
+// Which is [Each] for a look-up that answers yes or no.
+func Which[Key any](keys []Key, counts []uint32, holds func(Key) bool) error {
+	for i, key := range keys {
+		if holds(key) {
+			counts[i] = 1
+		}
+	}
+	return nil
+}
+
 // HandleMany serves a look-up that answers each key with any number of rows,
 // which the handler gives to [Answer].
 func HandleMany[Request, Key any](rt *Runtime, handle func(c *Call, request *Request, key *Key) error) {

@@ -35,6 +35,7 @@ type Mod struct {
 	rt     *Runtime
 	module *sandbox.Module
 	owner  *ecs.Owner
+	source schema.Asset
 	log    *modLog
 	// These are indexed by the module's own numbers, so each starts with a placeholder.
 	types   []linkedType
@@ -71,7 +72,7 @@ func (rt *Runtime) Start(id Identity, module *sandbox.Module) (*Mod, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Mod{Identity: id, rt: rt, module: module, owner: owner, log: newModLog(rt.config.Logger, id.ID)}
+	m := &Mod{Identity: id, rt: rt, module: module, owner: owner, source: schema.AssetOf(id.ID), log: newModLog(rt.config.Logger, id.ID)}
 	owner.MayWrite = m.mayWrite
 	rt.mods, rt.byOwner[owner] = append(rt.mods, m), m
 
@@ -110,7 +111,7 @@ func (m *Mod) instantiate(d *declarations) (*Call, error) {
 	if m.rt.deadline > 0 {
 		budget.Deadline = time.Now().Add(m.rt.deadline)
 	}
-	instance, err := m.module.Instantiate(c, m.rt.config.Seed^uint64(schema.AssetOf(m.ID)), budget)
+	instance, err := m.module.Instantiate(c, m.rt.config.Seed^uint64(m.source), budget)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/sandbox"
+	"github.com/modhost/modhost/schema"
 )
 
 // Call is one instance of a mod, and the run that it is serving.
@@ -151,5 +152,5 @@ func (c *Call) Log(line string) { c.mod.log.line(line) }
 // Charge makes the mod pay fuel for work that a handler does for it. It fails once the fuel or the time is used up.
 func (c *Call) Charge(fuel int) error { return c.instance.Charge(int64(fuel)) }
 
-// Mod returns the id of the mod that is running.
-func (c *Call) Mod() string { return c.mod.ID }
+// Source refers to the id of the mod that is running.
+func (c *Call) Source() schema.Asset { return c.mod.source }

@@ -71,7 +71,7 @@ func (a *Assets) declare(d Declaration) (*Kind, error) {
 			return nil, fmt.Errorf("its folder %s overlaps %s, which holds the kind %q; choose another", folder, other.Folder, other.Name)
 		}
 	}
-	if d.Name == "" || d.Name == KindTag {
+	if d.Name == "" || d.Name == KindTag || d.Name == KindModifier {
 		return nil, errors.New("that name is reserved; rename it")
 	}
 	if extended != nil {

@@ -23,8 +23,9 @@ const (
 	KindGroup   = "Group"
 	KindPattern = "Pattern"
 	KindPrefab  = "Prefab"
-	// KindTag has no assets: any text is a tag.
-	KindTag = "Tag"
+	// KindTag and KindModifier have no assets: any text is a tag, or a modifier's key.
+	KindTag      = "Tag"
+	KindModifier = "Modifier"
 )
 
 // Kind is a kind of asset, and the assets of that kind that are in force.

@@ -31,6 +31,14 @@ const (
 	kindClearEffects       = 50
 	kindDamage             = 51
 	kindChangeStat         = 52
+	kindSetStat            = 53
+	kindSetModifier        = 54
+	kindClearModifier      = 55
+	kindAdjustEffect       = 56
+	kindRevive             = 57
+	kindAddTag             = 58
+	kindRemoveTag          = 59
+	kindSetModel           = 60
 	kindBatchEntities      = 128
 	kindGet                = 129
 	kindMatches            = 130
@@ -45,6 +53,16 @@ const (
 	kindHasTag             = 146
 	kindAssetsWithTag      = 147
 	kindAssetName          = 148
+	kindExplainStat        = 149
+	kindReadEffect         = 150
+	kindListEffects        = 151
+	kindReadMovement       = 152
+	kindAbilityLocked      = 153
+	kindReadModel          = 154
+	kindMatchesPattern     = 155
+	kindAssetsMatching     = 156
+	kindAssetHasTag        = 157
+	kindInGroup            = 158
 )
 
 // PrefabID refers to a prefab.
@@ -87,6 +105,16 @@ func (StatID) AssetKind() string { return "Stat" }
 // package variable.
 func Stat(id string) StatID { return useAsset[StatID](id) }
 
+// ModifierID refers to a keyed modifier. Any name will do.
+type ModifierID Asset
+
+// AssetKind returns "Modifier".
+func (ModifierID) AssetKind() string { return "Modifier" }
+
+// Modifier declares that the mod uses the asset with this id, and returns its reference. Keep that
+// in a package variable.
+func Modifier(id string) ModifierID { return useAsset[ModifierID](id) }
+
 // TagID refers to a tag in any of its forms: Category, value or Category=value.
 type TagID Asset
 
@@ -96,6 +124,36 @@ func (TagID) AssetKind() string { return "Tag" }
 // Tag declares that the mod uses the asset with this id, and returns its reference. Keep that in a
 // package variable.
 func Tag(id string) TagID { return useAsset[TagID](id) }
+
+// ModelID refers to a model.
+type ModelID Asset
+
+// AssetKind returns "Model".
+func (ModelID) AssetKind() string { return "Model" }
+
+// Model declares that the mod uses the asset with this id, and returns its reference. Keep that in a
+// package variable.
+func Model(id string) ModelID { return useAsset[ModelID](id) }
+
+// PatternID refers to a tag pattern.
+type PatternID Asset
+
+// AssetKind returns "Pattern".
+func (PatternID) AssetKind() string { return "Pattern" }
+
+// Pattern declares that the mod uses the asset with this id, and returns its reference. Keep that in
+// a package variable.
+func Pattern(id string) PatternID { return useAsset[PatternID](id) }
+
+// GroupID refers to a group of NPC roles.
+type GroupID Asset
+
+// AssetKind returns "Group".
+func (GroupID) AssetKind() string { return "Group" }
+
+// Group declares that the mod uses the asset with this id, and returns its reference. Keep that in a
+// package variable.
+func Group(id string) GroupID { return useAsset[GroupID](id) }
 
 // Next is what a batch returns.
 type abiNext uint8
@@ -234,6 +292,34 @@ const (
 	RemovalBehaviorInfinite RemovalBehavior = 3
 )
 
+// StatPart is what a modifier changes.
+type StatPart uint8
+
+const (
+	// The maximum.
+	StatPartMax StatPart = 0
+	// The minimum.
+	StatPartMin StatPart = 1
+	// The value as it is read. Health takes no such modifier.
+	StatPartValue StatPart = 2
+)
+
+// Adjustment is a change to an active effect.
+type Adjustment uint8
+
+const (
+	// Take one stack off, and remove the effect with its last.
+	AdjustmentRemoveStack Adjustment = 0
+	// Take Amount from a shield or guard.
+	AdjustmentSpendCharges Adjustment = 1
+	// Fill a shield or guard.
+	AdjustmentRefillCharges Adjustment = 2
+	// Give it the whole duration of its latest application again.
+	AdjustmentRestartDuration Adjustment = 3
+	// Make its next cycle due one cooldown from now.
+	AdjustmentRestartSchedule Adjustment = 4
+)
+
 // Reason says why an entity gained or lost a component.
 type Reason uint8
 
@@ -250,6 +336,56 @@ const (
 	ReasonRemove Reason = 4
 	// The entity has left for storage.
 	ReasonUnload Reason = 5
+)
+
+// ApplyResult is what came of an application.
+type ApplyResult uint8
+
+const (
+	// A new instance began.
+	ApplyResultAdded ApplyResult = 0
+	// A new instance began, suspended by a condition.
+	ApplyResultSuspended ApplyResult = 1
+	// An instance was refreshed, extended or stacked.
+	ApplyResultReapplied ApplyResult = 2
+	// The entity had the effect, and nothing changed.
+	ApplyResultIgnored ApplyResult = 3
+	// Refused: the entity has gone, or is not living.
+	ApplyResultGone ApplyResult = 4
+	// Refused: the entity is dead.
+	ApplyResultDead ApplyResult = 5
+	// Refused: another effect gives immunity.
+	ApplyResultImmune ApplyResult = 6
+	// Refused: a condition failed.
+	ApplyResultCondition ApplyResult = 7
+	// Refused: a mod's condition faulted.
+	ApplyResultFault ApplyResult = 8
+	// Refused: the entity or the world has too many effects.
+	ApplyResultLimit ApplyResult = 9
+)
+
+// Ending is why an effect ended.
+type Ending uint8
+
+const (
+	// Its time ran out.
+	EndingExpired Ending = 0
+	// A command removed it.
+	EndingRemoved Ending = 1
+	// One of its conditions failed.
+	EndingConditionFailed Ending = 2
+	// Another effect dispelled it.
+	EndingDispelled Ending = 3
+	// Its charges were spent.
+	EndingSpent Ending = 4
+	// It was winding down, and was applied again.
+	EndingReplaced Ending = 5
+	// All of the entity's effects were cleared.
+	EndingCleared Ending = 6
+	// The entity died.
+	EndingDied Ending = 7
+	// The entity has gone, or is no longer living.
+	EndingDespawned Ending = 8
 )
 
 // Header starts every record.
@@ -530,6 +666,82 @@ type ChangeStat struct {
 	Amount float64
 }
 
+// SetStat sets a stat's stored value, within its bounds. Nothing resists it.
+type SetStat struct {
+	// Whose stat it is.
+	Target Entity
+	// The stat.
+	Stat StatID
+	// The new value.
+	Value float64
+}
+
+// SetModifier sets a modifier that lasts until it is cleared, even through death.
+type SetModifier struct {
+	// Whose stat it changes.
+	Target Entity
+	// Names it among this mod's modifiers on the entity. Setting a key again replaces it.
+	Key ModifierID
+	// The stat.
+	Stat StatID
+	// What is added, or the factor.
+	Amount float64
+	// What it changes.
+	Part StatPart
+	// Amount is a factor.
+	Multiply bool
+}
+
+// ClearModifier removes one of this mod's modifiers.
+type ClearModifier struct {
+	// Who has it.
+	Target Entity
+	// Its key.
+	Key ModifierID
+}
+
+// AdjustEffect changes an effect that an entity has.
+type AdjustEffect struct {
+	// Who has it.
+	Target Entity
+	// The effect.
+	Effect EffectID
+	// The charges to spend.
+	Amount float64
+	// What to change.
+	Adjustment Adjustment
+}
+
+// Revive brings a dead entity back, with its stats reset.
+type Revive struct {
+	// Who is dead.
+	Target Entity
+}
+
+// AddTag gives a living entity a tag of its own, exactly as it is written.
+type AddTag struct {
+	// Who gets it.
+	Target Entity
+	// The tag.
+	Tag TagID
+}
+
+// RemoveTag takes away one of an entity's own tags. An effect may still grant it.
+type RemoveTag struct {
+	// Who has it.
+	Target Entity
+	// The tag.
+	Tag TagID
+}
+
+// SetModel changes the model that a living entity shows when no effect changes it.
+type SetModel struct {
+	// Whose model it is.
+	Target Entity
+	// The model.
+	Model ModelID
+}
+
 // BatchEntities lists the entities of the batch in progress, one a row.
 type abiBatchEntities struct {
 }
@@ -656,7 +868,7 @@ type abiHasTag struct {
 
 // AssetsWithTag lists the assets of one kind that have a tag, in order of id.
 type abiAssetsWithTag struct {
-	// The tag.
+	// The tag, or none for every asset.
 	Tag TagID
 	// The kind of asset, such as "Effect".
 	Kind Text[[128]byte]
@@ -664,6 +876,120 @@ type abiAssetsWithTag struct {
 
 // AssetName gives the id of each asset, in UTF-8.
 type abiAssetName struct {
+}
+
+// ExplainStat tells, in lines of UTF-8, why a stat of each living entity has its value.
+type abiExplainStat struct {
+	// The stat.
+	Stat StatID
+}
+
+// ReadEffect reads an effect of each entity that has it.
+type abiReadEffect struct {
+	// The effect.
+	Effect EffectID
+}
+
+// EffectState is an effect on an entity.
+type EffectState struct {
+	// The effect.
+	Effect EffectID
+	// Who gets the credit, or nobody.
+	Caster Entity
+	// Ticks until it expires, or 0 if it is infinite.
+	TicksLeft int64
+	// What its amounts are multiplied by.
+	Magnitude float64
+	// Points for a shield, and hits for a guard.
+	Charges float64
+	// Its stacks, from 1.
+	Stacks uint32
+	// It lasts until it is removed.
+	Infinite bool
+	// A condition has failed, so it does nothing for now.
+	Suspended bool
+}
+
+// ListEffects lists each entity's effects, oldest first.
+type abiListEffects struct {
+}
+
+// ReadMovement reads what each entity's effects do to its movement.
+type abiReadMovement struct {
+}
+
+// Movement is what an entity's effects add up to. Without any, both factors are 1.
+type Movement struct {
+	// What its horizontal speed is multiplied by.
+	Speed float64
+	// What knockback is multiplied by.
+	Knockback float64
+	// It cannot move forward.
+	ForwardLocked bool
+	// It cannot move backward.
+	BackwardLocked bool
+	// It cannot move left.
+	LeftLocked bool
+	// It cannot move right.
+	RightLocked bool
+	// It cannot sprint.
+	SprintLocked bool
+	// It cannot jump.
+	JumpLocked bool
+	// It cannot crouch.
+	CrouchLocked bool
+	// Hits do not hurt it.
+	Invulnerable bool
+}
+
+// AbilityLocked tells whether an effect locks an ability of each entity.
+type abiAbilityLocked struct {
+	// The ability, such as "Primary".
+	Ability Text[[32]byte]
+}
+
+// ReadModel reads the model that each living entity shows.
+type abiReadModel struct {
+}
+
+// Appearance is what an entity looks like.
+type Appearance struct {
+	// Its model, or the one that an effect has changed it to.
+	Model ModelID
+	// The model's scale.
+	Scale float64
+}
+
+// MatchesPattern tells whether each entity's tags match a tag pattern.
+type abiMatchesPattern struct {
+	// The pattern.
+	Pattern PatternID
+}
+
+// AssetsMatching lists the assets of one kind that match a tag pattern, in order of id.
+type abiAssetsMatching struct {
+	// The pattern.
+	Pattern PatternID
+	// The kind of asset, such as "Item".
+	Kind Text[[128]byte]
+}
+
+// AssetHasTag tells whether each asset of one kind has a tag.
+type abiAssetHasTag struct {
+	// The tag.
+	Tag TagID
+	// The kind of asset, such as "Item".
+	Kind Text[[128]byte]
+}
+
+// InGroup tells whether each NPC role is in a group.
+type abiInGroup struct {
+	// The group.
+	Group GroupID
+	// The role of whoever asks, which $self matches.
+	Asker Asset
+	// Ask on behalf of players, whom $player matches.
+	Player bool
 }
 
 // Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the
@@ -727,6 +1053,22 @@ type Hit struct {
 	Amount float64
 }
 
+// Damaged tells that a hit landed on the event's entity, however little of it got through.
+type Damaged struct {
+	// The damage cause.
+	Cause CauseID
+	// Who gets the credit, or nobody.
+	Attacker Entity
+	// The effect whose cycle it was, or none for a direct hit.
+	Effect EffectID
+	// What came off Health.
+	Dealt float64
+	// What shields took.
+	Absorbed float64
+	// A guard voided it.
+	Deflected bool
+}
+
 // Died tells that the event's entity has died.
 type Died struct {
 	// Who killed it, or nobody.
@@ -735,6 +1077,54 @@ type Died struct {
 	Cause CauseID
 	// The effect that killed it, if one did.
 	Effect EffectID
+}
+
+// Revived tells that the event's entity is alive again.
+type Revived struct {
+}
+
+// EffectApplied tells that an application to the event's entity was not refused.
+type EffectApplied struct {
+	// The effect.
+	Effect EffectID
+	// Who applied it, or nobody.
+	Caster Entity
+	// What came of it.
+	Result ApplyResult
+}
+
+// EffectRefused tells that an application to the event's entity was refused.
+type EffectRefused struct {
+	// The effect.
+	Effect EffectID
+	// Who applied it, or nobody.
+	Caster Entity
+	// The effect that gave immunity, or the condition that failed. AssetName gives its id.
+	Because Asset
+	// Why it was refused.
+	Result ApplyResult
+}
+
+// EffectCycled tells that an effect on the event's entity ran one cycle.
+type EffectCycled struct {
+	// The effect.
+	Effect EffectID
+	// Who gets the credit, or nobody.
+	Caster Entity
+	// The stacks that it ran with.
+	Stacks uint32
+	// The cycles that the instance has run, this one included.
+	Cycles uint32
+}
+
+// EffectRemoved tells that an effect on the event's entity ended.
+type EffectRemoved struct {
+	// The effect.
+	Effect EffectID
+	// Who applied it, or nobody.
+	Caster Entity
+	// Why it ended.
+	Ending Ending
 }
 
 // Do appends the command to the system's others.
@@ -751,6 +1141,30 @@ func (c Damage) Do(t *Tick) { *command[Damage](t, kindDamage) = c }
 
 // Do appends the command to the system's others.
 func (c ChangeStat) Do(t *Tick) { *command[ChangeStat](t, kindChangeStat) = c }
+
+// Do appends the command to the system's others.
+func (c SetStat) Do(t *Tick) { *command[SetStat](t, kindSetStat) = c }
+
+// Do appends the command to the system's others.
+func (c SetModifier) Do(t *Tick) { *command[SetModifier](t, kindSetModifier) = c }
+
+// Do appends the command to the system's others.
+func (c ClearModifier) Do(t *Tick) { *command[ClearModifier](t, kindClearModifier) = c }
+
+// Do appends the command to the system's others.
+func (c AdjustEffect) Do(t *Tick) { *command[AdjustEffect](t, kindAdjustEffect) = c }
+
+// Do appends the command to the system's others.
+func (c Revive) Do(t *Tick) { *command[Revive](t, kindRevive) = c }
+
+// Do appends the command to the system's others.
+func (c AddTag) Do(t *Tick) { *command[AddTag](t, kindAddTag) = c }
+
+// Do appends the command to the system's others.
+func (c RemoveTag) Do(t *Tick) { *command[RemoveTag](t, kindRemoveTag) = c }
+
+// Do appends the command to the system's others.
+func (c SetModel) Do(t *Tick) { *command[SetModel](t, kindSetModel) = c }
 
 // WhyGone is [WhyGoneEach] for one key.
 func WhyGone(t *Tick, key Entity) (Removal, bool) {
@@ -797,6 +1211,101 @@ func AssetNameEach(t *Tick, keys []Asset) Lists[uint8] {
 	return askListEach[uint8](t, request(kindAssetName, abiAssetName{}), keys)
 }
 
+// ExplainStat is [ExplainStatEach] for one key.
+func ExplainStat(t *Tick, key Entity, stat StatID) []uint8 {
+	return askList[uint8](t, request(kindExplainStat, abiExplainStat{Stat: stat}), key)
+}
+
+// ExplainStatEach tells, in lines of UTF-8, why a stat of each living entity has its value.
+func ExplainStatEach(t *Tick, keys []Entity, stat StatID) Lists[uint8] {
+	return askListEach[uint8](t, request(kindExplainStat, abiExplainStat{Stat: stat}), keys)
+}
+
+// ReadEffect is [ReadEffectEach] for one key.
+func ReadEffect(t *Tick, key Entity, effect EffectID) (EffectState, bool) {
+	return askRow[EffectState](t, request(kindReadEffect, abiReadEffect{Effect: effect}), key)
+}
+
+// ReadEffectEach reads an effect of each entity that has it.
+func ReadEffectEach(t *Tick, keys []Entity, effect EffectID) ([]EffectState, []bool) {
+	return askRowEach[EffectState](t, request(kindReadEffect, abiReadEffect{Effect: effect}), keys)
+}
+
+// ListEffects is [ListEffectsEach] for one key.
+func ListEffects(t *Tick, key Entity) []EffectState {
+	return askList[EffectState](t, request(kindListEffects, abiListEffects{}), key)
+}
+
+// ListEffectsEach lists each entity's effects, oldest first.
+func ListEffectsEach(t *Tick, keys []Entity) Lists[EffectState] {
+	return askListEach[EffectState](t, request(kindListEffects, abiListEffects{}), keys)
+}
+
+// ReadMovement is [ReadMovementEach] for one key.
+func ReadMovement(t *Tick, key Entity) (Movement, bool) {
+	return askRow[Movement](t, request(kindReadMovement, abiReadMovement{}), key)
+}
+
+// ReadMovementEach reads what each entity's effects do to its movement.
+func ReadMovementEach(t *Tick, keys []Entity) ([]Movement, []bool) {
+	return askRowEach[Movement](t, request(kindReadMovement, abiReadMovement{}), keys)
+}
+
+// AbilityLocked is [AbilityLockedEach] for one key.
+func AbilityLocked(t *Tick, key Entity, ability string) bool {
+	return askWhether(t, request(kindAbilityLocked, abiAbilityLocked{Ability: TextOf[[32]byte](ability)}), key)
+}
+
+// AbilityLockedEach tells whether an effect locks an ability of each entity.
+func AbilityLockedEach(t *Tick, keys []Entity, ability string) []bool {
+	return askWhetherEach(t, request(kindAbilityLocked, abiAbilityLocked{Ability: TextOf[[32]byte](ability)}), keys)
+}
+
+// ReadModel is [ReadModelEach] for one key.
+func ReadModel(t *Tick, key Entity) (Appearance, bool) {
+	return askRow[Appearance](t, request(kindReadModel, abiReadModel{}), key)
+}
+
+// ReadModelEach reads the model that each living entity shows.
+func ReadModelEach(t *Tick, keys []Entity) ([]Appearance, []bool) {
+	return askRowEach[Appearance](t, request(kindReadModel, abiReadModel{}), keys)
+}
+
+// MatchesPattern is [MatchesPatternEach] for one key.
+func MatchesPattern(t *Tick, key Entity, pattern PatternID) bool {
+	return askWhether(t, request(kindMatchesPattern, abiMatchesPattern{Pattern: pattern}), key)
+}
+
+// MatchesPatternEach tells whether each entity's tags match a tag pattern.
+func MatchesPatternEach(t *Tick, keys []Entity, pattern PatternID) []bool {
+	return askWhetherEach(t, request(kindMatchesPattern, abiMatchesPattern{Pattern: pattern}), keys)
+}
+
+// AssetsMatching lists the assets of one kind that match a tag pattern, in order of id.
+func AssetsMatching(t *Tick, pattern PatternID, kind string) []Asset {
+	return askList[Asset](t, request(kindAssetsMatching, abiAssetsMatching{Pattern: pattern, Kind: TextOf[[128]byte](kind)}), noKey{})
+}
+
+// AssetHasTag is [AssetHasTagEach] for one key.
+func AssetHasTag(t *Tick, key Asset, tag TagID, kind string) bool {
+	return askWhether(t, request(kindAssetHasTag, abiAssetHasTag{Tag: tag, Kind: TextOf[[128]byte](kind)}), key)
+}
+
+// AssetHasTagEach tells whether each asset of one kind has a tag.
+func AssetHasTagEach(t *Tick, keys []Asset, tag TagID, kind string) []bool {
+	return askWhetherEach(t, request(kindAssetHasTag, abiAssetHasTag{Tag: tag, Kind: TextOf[[128]byte](kind)}), keys)
+}
+
+// InGroup is [InGroupEach] for one key.
+func InGroup(t *Tick, key Asset, group GroupID, asker Asset, player bool) bool {
+	return askWhether(t, request(kindInGroup, abiInGroup{Group: group, Asker: asker, Player: player}), key)
+}
+
+// InGroupEach tells whether each NPC role is in a group.
+func InGroupEach(t *Tick, keys []Asset, group GroupID, asker Asset, player bool) []bool {
+	return askWhetherEach(t, request(kindInGroup, abiInGroup{Group: group, Asker: asker, Player: player}), keys)
+}
+
 func addBuiltins() {
 	addType[Position]("host/Position", abiRoleComponent, nil)
 	addType[Velocity]("host/Velocity", abiRoleComponent, nil)
@@ -806,5 +1315,11 @@ func addBuiltins() {
 	addType[Player]("host/Player", abiRoleComponent, nil)
 	addType[Activity]("host/Activity", abiRoleComponent, nil)
 	addType[Hit]("host/Hit", abiRoleEvent, nil)
+	addType[Damaged]("host/Damaged", abiRoleEvent, nil)
 	addType[Died]("host/Died", abiRoleEvent, nil)
+	addType[Revived]("host/Revived", abiRoleEvent, nil)
+	addType[EffectApplied]("host/EffectApplied", abiRoleEvent, nil)
+	addType[EffectRefused]("host/EffectRefused", abiRoleEvent, nil)
+	addType[EffectCycled]("host/EffectCycled", abiRoleEvent, nil)
+	addType[EffectRemoved]("host/EffectRemoved", abiRoleEvent, nil)
 }

@@ -31,11 +31,35 @@ crate::values::reference!(CauseId, "Cause");
 pub struct StatId(Asset);
 crate::values::reference!(StatId, "Stat");
 
+/// ModifierId refers to a keyed modifier. Any name will do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct ModifierId(Asset);
+crate::values::reference!(ModifierId, "Modifier");
+
 /// TagId refers to a tag in any of its forms: Category, value or Category=value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct TagId(Asset);
 crate::values::reference!(TagId, "Tag");
+
+/// ModelId refers to a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct ModelId(Asset);
+crate::values::reference!(ModelId, "Model");
+
+/// PatternId refers to a tag pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct PatternId(Asset);
+crate::values::reference!(PatternId, "Pattern");
+
+/// GroupId refers to a group of NPC roles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct GroupId(Asset);
+crate::values::reference!(GroupId, "Group");
 
 crate::plain::open_enum! {
     /// RemovalBehavior is how a removed effect ends.
@@ -48,6 +72,34 @@ crate::plain::open_enum! {
         Duration = 2,
         /// An infinite instance runs for its duration, then ends.
         Infinite = 3,
+    }
+}
+
+crate::plain::open_enum! {
+    /// StatPart is what a modifier changes.
+    StatPart {
+        /// The maximum.
+        Max = 0,
+        /// The minimum.
+        Min = 1,
+        /// The value as it is read. Health takes no such modifier.
+        Value = 2,
+    }
+}
+
+crate::plain::open_enum! {
+    /// Adjustment is a change to an active effect.
+    Adjustment {
+        /// Take one stack off, and remove the effect with its last.
+        RemoveStack = 0,
+        /// Take Amount from a shield or guard.
+        SpendCharges = 1,
+        /// Fill a shield or guard.
+        RefillCharges = 2,
+        /// Give it the whole duration of its latest application again.
+        RestartDuration = 3,
+        /// Make its next cycle due one cooldown from now.
+        RestartSchedule = 4,
     }
 }
 
@@ -66,6 +118,56 @@ crate::plain::open_enum! {
         Remove = 4,
         /// The entity has left for storage.
         Unload = 5,
+    }
+}
+
+crate::plain::open_enum! {
+    /// ApplyResult is what came of an application.
+    ApplyResult {
+        /// A new instance began.
+        Added = 0,
+        /// A new instance began, suspended by a condition.
+        Suspended = 1,
+        /// An instance was refreshed, extended or stacked.
+        Reapplied = 2,
+        /// The entity had the effect, and nothing changed.
+        Ignored = 3,
+        /// Refused: the entity has gone, or is not living.
+        Gone = 4,
+        /// Refused: the entity is dead.
+        Dead = 5,
+        /// Refused: another effect gives immunity.
+        Immune = 6,
+        /// Refused: a condition failed.
+        Condition = 7,
+        /// Refused: a mod's condition faulted.
+        Fault = 8,
+        /// Refused: the entity or the world has too many effects.
+        Limit = 9,
+    }
+}
+
+crate::plain::open_enum! {
+    /// Ending is why an effect ended.
+    Ending {
+        /// Its time ran out.
+        Expired = 0,
+        /// A command removed it.
+        Removed = 1,
+        /// One of its conditions failed.
+        ConditionFailed = 2,
+        /// Another effect dispelled it.
+        Dispelled = 3,
+        /// Its charges were spent.
+        Spent = 4,
+        /// It was winding down, and was applied again.
+        Replaced = 5,
+        /// All of the entity's effects were cleared.
+        Cleared = 6,
+        /// The entity died.
+        Died = 7,
+        /// The entity has gone, or is no longer living.
+        Despawned = 8,
     }
 }
 
@@ -149,6 +251,106 @@ crate::plain! {
 }
 const _: () = assert!(size_of::<ChangeStat>() == 24);
 
+crate::plain! {
+    /// SetStat sets a stat's stored value, within its bounds. Nothing resists it.
+    pub struct SetStat {
+        /// Whose stat it is.
+        pub target: Entity,
+        /// The stat.
+        pub stat: StatId,
+        /// The new value.
+        pub value: f64,
+    }
+}
+const _: () = assert!(size_of::<SetStat>() == 24);
+
+crate::plain! {
+    /// SetModifier sets a modifier that lasts until it is cleared, even through death.
+    pub struct SetModifier {
+        /// Whose stat it changes.
+        pub target: Entity,
+        /// Names it among this mod's modifiers on the entity. Setting a key again replaces it.
+        pub key: ModifierId,
+        /// The stat.
+        pub stat: StatId,
+        /// What is added, or the factor.
+        pub amount: f64,
+        /// What it changes.
+        pub part: StatPart,
+        /// Amount is a factor.
+        pub multiply: bool,
+    }
+}
+const _: () = assert!(size_of::<SetModifier>() == 40);
+
+crate::plain! {
+    /// ClearModifier removes one of this mod's modifiers.
+    pub struct ClearModifier {
+        /// Who has it.
+        pub target: Entity,
+        /// Its key.
+        pub key: ModifierId,
+    }
+}
+const _: () = assert!(size_of::<ClearModifier>() == 16);
+
+crate::plain! {
+    /// AdjustEffect changes an effect that an entity has.
+    pub struct AdjustEffect {
+        /// Who has it.
+        pub target: Entity,
+        /// The effect.
+        pub effect: EffectId,
+        /// The charges to spend.
+        pub amount: f64,
+        /// What to change.
+        pub adjustment: Adjustment,
+    }
+}
+const _: () = assert!(size_of::<AdjustEffect>() == 32);
+
+crate::plain! {
+    /// Revive brings a dead entity back, with its stats reset.
+    pub struct Revive {
+        /// Who is dead.
+        pub target: Entity,
+    }
+}
+const _: () = assert!(size_of::<Revive>() == 8);
+
+crate::plain! {
+    /// AddTag gives a living entity a tag of its own, exactly as it is written.
+    pub struct AddTag {
+        /// Who gets it.
+        pub target: Entity,
+        /// The tag.
+        pub tag: TagId,
+    }
+}
+const _: () = assert!(size_of::<AddTag>() == 16);
+
+crate::plain! {
+    /// RemoveTag takes away one of an entity's own tags. An effect may still grant it.
+    pub struct RemoveTag {
+        /// Who has it.
+        pub target: Entity,
+        /// The tag.
+        pub tag: TagId,
+    }
+}
+const _: () = assert!(size_of::<RemoveTag>() == 16);
+
+crate::plain! {
+    /// SetModel changes the model that a living entity shows when no effect changes it.
+    pub struct SetModel {
+        /// Whose model it is.
+        pub target: Entity,
+        /// The model.
+        pub model: ModelId,
+    }
+}
+const _: () = assert!(size_of::<SetModel>() == 16);
+
 crate::component! {
     /// Position is where an entity is, in blocks. Spatial look-ups find entities by it.
     pub struct Position as "host/Position" {
@@ -211,6 +413,67 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<StatValue>() == 24);
+
+crate::plain! {
+    /// EffectState is an effect on an entity.
+    pub struct EffectState {
+        /// The effect.
+        pub effect: EffectId,
+        /// Who gets the credit, or nobody.
+        pub caster: Entity,
+        /// Ticks until it expires, or 0 if it is infinite.
+        pub ticks_left: i64,
+        /// What its amounts are multiplied by.
+        pub magnitude: f64,
+        /// Points for a shield, and hits for a guard.
+        pub charges: f64,
+        /// Its stacks, from 1.
+        pub stacks: u32,
+        /// It lasts until it is removed.
+        pub infinite: bool,
+        /// A condition has failed, so it does nothing for now.
+        pub suspended: bool,
+    }
+}
+const _: () = assert!(size_of::<EffectState>() == 48);
+
+crate::plain! {
+    /// Movement is what an entity's effects add up to. Without any, both factors are 1.
+    pub struct Movement {
+        /// What its horizontal speed is multiplied by.
+        pub speed: f64,
+        /// What knockback is multiplied by.
+        pub knockback: f64,
+        /// It cannot move forward.
+        pub forward_locked: bool,
+        /// It cannot move backward.
+        pub backward_locked: bool,
+        /// It cannot move left.
+        pub left_locked: bool,
+        /// It cannot move right.
+        pub right_locked: bool,
+        /// It cannot sprint.
+        pub sprint_locked: bool,
+        /// It cannot jump.
+        pub jump_locked: bool,
+        /// It cannot crouch.
+        pub crouch_locked: bool,
+        /// Hits do not hurt it.
+        pub invulnerable: bool,
+    }
+}
+const _: () = assert!(size_of::<Movement>() == 24);
+
+crate::plain! {
+    /// Appearance is what an entity looks like.
+    pub struct Appearance {
+        /// Its model, or the one that an effect has changed it to.
+        pub model: ModelId,
+        /// The model's scale.
+        pub scale: f64,
+    }
+}
+const _: () = assert!(size_of::<Appearance>() == 16);
 
 crate::component! {
     /// Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder.
@@ -292,6 +555,25 @@ crate::event! {
 const _: () = assert!(size_of::<Hit>() == 32);
 
 crate::event! {
+    /// Damaged tells that a hit landed on the event's entity, however little of it got through.
+    pub struct Damaged as "host/Damaged": ReadOnly {
+        /// The damage cause.
+        pub cause: CauseId,
+        /// Who gets the credit, or nobody.
+        pub attacker: Entity,
+        /// The effect whose cycle it was, or none for a direct hit.
+        pub effect: EffectId,
+        /// What came off Health.
+        pub dealt: f64,
+        /// What shields took.
+        pub absorbed: f64,
+        /// A guard voided it.
+        pub deflected: bool,
+    }
+}
+const _: () = assert!(size_of::<Damaged>() == 48);
+
+crate::event! {
     /// Died tells that the event's entity has died.
     pub struct Died as "host/Died": ReadOnly {
         /// Who killed it, or nobody.
@@ -303,6 +585,68 @@ crate::event! {
     }
 }
 const _: () = assert!(size_of::<Died>() == 24);
+
+crate::event! {
+    /// Revived tells that the event's entity is alive again.
+    pub struct Revived as "host/Revived": ReadOnly;
+}
+const _: () = assert!(size_of::<Revived>() == 0);
+
+crate::event! {
+    /// EffectApplied tells that an application to the event's entity was not refused.
+    pub struct EffectApplied as "host/EffectApplied": ReadOnly {
+        /// The effect.
+        pub effect: EffectId,
+        /// Who applied it, or nobody.
+        pub caster: Entity,
+        /// What came of it.
+        pub result: ApplyResult,
+    }
+}
+const _: () = assert!(size_of::<EffectApplied>() == 24);
+
+crate::event! {
+    /// EffectRefused tells that an application to the event's entity was refused.
+    pub struct EffectRefused as "host/EffectRefused": ReadOnly {
+        /// The effect.
+        pub effect: EffectId,
+        /// Who applied it, or nobody.
+        pub caster: Entity,
+        /// The effect that gave immunity, or the condition that failed. AssetName gives its id.
+        pub because: Asset,
+        /// Why it was refused.
+        pub result: ApplyResult,
+    }
+}
+const _: () = assert!(size_of::<EffectRefused>() == 32);
+
+crate::event! {
+    /// EffectCycled tells that an effect on the event's entity ran one cycle.
+    pub struct EffectCycled as "host/EffectCycled": ReadOnly {
+        /// The effect.
+        pub effect: EffectId,
+        /// Who gets the credit, or nobody.
+        pub caster: Entity,
+        /// The stacks that it ran with.
+        pub stacks: u32,
+        /// The cycles that the instance has run, this one included.
+        pub cycles: u32,
+    }
+}
+const _: () = assert!(size_of::<EffectCycled>() == 24);
+
+crate::event! {
+    /// EffectRemoved tells that an effect on the event's entity ended.
+    pub struct EffectRemoved as "host/EffectRemoved": ReadOnly {
+        /// The effect.
+        pub effect: EffectId,
+        /// Who applied it, or nobody.
+        pub caster: Entity,
+        /// Why it ended.
+        pub ending: Ending,
+    }
+}
+const _: () = assert!(size_of::<EffectRemoved>() == 24);
 
 }
 
@@ -814,7 +1158,7 @@ const _: () = assert!(size_of::<HasTag>() == 8);
 crate::plain! {
     /// AssetsWithTag lists the assets of one kind that have a tag, in order of id.
     pub struct AssetsWithTag {
-        /// The tag.
+        /// The tag, or none for every asset.
         pub tag: TagId,
         /// The kind of asset, such as "Effect".
         pub kind: Text<128>,
@@ -827,6 +1171,95 @@ crate::plain! {
     pub struct AssetName;
 }
 const _: () = assert!(size_of::<AssetName>() == 0);
+
+crate::plain! {
+    /// ExplainStat tells, in lines of UTF-8, why a stat of each living entity has its value.
+    pub struct ExplainStat {
+        /// The stat.
+        pub stat: StatId,
+    }
+}
+const _: () = assert!(size_of::<ExplainStat>() == 8);
+
+crate::plain! {
+    /// ReadEffect reads an effect of each entity that has it.
+    pub struct ReadEffect {
+        /// The effect.
+        pub effect: EffectId,
+    }
+}
+const _: () = assert!(size_of::<ReadEffect>() == 8);
+
+crate::plain! {
+    /// ListEffects lists each entity's effects, oldest first.
+    pub struct ListEffects;
+}
+const _: () = assert!(size_of::<ListEffects>() == 0);
+
+crate::plain! {
+    /// ReadMovement reads what each entity's effects do to its movement.
+    pub struct ReadMovement;
+}
+const _: () = assert!(size_of::<ReadMovement>() == 0);
+
+crate::plain! {
+    /// AbilityLocked tells whether an effect locks an ability of each entity.
+    pub struct AbilityLocked {
+        /// The ability, such as "Primary".
+        pub ability: Text<32>,
+    }
+}
+const _: () = assert!(size_of::<AbilityLocked>() == 32);
+
+crate::plain! {
+    /// ReadModel reads the model that each living entity shows.
+    pub struct ReadModel;
+}
+const _: () = assert!(size_of::<ReadModel>() == 0);
+
+crate::plain! {
+    /// MatchesPattern tells whether each entity's tags match a tag pattern.
+    pub struct MatchesPattern {
+        /// The pattern.
+        pub pattern: PatternId,
+    }
+}
+const _: () = assert!(size_of::<MatchesPattern>() == 8);
+
+crate::plain! {
+    /// AssetsMatching lists the assets of one kind that match a tag pattern, in order of id.
+    pub struct AssetsMatching {
+        /// The pattern.
+        pub pattern: PatternId,
+        /// The kind of asset, such as "Item".
+        pub kind: Text<128>,
+    }
+}
+const _: () = assert!(size_of::<AssetsMatching>() == 136);
+
+crate::plain! {
+    /// AssetHasTag tells whether each asset of one kind has a tag.
+    pub struct AssetHasTag {
+        /// The tag.
+        pub tag: TagId,
+        /// The kind of asset, such as "Item".
+        pub kind: Text<128>,
+    }
+}
+const _: () = assert!(size_of::<AssetHasTag>() == 136);
+
+crate::plain! {
+    /// InGroup tells whether each NPC role is in a group.
+    pub struct InGroup {
+        /// The group.
+        pub group: GroupId,
+        /// The role of whoever asks, which $self matches.
+        pub asker: Asset,
+        /// Ask on behalf of players, whom $player matches.
+        pub player: bool,
+    }
+}
+const _: () = assert!(size_of::<InGroup>() == 24);
 
 }
 
@@ -855,6 +1288,14 @@ impl outbox::Record for RemoveEffect { const KIND: u32 = 49; }
 impl outbox::Record for ClearEffects { const KIND: u32 = 50; }
 impl outbox::Record for Damage { const KIND: u32 = 51; }
 impl outbox::Record for ChangeStat { const KIND: u32 = 52; }
+impl outbox::Record for SetStat { const KIND: u32 = 53; }
+impl outbox::Record for SetModifier { const KIND: u32 = 54; }
+impl outbox::Record for ClearModifier { const KIND: u32 = 55; }
+impl outbox::Record for AdjustEffect { const KIND: u32 = 56; }
+impl outbox::Record for Revive { const KIND: u32 = 57; }
+impl outbox::Record for AddTag { const KIND: u32 = 58; }
+impl outbox::Record for RemoveTag { const KIND: u32 = 59; }
+impl outbox::Record for SetModel { const KIND: u32 = 60; }
 impl outbox::Record for raw::BatchEntities { const KIND: u32 = 128; }
 impl outbox::Record for raw::Get { const KIND: u32 = 129; }
 impl outbox::Record for raw::Matches { const KIND: u32 = 130; }
@@ -869,6 +1310,16 @@ impl outbox::Record for raw::ReadStat { const KIND: u32 = 145; }
 impl outbox::Record for raw::HasTag { const KIND: u32 = 146; }
 impl outbox::Record for raw::AssetsWithTag { const KIND: u32 = 147; }
 impl outbox::Record for raw::AssetName { const KIND: u32 = 148; }
+impl outbox::Record for raw::ExplainStat { const KIND: u32 = 149; }
+impl outbox::Record for raw::ReadEffect { const KIND: u32 = 150; }
+impl outbox::Record for raw::ListEffects { const KIND: u32 = 151; }
+impl outbox::Record for raw::ReadMovement { const KIND: u32 = 152; }
+impl outbox::Record for raw::AbilityLocked { const KIND: u32 = 153; }
+impl outbox::Record for raw::ReadModel { const KIND: u32 = 154; }
+impl outbox::Record for raw::MatchesPattern { const KIND: u32 = 155; }
+impl outbox::Record for raw::AssetsMatching { const KIND: u32 = 156; }
+impl outbox::Record for raw::AssetHasTag { const KIND: u32 = 157; }
+impl outbox::Record for raw::InGroup { const KIND: u32 = 158; }
 
 pub(crate) fn declare_builtins(m: &mut Mod) {
     m.declare::<Position>();
@@ -879,7 +1330,13 @@ pub(crate) fn declare_builtins(m: &mut Mod) {
     m.declare::<Player>();
     m.declare::<Activity>();
     m.declare::<Hit>();
+    m.declare::<Damaged>();
     m.declare::<Died>();
+    m.declare::<Revived>();
+    m.declare::<EffectApplied>();
+    m.declare::<EffectRefused>();
+    m.declare::<EffectCycled>();
+    m.declare::<EffectRemoved>();
 }
 
 impl Tick {
@@ -910,6 +1367,54 @@ impl Tick {
     /// Adds to a stat's stored value.
     #[inline]
     pub fn change_stat(&self, command: ChangeStat) {
+        outbox::push(command);
+    }
+
+    /// Sets a stat's stored value, within its bounds. Nothing resists it.
+    #[inline]
+    pub fn set_stat(&self, command: SetStat) {
+        outbox::push(command);
+    }
+
+    /// Sets a modifier that lasts until it is cleared, even through death.
+    #[inline]
+    pub fn set_modifier(&self, command: SetModifier) {
+        outbox::push(command);
+    }
+
+    /// Removes one of this mod's modifiers.
+    #[inline]
+    pub fn clear_modifier(&self, command: ClearModifier) {
+        outbox::push(command);
+    }
+
+    /// Changes an effect that an entity has.
+    #[inline]
+    pub fn adjust_effect(&self, command: AdjustEffect) {
+        outbox::push(command);
+    }
+
+    /// Brings a dead entity back, with its stats reset.
+    #[inline]
+    pub fn revive(&self, command: Revive) {
+        outbox::push(command);
+    }
+
+    /// Gives a living entity a tag of its own, exactly as it is written.
+    #[inline]
+    pub fn add_tag(&self, command: AddTag) {
+        outbox::push(command);
+    }
+
+    /// Takes away one of an entity's own tags. An effect may still grant it.
+    #[inline]
+    pub fn remove_tag(&self, command: RemoveTag) {
+        outbox::push(command);
+    }
+
+    /// Changes the model that a living entity shows when no effect changes it.
+    #[inline]
+    pub fn set_model(&self, command: SetModel) {
         outbox::push(command);
     }
 
@@ -974,6 +1479,139 @@ impl Tick {
         let request = raw::AssetName {  };
         // SAFETY: these are the look-up's key and row.
         unsafe { answers::lists(request, keys) }
+    }
+
+    /// Tells, in lines of UTF-8, why a stat of each living entity has its value.
+    pub fn explain_stat(&self, key: Entity, stat: StatId) -> crate::Rows<u8> {
+        let request = raw::ExplainStat { stat };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::list(request, key, 0) }
+    }
+
+    /// [`explain_stat`](Self::explain_stat) for many keys in one call.
+    pub fn explain_stat_each(&self, keys: &[Entity], stat: StatId) -> crate::Lists<u8> {
+        let request = raw::ExplainStat { stat };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::lists(request, keys) }
+    }
+
+    /// Reads an effect of each entity that has it.
+    pub fn read_effect(&self, key: Entity, effect: EffectId) -> Option<EffectState> {
+        let request = raw::ReadEffect { effect };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::one(request, key) }
+    }
+
+    /// [`read_effect`](Self::read_effect) for many keys in one call.
+    pub fn read_effect_each(&self, keys: &[Entity], effect: EffectId) -> crate::Each<EffectState> {
+        let request = raw::ReadEffect { effect };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::each(request, keys) }
+    }
+
+    /// Lists each entity's effects, oldest first.
+    pub fn list_effects(&self, key: Entity) -> crate::Rows<EffectState> {
+        let request = raw::ListEffects {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::list(request, key, 0) }
+    }
+
+    /// [`list_effects`](Self::list_effects) for many keys in one call.
+    pub fn list_effects_each(&self, keys: &[Entity]) -> crate::Lists<EffectState> {
+        let request = raw::ListEffects {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::lists(request, keys) }
+    }
+
+    /// Reads what each entity's effects do to its movement.
+    pub fn read_movement(&self, key: Entity) -> Option<Movement> {
+        let request = raw::ReadMovement {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::one(request, key) }
+    }
+
+    /// [`read_movement`](Self::read_movement) for many keys in one call.
+    pub fn read_movement_each(&self, keys: &[Entity]) -> crate::Each<Movement> {
+        let request = raw::ReadMovement {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::each(request, keys) }
+    }
+
+    /// Tells whether an effect locks an ability of each entity.
+    pub fn ability_locked(&self, key: Entity, ability: &str) -> bool {
+        let request = raw::AbilityLocked { ability: Text::new(ability) };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes(request, key) }
+    }
+
+    /// [`ability_locked`](Self::ability_locked) for many keys in one call.
+    pub fn ability_locked_each(&self, keys: &[Entity], ability: &str) -> crate::YesNo {
+        let request = raw::AbilityLocked { ability: Text::new(ability) };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes_no(request, keys) }
+    }
+
+    /// Reads the model that each living entity shows.
+    pub fn read_model(&self, key: Entity) -> Option<Appearance> {
+        let request = raw::ReadModel {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::one(request, key) }
+    }
+
+    /// [`read_model`](Self::read_model) for many keys in one call.
+    pub fn read_model_each(&self, keys: &[Entity]) -> crate::Each<Appearance> {
+        let request = raw::ReadModel {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::each(request, keys) }
+    }
+
+    /// Tells whether each entity's tags match a tag pattern.
+    pub fn matches_pattern(&self, key: Entity, pattern: PatternId) -> bool {
+        let request = raw::MatchesPattern { pattern };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes(request, key) }
+    }
+
+    /// [`matches_pattern`](Self::matches_pattern) for many keys in one call.
+    pub fn matches_pattern_each(&self, keys: &[Entity], pattern: PatternId) -> crate::YesNo {
+        let request = raw::MatchesPattern { pattern };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes_no(request, keys) }
+    }
+
+    /// Lists the assets of one kind that match a tag pattern, in order of id.
+    pub fn assets_matching(&self, pattern: PatternId, kind: &str) -> crate::Rows<Asset> {
+        let request = raw::AssetsMatching { pattern, kind: Text::new(kind) };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::list(request, (), 0) }
+    }
+
+    /// Tells whether each asset of one kind has a tag.
+    pub fn asset_has_tag(&self, key: Asset, tag: TagId, kind: &str) -> bool {
+        let request = raw::AssetHasTag { tag, kind: Text::new(kind) };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes(request, key) }
+    }
+
+    /// [`asset_has_tag`](Self::asset_has_tag) for many keys in one call.
+    pub fn asset_has_tag_each(&self, keys: &[Asset], tag: TagId, kind: &str) -> crate::YesNo {
+        let request = raw::AssetHasTag { tag, kind: Text::new(kind) };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes_no(request, keys) }
+    }
+
+    /// Tells whether each NPC role is in a group.
+    pub fn in_group(&self, key: Asset, group: GroupId, asker: Asset, player: bool) -> bool {
+        let request = raw::InGroup { group, asker, player };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes(request, key) }
+    }
+
+    /// [`in_group`](Self::in_group) for many keys in one call.
+    pub fn in_group_each(&self, keys: &[Asset], group: GroupId, asker: Asset, player: bool) -> crate::YesNo {
+        let request = raw::InGroup { group, asker, player };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes_no(request, keys) }
     }
 
 }

@@ -1,0 +1,191 @@
+// Package host embeds modhost in a Go program: it loads a mods directory into a
+// world, beside the program's own components and systems, and runs the tick.
+//
+//	h, err := host.Open("mods", host.Options{})
+//	if err != nil { … }
+//	defer h.Close()
+//	h.Run(ctx)
+//
+// Mods run on wazero, which needs no cgo. For the faster wasmtime, give
+// [Options.Engine] the result of New in host/wasmtime.
+package host
+
+import (
+	"cmp"
+	"errors"
+	"log/slog"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/effects"
+	"github.com/modhost/modhost/internal/game"
+	"github.com/modhost/modhost/internal/guest"
+	"github.com/modhost/modhost/internal/living"
+	"github.com/modhost/modhost/internal/pack"
+	"github.com/modhost/modhost/internal/problem"
+	"github.com/modhost/modhost/internal/sandbox"
+	"github.com/modhost/modhost/schema"
+	"github.com/modhost/modhost/tags"
+)
+
+type (
+	// Engine runs WebAssembly.
+	Engine = sandbox.Engine
+	// Fault tells of a system's run whose work was dropped. Its fields are Mod,
+	// System, Tick, Error, Stack and Quarantined.
+	Fault = guest.Fault
+	// Problem is a mistake in a file. Its fields are File, Line and Message.
+	Problem = problem.Problem
+	// Problems is the error of [Open] for mods that cannot be loaded: a list of [Problem].
+	Problems = problem.Error
+	// Condition is an apply-condition written in Go. Params is the layout of its
+	// parameters, or nil, and Judge is that of [effects.CustomCondition].
+	Condition = pack.Condition
+)
+
+// Wazero returns the engine that needs no cgo.
+func Wazero() Engine { return sandbox.Wazero() }
+
+// Options configure a [Host]. The zero value is ready to use.
+type Options struct {
+	// Engine defaults to [Wazero].
+	Engine Engine
+	// Seed decides all randomness.
+	Seed uint64
+	// Workers is how many systems may run at once. The default is GOMAXPROCS. Results do not depend on it.
+	Workers int
+	// BatchRows is the most rows that a mod gets in one call. Leave it 0 except in tests.
+	BatchRows int
+	// ConfigFile holds the tick rate, limits and mods' settings. The default is
+	// modhost.json in the mods directory, if it exists.
+	ConfigFile string
+	// CacheDir keeps compiled code between runs. The default is the user's own cache folder.
+	CacheDir string
+	// Logger gets warnings, faults, status lines and mods' output. The default is [slog.Default].
+	Logger *slog.Logger
+	// OnFault hears of each fault, on the goroutine that runs the tick.
+	OnFault func(Fault)
+
+	// Setup adds the program's own types, systems and conditions before any mod
+	// loads. Mods see a type of plain data as "host/Name".
+	Setup func(*Host) error
+	// Link is called once the mods have loaded, to add systems that use their types.
+	Link func(*Host) error
+}
+
+// Host is a world with its mods. It is not safe for concurrent use.
+type Host struct {
+	// The built-in components; see package abi. For the other built-in types and
+	// those of mods, use [ecs.ComponentOf] and [ecs.EventOf].
+	Position ecs.Component[abi.Position]
+	Velocity ecs.Component[abi.Velocity]
+	Living   ecs.Component[abi.Living]
+	Dead     ecs.Component[abi.Dead]
+
+	game   *game.Game
+	logger *slog.Logger
+	faults faultLog
+}
+
+// Open loads dir, which is a mods directory or one mod. It builds nothing. If
+// anything is wrong with the mods, the error is a [Problems] that lists it all.
+func Open(dir string, options Options) (*Host, error) {
+	h := &Host{logger: cmp.Or(options.Logger, slog.Default())}
+	h.faults = newFaultLog(h.logger, options.OnFault)
+	var problems problem.List
+	g, err := game.Load(dir, game.Options{
+		Engine: cmp.Or(options.Engine, Wazero()), Logger: h.logger, Seed: options.Seed, ConfigFile: options.ConfigFile,
+		Workers: options.Workers, BatchRows: options.BatchRows, CacheDir: cmp.Or(options.CacheDir, sandbox.DefaultCacheDir()),
+		OnFault:    h.faults.record,
+		BeforeMods: func(g *game.Game) error { return errors.Join(h.attach(g), h.call(options.Setup)) },
+		AfterMods:  func(*game.Game) error { return h.callIfLoaded(options.Link, &problems) },
+	}, &problems)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range problems.Warnings() {
+		h.logger.Warn(warning.String())
+	}
+	if err := problems.Err(); err != nil {
+		g.Close()
+		return nil, err
+	}
+	return h, nil
+}
+
+func (h *Host) attach(g *game.Game) error {
+	h.game, h.Living, h.Dead = g, g.Living.Living, g.Living.Dead
+	var errs [2]error
+	h.Position, errs[0] = ecs.ComponentOf[abi.Position](g.World, "Position")
+	h.Velocity, errs[1] = ecs.ComponentOf[abi.Velocity](g.World, "Velocity")
+	return errors.Join(errs[:]...)
+}
+
+func (h *Host) call(hook func(*Host) error) error {
+	if hook == nil {
+		return nil
+	}
+	return hook(h)
+}
+
+// callIfLoaded skips a hook that would only fail for want of a mod, and hide why.
+func (h *Host) callIfLoaded(hook func(*Host) error, problems *problem.List) error {
+	if problems.Failed() {
+		return nil
+	}
+	return h.call(hook)
+}
+
+// Close frees the mods' instances and code.
+func (h *Host) Close() { h.game.Close() }
+
+// Step runs one tick at once: systems, then effects, then stat regeneration.
+// Only fuel bounds mods here, so the result does not depend on the clock.
+func (h *Host) Step() { h.game.Step() }
+
+// Settle delivers the events that direct changes to the world or the engine have
+// caused, and marks the dead. Otherwise the next tick does.
+func (h *Host) Settle() { h.game.Living.Settle() }
+
+// Hash sums up the world's whole state. The same mods, seed and inputs give the same hash.
+func (h *Host) Hash() string { return h.game.Hash() }
+
+// World returns the entities and systems.
+func (h *Host) World() *ecs.World { return h.game.World }
+
+// Effects returns the stats and effects of living entities, once [Open] has returned.
+// Systems may read it, and change it with [Do]. Between ticks, change it directly.
+func (h *Host) Effects() *effects.Engine { return h.game.Living.Engine }
+
+// Tags returns the assets by tag, and the groups and patterns, once [Open] has returned.
+func (h *Host) Tags() *tags.Catalog { return h.game.Catalogs.Tags }
+
+// Prefab returns the bundle for the prefab with this id, or nil, once [Open] has returned.
+func (h *Host) Prefab(id string) *ecs.Bundle { return h.game.Prefab(id) }
+
+// Do records, from a system, one of package abi's commands for effects, stats or
+// tags, such as [abi.ApplyEffect]. An invalid one fails the run, as it would a mod's.
+func Do[Command any](h *Host, t *ecs.Tick, command Command) { living.Do(h.game.Living, t, command) }
+
+// AddCondition lets effect files use a condition written in Go. Call it from [Options.Setup].
+func (h *Host) AddCondition(id string, condition Condition) { h.game.Conditions[id] = condition }
+
+// ExplainStat tells why a stat has its value: the effects, modifiers and mods behind it.
+func (h *Host) ExplainStat(e ecs.Entity, stat string) (string, error) {
+	return h.game.Living.ExplainStat(e, schema.AssetOf(stat))
+}
+
+// ExplainApply tells what an application would do now, and so why one was just
+// refused: the effects, conditions and mods behind it. Call it between ticks.
+func (h *Host) ExplainApply(a effects.Application) (string, error) {
+	return h.game.Living.ExplainApply(a)
+}
+
+// DeathMessage returns how an entity died, in a locale such as "en-US", from the mods' language files.
+func (h *Host) DeathMessage(e ecs.Entity, locale string) (message string, dead bool) {
+	death, dead := h.Effects().Death(e)
+	if !dead {
+		return "", false
+	}
+	return h.game.Assets.Languages.DeathMessage(locale, death.Message, death.Reason), true
+}

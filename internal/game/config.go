@@ -1,0 +1,115 @@
+package game
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"time"
+
+	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/effects"
+	"github.com/modhost/modhost/internal/guest"
+	"github.com/modhost/modhost/internal/jsonc"
+	"github.com/modhost/modhost/internal/problem"
+)
+
+// ConfigName is the file in a mods directory that configures the host.
+const ConfigName = "modhost.json"
+
+// Config is the host's configuration file.
+type Config struct {
+	TickRate int                    `doc:"Ticks in a second."`
+	Enable   []string               `doc:"Ids of mods to load although they are disabled by default."`
+	Disable  []string               `doc:"Ids of mods to leave out."`
+	Limits   Limits                 `doc:"What each mod may use."`
+	Settings map[string]*jsonc.Node `doc:"The settings that mods declare: a mod's id to the fields that differ from its defaults."`
+}
+
+// Limits bound each mod, except Effects, which bounds the world.
+type Limits struct {
+	Fuel            int64   `doc:"Instructions that a mod may run in one tick, the host's work for it included."`
+	DeadlineSeconds float64 `doc:"Wall-clock time that a mod may take in one tick of a served world."`
+	MemoryBytes     int64   `doc:"Memory of one instance of a mod."`
+	CommandBytes    int64   `doc:"Commands that a mod may give in one tick."`
+	Entities        int     `doc:"Entities that a mod has spawned and that still exist."`
+	Archetypes      int     `doc:"Combinations of components that a mod is the first to make."`
+	StorageBytes    int64   `doc:"A mod's components on all entities, and its delayed events."`
+	Types           int     `doc:"Components, events, resources and kinds of asset that a mod owns."`
+	Effects         int     `doc:"Effects, modifiers, changed stats and own tags on all entities together."`
+	Faults          int     `doc:"A mod is quarantined once it has faulted on this many ticks within FaultSeconds."`
+	FaultSeconds    float64 `doc:"How long a fault counts towards quarantine."`
+}
+
+// DefaultConfig is what holds where the file is silent.
+func DefaultConfig() Config {
+	return Config{TickRate: 30, Limits: Limits{
+		Fuel: 500_000_000, DeadlineSeconds: 1, MemoryBytes: 256 << 20, CommandBytes: 256 << 20,
+		Entities: 2_000_000, Archetypes: 4096, StorageBytes: 512 << 20, Types: 256, Effects: 20_000_000,
+		Faults: 5, FaultSeconds: 60,
+	}}
+}
+
+// The most that a limit may be set to, so that nothing that is worked out from it overflows.
+var ceilings = Limits{
+	Fuel: 1e15, DeadlineSeconds: 3600, MemoryBytes: 2 << 30, CommandBytes: 4 << 30,
+	Entities: effects.MaxEntities, Archetypes: 65536, StorageBytes: 1 << 40, Types: 4096, Effects: 2e9,
+	Faults: 1e6, FaultSeconds: 1e9,
+}
+
+// ConfigSchema returns the JSON Schema of the configuration file.
+func ConfigSchema() json.RawMessage {
+	return jsonc.Schema[Config]("modhost configuration", jsonc.RejectUnknown)
+}
+
+// readConfig reads the named file, or else the one in dir if there is one.
+func readConfig(dir, file string, problems *problem.List) Config {
+	config := DefaultConfig()
+	if file == "" {
+		file = filepath.Join(dir, ConfigName)
+		if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) {
+			return config
+		}
+	}
+	tree := jsonc.ReadFile(os.DirFS(filepath.Dir(file)), filepath.Base(file), file, problems)
+	if tree == nil {
+		return config
+	}
+	(&jsonc.Decoder{Problems: problems}).Decode(tree, &config)
+	if config.TickRate < 1 || config.TickRate > effects.MaxTickRate {
+		problems.Errorf(tree.Nearest("TickRate").Place, "TickRate must be from 1 to %d", effects.MaxTickRate)
+		config.TickRate = DefaultConfig().TickRate
+	}
+	if !config.Limits.check(tree, problems) {
+		config.Limits = DefaultConfig().Limits
+	}
+	return config
+}
+
+func (l Limits) check(tree *jsonc.Node, problems *problem.List) bool {
+	ok := true
+	number := func(v reflect.Value) float64 { return v.Convert(reflect.TypeFor[float64]()).Float() }
+	for field, value := range reflect.ValueOf(l).Fields() {
+		if most := number(reflect.ValueOf(ceilings).FieldByIndex(field.Index)); number(value) <= 0 || number(value) > most {
+			problems.Errorf(tree.Nearest("Limits", field.Name).Place, "the limit %s must be above 0 and at most %.0f", field.Name, most)
+			ok = false
+		}
+	}
+	return ok
+}
+
+// Deadline is DeadlineSeconds as a duration.
+func (l Limits) Deadline() time.Duration {
+	return time.Duration(l.DeadlineSeconds * float64(time.Second))
+}
+
+func (c Config) guestLimits() guest.Limits {
+	l := c.Limits
+	return guest.Limits{
+		Limits: ecs.Limits{Entities: l.Entities, Archetypes: l.Archetypes, Bytes: l.StorageBytes},
+		Fuel:   l.Fuel, CommandBytes: l.CommandBytes, Types: l.Types,
+		Faults: l.Faults, FaultWindow: uint64(max(1, l.FaultSeconds*float64(c.TickRate))),
+	}
+}

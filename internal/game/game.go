@@ -1,0 +1,85 @@
+// Package game loads a mods directory into a world, and runs its tick. Package
+// host is its public face; `check` and `test` also use its parts.
+package game
+
+import (
+	"fmt"
+	"log/slog"
+
+	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/internal/guest"
+	"github.com/modhost/modhost/internal/living"
+	"github.com/modhost/modhost/internal/pack"
+	"github.com/modhost/modhost/internal/problem"
+	"github.com/modhost/modhost/internal/sandbox"
+	"github.com/modhost/modhost/schema"
+)
+
+// Options are what a configuration file does not hold.
+type Options struct {
+	Engine sandbox.Engine
+	Logger *slog.Logger
+	Seed   uint64
+	// ConfigFile defaults to ConfigName in the mods directory. TickRate overrides the file's.
+	ConfigFile string
+	TickRate   int
+	// Workers and BatchRows are those of [ecs.Options].
+	Workers, BatchRows int
+	// CacheDir keeps compiled code, unless it is "".
+	CacheDir string
+	OnFault  func(guest.Fault)
+	// BeforeMods and AfterMods may add types, systems and Conditions.
+	BeforeMods, AfterMods func(*Game) error
+}
+
+// Game is a world with its mods. It can run only if loading recorded no error.
+type Game struct {
+	Config   Config
+	World    *ecs.World
+	Living   *living.Binding
+	Runtime  *guest.Runtime
+	Assets   *pack.Assets
+	Catalogs *pack.Catalogs
+	// Mods are in load order.
+	Mods []*pack.Mod
+	// Conditions are those that mods and the embedder supply, by id.
+	Conditions map[string]pack.Condition
+
+	problems *problem.List
+	guests   map[*pack.Mod]*guest.Mod
+	prefabs  map[schema.Asset]*ecs.Bundle
+	// names holds the ids that no file does: those of mods and conditions, and what mods' code names.
+	names map[schema.Asset]string
+}
+
+// Step runs one tick: systems, then effects, then regeneration.
+func (g *Game) Step() {
+	g.Runtime.BeginTick()
+	g.Living.Settle()
+	g.Living.Engine.BeginTick()
+	g.World.Step()
+	g.Living.Step()
+}
+
+// Hash sums up the world's whole state.
+func (g *Game) Hash() string { return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()) }
+
+// Name returns the id behind a reference, or "".
+func (g *Game) Name(asset schema.Asset) string {
+	if name := g.Assets.Name(asset); name != "" {
+		return name
+	}
+	if name := g.names[asset]; name != "" {
+		return name
+	}
+	if tag := g.Catalogs.Registry.Find(asset); tag != 0 {
+		return g.Catalogs.Registry.Name(tag)
+	}
+	return ""
+}
+
+// Guest returns the running side of a mod, or nil if it has no Wasm.
+func (g *Game) Guest(mod *pack.Mod) *guest.Mod { return g.guests[mod] }
+
+// Close frees the mods' instances and code.
+func (g *Game) Close() { g.Runtime.Close() }

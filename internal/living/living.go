@@ -1,0 +1,154 @@
+// Package living joins the effects engine to an ECS world and to mods. An entity
+// has stats and effects while it has the component Living; commands for it are
+// actions that land in order with the ECS's own; and what the engine reports
+// comes back as events.
+package living
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/effects"
+	"github.com/modhost/modhost/schema"
+)
+
+// Config sets up a [Binding].
+type Config struct {
+	TickRate int
+	Seed     uint64
+	// Name gives the id behind a reference, or "".
+	Name func(schema.Asset) string
+	// Definer gives the id of the mod that supplies an effect or a condition, or "".
+	Definer func(id string, isCondition bool) string
+	// MaxEntries bounds the effects, modifiers and tags on all entities together.
+	MaxEntries int
+}
+
+// Binding keeps a world and an engine in step.
+type Binding struct {
+	// Engine is nil until [Binding.Start].
+	Engine *effects.Engine
+	Living ecs.Component[abi.Living]
+	Dead   ecs.Component[abi.Dead]
+
+	world    *ecs.World
+	config   Config
+	player   ecs.Component[abi.Player]
+	activity ecs.Component[abi.Activity]
+	// actions holds an *action[Command] for each type of command.
+	actions map[reflect.Type]any
+	// sources lists the mods that have set modifiers, to name their keys in explanations.
+	sources []schema.Asset
+	commit  commit
+	events  events
+	// unsynced lists the entities whose component Dead may be out of date.
+	unsynced []ecs.Entity
+}
+
+// New prepares a binding for a world that has the types of [abi.Builtins].
+func New(world *ecs.World, config Config) (*Binding, error) {
+	b := &Binding{world: world, config: config, actions: map[reflect.Type]any{}}
+	err := errors.Join(component(world, &b.Living), component(world, &b.Dead), component(world, &b.player), component(world, &b.activity),
+		b.events.bind(world), b.defineActions())
+	return b, err
+}
+
+func component[T any](world *ecs.World, into *ecs.Component[T]) (err error) {
+	*into, err = ecs.ComponentOf[T](world, reflect.TypeFor[T]().Name())
+	return err
+}
+
+// Start makes the engine. Call it after [ecs.World.Start], when it is known which events have handlers.
+func (b *Binding) Start(catalog *effects.Catalog) (err error) {
+	b.Engine, err = effects.New(catalog, effects.Config{TickRate: b.config.TickRate, Seed: b.config.Seed, World: surroundings{b}})
+	if err != nil {
+		return err
+	}
+	b.Engine.SetHooks(b.hooks())
+	b.world.OnCommit(ecs.CommitHook{Preview: b.preview, Before: b.beforeCommit, After: b.afterCommit})
+	b.world.Watch(b.Living, b.livingChanged)
+	for chunk := range b.world.Query(ecs.Has(b.Living)).Chunks {
+		for _, e := range chunk.Entities() {
+			b.livingChanged(e, ecs.ReasonSpawn)
+		}
+	}
+	return nil
+}
+
+func (b *Binding) livingChanged(e ecs.Entity, reason ecs.Reason) {
+	if reason.Added() {
+		b.Enliven(e, effects.Spawn{})
+		return
+	}
+	// The engine lacks an entity only if it refused the spawn.
+	_ = b.Engine.Despawn(e)
+	if reason == ecs.ReasonDetach {
+		b.unsynced = append(b.unsynced, e)
+	}
+}
+
+// Enliven gives a new entity its stats, model and tags, from [ecs.Bundle.OnSpawn].
+// An entity whose slot is beyond [effects.MaxEntities] goes without.
+func (b *Binding) Enliven(e ecs.Entity, spawn effects.Spawn) {
+	if !b.Engine.Has(e) {
+		_ = b.Engine.Spawn(e, spawn)
+	}
+}
+
+// Step runs the effect step and regeneration of the tick in progress.
+func (b *Binding) Step() {
+	b.Engine.Step()
+	b.Settle()
+	b.Engine.Regenerate()
+	b.Settle()
+}
+
+// Settle marks the dead, and delivers the events that are waiting.
+func (b *Binding) Settle() {
+	b.syncDead()
+	b.world.Settle()
+}
+
+// syncDead does what the engine's hooks cannot, as they run in the middle of other work.
+func (b *Binding) syncDead() {
+	for _, e := range b.unsynced {
+		// An entity that has gone since needs nothing.
+		if death, dead := b.Engine.Death(e); dead {
+			_ = b.Dead.Set(b.world, e, abi.Dead{Tick: b.world.Now(), Killer: death.Killer})
+		} else {
+			_ = b.world.Remove(e, b.Dead)
+		}
+	}
+	b.unsynced = b.unsynced[:0]
+}
+
+// surroundings answers the engine's questions about entities from their components.
+type surroundings struct{ *Binding }
+
+func (s surroundings) Exists(e ecs.Entity) bool { return s.world.Alive(e) }
+
+func (s surroundings) Player(e ecs.Entity) (gameMode schema.Asset, isPlayer bool) {
+	if !s.world.Has(e, s.player) {
+		return 0, false
+	}
+	player, _ := s.player.Of(s.world, e)
+	return player.GameMode.Asset(), true
+}
+
+func (s surroundings) Flags(e ecs.Entity) (flags effects.Flags) {
+	if !s.world.Has(e, s.activity) {
+		return 0
+	}
+	a, _ := s.activity.Of(s.world, e)
+	return flag(a.Sprinting, effects.Sprinting) | flag(a.Gliding, effects.Gliding) | flag(a.Charging, effects.Charging) |
+		flag(a.Wielding, effects.Wielding) | flag(a.Suffocating, effects.Suffocating) | flag(a.RegenHealth, effects.RegenHealth)
+}
+
+func flag(set bool, f effects.Flags) effects.Flags {
+	if set {
+		return f
+	}
+	return 0
+}
