@@ -68,7 +68,12 @@ func (c code) save(path string) error {
 		return asError(failure)
 	}
 	defer C.wasm_byte_vec_delete(&native)
-	return os.WriteFile(path, view(native), 0o600)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) // never over a file that another process may be reading
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(view(native))
+	return errors.Join(err, file.Close())
 }
 
 func (c code) Close() { C.wasmtime_module_delete(c.module) }

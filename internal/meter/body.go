@@ -34,12 +34,14 @@ type body struct {
 	*rewriter
 	w       writer
 	code    []instr
+	tracer  tracer
+	growth  int64 // how much tuning has added to the module
 	labels  []label
 	owed    int64
 	live    bool   // whether control can fall through to here
 	weight  int64  // what this frame adds to the depth
 	fuel    uint32 // the local that holds the State
-	scratch uint32 // an i32 local
+	scratch uint32 // an i32 local, followed by those of shareBases
 }
 
 func (b *body) add(f *function) {
@@ -53,7 +55,7 @@ func (b *body) add(f *function) {
 	if len(f.code) <= leafBytes && !slices.ContainsFunc(b.code, isCall) {
 		b.w.op(opLocalSet, b.fuel)
 	} else {
-		b.weight = frameWeight(typ, f)
+		b.weight = b.frameWeight(f)
 		b.w.signed(opI64Const, b.weight)
 		b.w.put(opI64Add)
 		b.w.op(opLocalTee, b.fuel)
@@ -63,11 +65,28 @@ func (b *body) add(f *function) {
 	}
 	b.w.signed(opBlock, b.blockType(Signature{Results: typ.Results}))
 	b.labels = append(b.labels[:0], label{op: opBlock, level: 1})
-	for i := range b.code {
-		b.instr(&b.code[i])
+	code := b.tune(f)
+	for i := range code {
+		b.instr(&code[i])
 	}
 	b.publish(b.weight)
-	b.define(f.typ, slices.Concat(f.locals, []byte{i64, i32}), b.w)
+	b.define(f.typ, slices.Concat(f.locals, []byte{i64}, slices.Repeat([]byte{i32}, 1+maxBases)), b.w)
+}
+
+// tune returns the function's code in a form that engines run faster. It does
+// not let that become a way around the limits on compiling.
+func (b *body) tune(f *function) []instr {
+	code := unroll(straighten(b.code))
+	if len(code) != len(b.code) {
+		cost, err := b.compileCost(f, code)
+		if growth := b.growth + max(cost-f.cost, 0); err == nil && cost <= heavyCost && growth <= maxTuningCost {
+			b.growth = growth
+		} else {
+			code = b.code
+		}
+	}
+	b.tracer.shareBases(code, b.scratch+1)
+	return code
 }
 
 func isCall(in instr) bool { return in.op == opCall || in.op == opCallIndirect }
@@ -75,8 +94,9 @@ func isCall(in instr) bool { return in.op == opCall || in.op == opCallIndirect }
 // frameWeight is about half the bytes that a native frame could need. The
 // function's length stands for its temporaries, and also bounds the work that
 // is left to do, unchecked, while a deep stack unwinds.
-func frameWeight(typ Signature, f *function) int64 {
-	weight := int64(32 + len(f.code)/16)
+func (b *body) frameWeight(f *function) int64 {
+	typ := b.types[f.typ]
+	weight := 16 + 8*b.shapeOf(b.code).tallest + int64(len(f.code)/16)
 	for _, t := range slices.Concat([]byte(typ.Params), []byte(typ.Results), f.locals) {
 		weight += 4
 		if t != i32 && t != i64 {

@@ -8,13 +8,16 @@
 //	export "enter"        (entry i32, arg i32, state i64) -> (result i32, state i64, pages i32)
 //	export "memory"
 //
+// The rewrite also reshapes code that engines run badly, without changing what
+// it computes: see dispatch.go, unroll.go and access.go.
+//
 // Pages is the size of the memory, so that the host never has to ask. The host
 // ends a call by answering [Halt], on which the guest traps.
 package meter
 
 // Version changes whenever the same input would be checked or rewritten
 // differently. Caches key on it.
-const Version = 1
+const Version = 2
 
 // The names by which a rewritten module and its host find each other.
 const (

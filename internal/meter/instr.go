@@ -14,13 +14,14 @@ const (
 	opCall, opCallIndirect                              = 0x10, 0x11
 	opDrop, opSelect, opSelectTyped                     = 0x1a, 0x1b, 0x1c
 	opLocalGet, opLocalSet, opLocalTee                  = 0x20, 0x21, 0x22
-	opGlobalGet, opGlobalSet, opTableSet                = 0x23, 0x24, 0x26
-	opFirstAccess, opLastAccess                         = 0x28, 0x3e
+	opGlobalGet, opGlobalSet, opTableGet, opTableSet    = 0x23, 0x24, 0x25, 0x26
+	opFirstAccess, opI32Load8U, opLastAccess            = 0x28, 0x2d, 0x3e
 	opMemorySize, opMemoryGrow                          = 0x3f, 0x40
 	opI32Const, opI64Const, opF32Const, opF64Const      = 0x41, 0x42, 0x43, 0x44
 	opFirstNumeric, opLastNumeric                       = 0x45, 0xc4
 	opI32Eq, opI32Ne, opI64Ne, opI64LtS                 = 0x46, 0x47, 0x52, 0x53
-	opI32Add, opI64Add, opI64Sub, opI64And, opI64Shl    = 0x6a, 0x7c, 0x7d, 0x83, 0x86
+	opI32Add, opI32Sub                                  = 0x6a, 0x6b
+	opI64Add, opI64Sub, opI64And, opI64Shl              = 0x7c, 0x7d, 0x83, 0x86
 	opI32Wrap, opI64ExtendU                             = 0xa7, 0xad
 	opRefNull, opRefIsNull, opRefFunc                   = 0xd0, 0xd1, 0xd2
 	opMisc, opSIMD                                      = 0xfc, 0xfd
@@ -46,7 +47,7 @@ const (
 type instr struct {
 	op      byte
 	index   uint32   // the first index it names; after a prefix, the second opcode
-	value   int64    // an integer constant or a block type
+	value   int64    // an integer constant, a block type or a memory offset
 	targets []uint32 // the labels of a br_table, default last
 	raw     []byte
 }
@@ -62,7 +63,7 @@ func (r *reader) instr() instr {
 	case op == opI32Const, op == opI64Const:
 		in.value = r.s64()
 	case op >= opFirstAccess && op <= opLastAccess:
-		r.memoryArgument()
+		in.value = r.memoryArgument()
 	case op == opBlock, op == opLoop, op == opIf:
 		in.value = r.blockType()
 	case op == opBrTable:
@@ -84,7 +85,7 @@ func (r *reader) instr() instr {
 	case op == opMisc:
 		in.index = r.misc()
 	case op == opSIMD:
-		in.index = r.simd()
+		in.index, in.value = r.simd()
 	default:
 		r.fail(unknownOpcode(op))
 	}
@@ -119,11 +120,12 @@ func (r *reader) blockType() int64 {
 	return t
 }
 
-func (r *reader) memoryArgument() {
+// memoryArgument returns the offset of a load or store.
+func (r *reader) memoryArgument() int64 {
 	if align := r.u32(); align >= 64 {
 		r.fail(tooNew(memories))
 	}
-	r.u32()
+	return int64(r.u32())
 }
 
 func (r *reader) memoryIndex() {
@@ -156,22 +158,22 @@ func (r *reader) misc() uint32 {
 	return op
 }
 
-func (r *reader) simd() uint32 {
-	op := r.u32()
+func (r *reader) simd() (op uint32, offset int64) {
+	op = r.u32()
 	switch {
 	case op < simdConst, op == 92, op == 93: // loads and stores
-		r.memoryArgument()
+		offset = r.memoryArgument()
 	case op <= 13: // constant, shuffle
 		r.take(16)
 	case op >= 21 && op <= 34: // one lane
 		r.byte()
 	case op >= 84 && op <= 91: // loads and stores of one lane
-		r.memoryArgument()
+		offset = r.memoryArgument()
 		r.byte()
 	case op > 0xff:
 		r.fail(tooNew("relaxed SIMD"))
 	}
-	return op
+	return op, offset
 }
 
 // constant reads a constant expression, which in 2.0 is a single instruction.

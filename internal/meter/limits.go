@@ -1,6 +1,9 @@
 package meter
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // MaxModuleBytes bounds the file, debug information included.
 const MaxModuleBytes = 64 << 20
@@ -10,7 +13,8 @@ const MaxModuleBytes = 64 << 20
 const (
 	maxCodeBytes     = 16 << 20
 	maxFunctionBytes = 512 << 10
-	maxItems         = 100_000 // functions, globals, segments or exports
+	maxItems         = 100_000 // functions, segments or exports
+	maxGlobals       = 2000
 	maxTypes         = 5000
 	maxImports       = 1000
 	maxTables        = 16
@@ -18,10 +22,18 @@ const (
 	maxParams        = 128
 	maxResults       = 32
 	maxLocals        = 5000
-	maxBlocks        = 20_000
-	maxFunctionCost  = 2_000_000 // locals × blocks
-	maxModuleCost    = 30_000_000
+	maxLoopDepth     = 100
 	maxNameBytes     = 1024
+)
+
+// These are in the steps of compileCost. A step takes longer in a large
+// function, so heavy functions have a smaller total of their own.
+const (
+	maxFunctionCost = 1_500_000
+	maxModuleCost   = 60_000_000
+	heavyCost       = 300_000
+	maxHeavyCost    = 5_000_000
+	maxTuningCost   = 10_000_000
 )
 
 func atMost(what string, n int64, limit int) error {
@@ -31,51 +43,116 @@ func atMost(what string, n int64, limit int) error {
 	return fmt.Errorf("too costly to compile: %d %s, and the limit is %d; build with optimisation, or split the code up", n, what, limit)
 }
 
-// compileCost estimates the work of putting a function into SSA form, where
-// every variable may have to be traced through every block.
-func (m *Module) compileCost(f *function, code []instr) (int64, error) {
-	var blocks, carried, passed int64
+// A tally sums what a module's functions cost.
+type tally struct{ all, heavy, references int64 }
+
+func (t *tally) add(cost int64, code []instr) error {
+	t.all += cost
+	if cost > heavyCost {
+		t.heavy += cost
+	}
 	for i := range code {
-		switch in := &code[i]; in.op {
-		case opBlock, opIf, opLoop:
-			blocks++
-			if in.op == opLoop {
-				blocks += 3 // metering wraps each loop
-			}
-			if in.value >= 0 {
-				carried = max(carried, m.arity(in.value))
-			}
-		case opBrIf, opElse:
-			blocks++
-		case opBrTable:
-			blocks += distinct(in.targets)
-		case opCall:
-			if int64(in.index) < int64(len(m.functions)) {
-				passed += m.arity(int64(m.functions[in.index].typ))
-			}
-		case opCallIndirect:
-			passed += m.arity(int64(in.index))
+		if code[i].op == opRefFunc {
+			t.references++ // each may become a global
 		}
 	}
-	if err := atMost("blocks", blocks, maxBlocks); err != nil {
-		return 0, err
-	}
-	cost := (int64(len(f.locals))+carried+m.arity(int64(f.typ)))*(blocks+1) + passed
-	return cost, atMost("locals × blocks", cost, maxFunctionCost)
+	return cmp.Or(atMost("steps in all", t.all, maxModuleCost), atMost("steps in large functions", t.heavy, maxHeavyCost),
+		atMost("ref.func instructions", t.references, maxGlobals))
 }
 
-// arity counts a type's parameters and results. Validation refuses a bad index later.
-func (m *Module) arity(typ int64) int64 {
-	if typ >= int64(len(m.types)) {
+// compileCost estimates an engine's work on a function, whose indices must be in range.
+func (m *Module) compileCost(f *function, code []instr) (int64, error) {
+	s := m.shapeOf(code)
+	variables := int64(len(m.types[f.typ].Params)+len(f.locals)) + s.tallest
+	cost := 200 + int64(m.globals.count) + 4*int64(len(code)) + 8*(s.accesses+s.calls) +
+		variables*(s.blocks+s.calls/4+1) + // SSA construction traces each variable through each block
+		s.tallest*s.tallest/16 + // register allocation weighs live values against each other
+		s.blocks*(s.blocks+s.accesses)/64 + // wazero carries known bounds from block to block
+		m.mutable*s.calls // and reloads every global after a call
+	return cost, cmp.Or(atMost("nested loops", s.loopDepth, maxLoopDepth), atMost("steps (locals × blocks, and size)", cost, maxFunctionCost))
+}
+
+// A shape is what makes a function hard to compile, once metered.
+type shape struct {
+	blocks, calls, accesses int64
+	tallest                 int64 // at least the most values that are ever on the stack
+	loopDepth               int64
+}
+
+func (m *Module) shapeOf(code []instr) (s shape) {
+	type block struct{ leaves, loops int64 }
+	var height int64
+	open := []block{{}}
+	for i := range code {
+		in, inner := &code[i], open[len(open)-1]
+		height += stackGrowth(in)
+		switch in.op {
+		case opLoop:
+			s.blocks += 4
+			inner.loops++
+			s.loopDepth = max(s.loopDepth, inner.loops)
+			fallthrough
+		case opBlock, opIf:
+			s.blocks++
+			open = append(open, block{height + m.blockGrowth(in.value), inner.loops})
+		case opEnd:
+			open = open[:len(open)-1]
+			fallthrough
+		case opElse:
+			height = inner.leaves
+		case opBrIf, opBrTable:
+			s.blocks += int64(max(len(in.targets), 1))
+		case opCall:
+			s.calls++
+			height += m.blockGrowth(int64(m.functions[in.index].typ))
+		case opCallIndirect:
+			height += m.blockGrowth(int64(in.index))
+			fallthrough
+		case opMemoryGrow, opTableGet, opMisc:
+			if in.op != opMisc || in.index >= miscMemoryInit {
+				s.blocks += 2
+				s.calls++
+			}
+		default:
+			if in.op >= opFirstAccess && in.op <= opLastAccess || in.op == opSIMD && in.index < simdConst {
+				s.accesses++
+			}
+		}
+		height = max(height, 0)
+		s.tallest = max(s.tallest, height)
+	}
+	return s
+}
+
+// blockGrowth is how many more values a block or call of the type leaves than it takes.
+func (m *Module) blockGrowth(typ int64) int64 {
+	switch {
+	case typ >= 0:
+		return int64(len(m.types[typ].Results) - len(m.types[typ].Params))
+	case typ == noResult:
 		return 0
 	}
-	return int64(len(m.types[typ].Params) + len(m.types[typ].Results))
+	return 1
 }
 
-func distinct(targets []uint32) int64 {
-	seen := map[uint32]bool{}
-	for _, t := range targets {
-		seen[t] = true
+// stackGrowth is the most by which an instruction can raise the stack, a block's or callee's type aside.
+func stackGrowth(in *instr) int64 {
+	switch in.op {
+	case opLocalGet, opI32Const, opI64Const, opRefNull, opRefFunc, opMemorySize:
+		return 1
+	case opLocalSet, opIf, opBrIf, opCallIndirect:
+		return -1
+	case opMisc:
+		switch in.index {
+		case miscTableSize:
+			return 1
+		case miscMemoryInit, miscMemoryCopy, miscMemoryFill:
+			return -3
+		}
 	}
-	return int64(len(seen))
+	e, _ := effectOf(in)
+	if e.pushes {
+		return int64(1 - e.pops)
+	}
+	return int64(-e.pops)
 }

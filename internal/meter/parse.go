@@ -39,14 +39,16 @@ type Module struct {
 	imported  [Global + 1]uint32
 	tables    uint32
 	memories  uint32
-	globals   list // already renumbered for the rewritten module
-	elements  list // likewise
+	mutable   int64 // globals
+	globals   list  // already renumbered for the rewritten module
+	elements  list  // likewise
 }
 
 type function struct {
 	typ    uint32
 	locals []byte // the type of each, parameters aside
 	code   []byte
+	cost   int64 // of compiling it
 }
 
 // Parse decodes a module, holds it to the limits and validates it. Its errors
@@ -151,7 +153,7 @@ func (m *Module) readCode() error {
 		return invalid("functions and bodies differ in number")
 	}
 	var code []instr
-	var total int64
+	var total tally
 	for i := first; i < len(m.functions) && r.err == nil; i++ {
 		f, body := &m.functions[i], reader{data: r.sized()}
 		body.fail(atMost("bytes", int64(len(body.data)), maxFunctionBytes))
@@ -164,13 +166,15 @@ func (m *Module) readCode() error {
 		})
 		f.code = body.data
 		code = body.instrs(code)
-		body.fail(m.checkIndices(f, code))
-		cost, err := m.compileCost(f, code)
-		if body.fail(err); body.err != nil {
+		if body.fail(m.checkIndices(f, code)); body.err == nil {
+			var err error
+			f.cost, err = m.compileCost(f, code)
+			body.fail(err)
+		}
+		if body.err != nil {
 			return fmt.Errorf("in %q: %w", m.name(i), body.err)
 		}
-		total += cost
-		r.fail(atMost("locals × blocks in all functions", total, maxModuleCost))
+		r.fail(total.add(f.cost, code))
 	}
 	return r.err
 }

@@ -13,7 +13,7 @@ func (m *Module) readSections() error {
 		{sectionFunction, "functions", maxItems, func(r *reader) { m.readFunction(r) }},
 		{sectionTable, "tables", maxTables, m.readTable},
 		{sectionMemory, "memories", maxItems, m.readMemory},
-		{sectionGlobal, "globals", maxItems, m.readGlobal},
+		{sectionGlobal, "globals", maxGlobals, m.readGlobal},
 		{sectionExport, "exports", maxItems, m.readExport},
 		{sectionElement, "element segments", maxItems, m.readElements},
 		{sectionData, "data segments", maxItems, m.readData},
@@ -111,7 +111,9 @@ func (r *reader) globalType() []byte {
 
 func (m *Module) readGlobal(r *reader) {
 	w := m.globals.next()
-	w.put(r.globalType()...)
+	typ := r.globalType()
+	w.put(typ...)
+	m.mutable += int64(typ[1])
 	m.copyConstant(w, r)
 }
 

@@ -1,14 +1,19 @@
 package sandbox
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
 )
 
-// maxFrames leaves room for injected frames among the 30 that wazero reports.
-const maxFrames = 24
+// maxFrames leaves room for injected frames among the 20 that wasmtime reports,
+// so that stacks are the same on every engine.
+const maxFrames = 16
+
+// panicking matches the frames through which Rust and Go end a panic. They would hide its source.
+var panicking = regexp.MustCompile(`^(__rustc::|(std|core)::panicking::|std::sys::backtrace::|runtime\.(abort|fatalpanic|gopanic)$)`)
 
 // A Reason is the kind of a Fault.
 type Reason string
@@ -54,6 +59,9 @@ func (in *Instance) explain(crash *Crash, output []string) {
 			if name, ok := in.module.outline.FrameName(index); ok && len(fault.Stack) < maxFrames {
 				fault.Stack = append(fault.Stack, printable(demangled(name)))
 			}
+		}
+		for len(fault.Stack) > 1 && panicking.MatchString(fault.Stack[0]) {
+			fault.Stack = fault.Stack[1:]
 		}
 	}
 	in.fault.Output = slices.Clone(output)

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/modhost/modhost/internal/meter"
@@ -100,7 +101,7 @@ func (in *Instance) enter(entry int, arg uint32, budget Budget) (uint32, int64, 
 	if crash == nil && in.fault == nil {
 		return uint32(in.words[0]), in.fuel, nil
 	}
-	in.memory = in.guest.Memory()
+	in.memory = slices.Clip(in.guest.Memory())
 	in.explain(crash, lines)
 	return 0, in.FuelLeft(), in.fault
 }
@@ -114,7 +115,7 @@ func (in *Instance) hand(state meter.State) meter.State {
 // resume catches up with what the guest did since it left the host.
 func (in *Instance) resume(state meter.State, pages uint32) {
 	if int(pages)*pageBytes != len(in.memory) {
-		in.memory = in.guest.Memory()
+		in.memory = slices.Clip(in.guest.Memory())
 	}
 	_ = in.Charge(in.handed - state.Fuel()) // in.fault keeps the error
 }
@@ -127,7 +128,7 @@ func (in *Instance) serve(words []uint64) {
 	}
 	in.resume(state, uint32(words[2]))
 	if state.TooDeep() {
-		in.fail(CallDepth, string(CauseStack))
+		_ = in.fail(CallDepth, string(CauseStack))
 	}
 	var result uint32
 	if in.fault == nil && op != meter.OpRefuel {

@@ -19,7 +19,6 @@ import (
 const (
 	pageBytes          = 64 << 10
 	defaultMemoryBytes = 256 << 20
-	maxMemoryBytes     = 2 << 30
 	maxTableElements   = 1 << 18 // in all of an instance's tables
 )
 
@@ -61,9 +60,9 @@ var ErrClosed = errors.New("the sandbox is closed")
 // folder, modules are compiled at every load.
 func New(engine Engine, config Config) (*Runtime, error) {
 	config.MemoryBytes = cmp.Or(config.MemoryBytes, defaultMemoryBytes)
-	if config.MemoryBytes < pageBytes || config.MemoryBytes > maxMemoryBytes {
+	if config.MemoryBytes < pageBytes || config.MemoryBytes > meter.MaxMemoryBytes {
 		return nil, fmt.Errorf("a mod's memory limit must be from %s to %s, not %d bytes",
-			size(pageBytes), size(maxMemoryBytes), config.MemoryBytes)
+			size(pageBytes), size(meter.MaxMemoryBytes), config.MemoryBytes)
 	}
 	for _, imp := range config.Imports {
 		if imp.Params < 0 || imp.Params > meter.HostArgs || imp.Results < 0 || imp.Results > 1 {
