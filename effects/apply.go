@@ -222,6 +222,7 @@ func (g *Engine) makeLatest(in *instance, f *effect, a *Application) uint64 {
 }
 
 func (g *Engine) reapply(e *entity, f *effect, a *Application) {
+	g.stopCoasting(e, e.allAlarms())
 	in := e.instance(f)
 	if a.Caster != schema.Nobody {
 		in.caster = a.Caster

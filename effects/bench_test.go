@@ -76,6 +76,7 @@ func BenchmarkTick(b *testing.B) {
 		hooks Hooks
 	}{
 		{"busy", crowdDefinitions(1, 0), Hooks{}},
+		{"busy-uneven-period", crowdDefinitions(1.01, 0), Hooks{}},
 		{"idle", crowdDefinitions(1e5, 0), Hooks{}},
 		{"idle-100-stats", crowdDefinitions(1e5, 100), Hooks{}},
 		{"resisted", warded, Hooks{}},

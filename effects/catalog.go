@@ -105,7 +105,7 @@ func NewCatalog(defs Definitions, registry *tags.Registry) (*Catalog, []Problem)
 	}
 	for i, name := range c.effects.names {
 		at := report.In(KindEffect, name.id)
-		if i == math.MaxUint16 {
+		if i == math.MaxUint16 { // an index is 16 bits, with one value to spare
 			at.Errorf("there are more than %d effects; load fewer", math.MaxUint16)
 		}
 		c.effects.items[i] = c.compileEffect(name, defs.Effects[name.id], at)

@@ -61,6 +61,8 @@ func (r *trial) compareInstances(e *modelEntity) {
 			want.NextCycle = uint64(in.pending[0])
 		}
 		r.equal(in.id, got[i], want)
+		quiet, _ := r.quiet.Instance(e.handle, want.Effect)
+		r.equal(in.id+" on the quiet engine", quiet, want)
 	}
 }
 

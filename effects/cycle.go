@@ -20,7 +20,7 @@ func (g *Engine) cycle(e *entity, in *instance, f *effect) {
 	for _, change := range f.changes {
 		e.applyChange(in, f, change)
 	}
-	in.countCycle()
+	in.countCycles(1)
 	e.flagIf(f.perCycle, stale)
 	g.settle(e)
 	for _, change := range f.changes {
@@ -68,8 +68,10 @@ func (e *entity) applyChange(in *instance, f *effect, change statChange) {
 func (g *Engine) gatherHits() {
 	g.batch.hits, g.batch.next = g.batch.hits[:0], 0
 	for due := range slices.Chunk(g.due, chunkSize) {
-		for _, v := range g.fetch(due) {
-			for in := range v.rungBy(v.rung) {
+		for _, v := range g.fetch(due, true) {
+			alarms := v.dueAlarms(g.now)
+			g.stopCoasting(v.entity, alarms)
+			for in := range v.rungBy(alarms) {
 				if f := g.effectOf(in); len(f.hits) > 0 && in.state&(ended|fresh|suspended) == 0 {
 					g.gatherFrom(v.entity, *in, f)
 				}
@@ -80,7 +82,7 @@ func (g *Engine) gatherHits() {
 }
 
 func (g *Engine) gatherFrom(e *entity, in instance, f *effect) {
-	for ; g.takeCycle(&in); in.countCycle() {
+	for ; g.takeCycle(&in); in.countCycles(1) {
 		for _, base := range f.hits {
 			if h := g.cycleHit(e, &in, f, base); h.Amount > 0 {
 				g.batch.hits = append(g.batch.hits, h)

@@ -31,20 +31,21 @@ func (g *Engine) checkDeath(e *entity, from source) {
 		return
 	}
 	from.who = g.existing(from.who)
-	e.flags, e.death = e.flags|dead, from
+	e.flags, g.deaths[e.handle] = e.flags|dead, from
 	g.endAll(e, Died)
 	g.settle(e)
 	if g.hooks.Died != nil {
-		g.hooks.Died(e.describeDeath())
+		g.hooks.Died(g.describeDeath(e))
 	}
 }
 
-func (e *entity) describeDeath() Death {
-	d := Death{Target: e.handle, Killer: e.death.who, Message: killedBy, Reason: reasonPrefix + "unknown"}
-	if c := e.death.cause; c != nil {
+func (g *Engine) describeDeath(e *entity) Death {
+	from := g.deaths[e.handle]
+	d := Death{Target: e.handle, Killer: from.who, Message: killedBy, Reason: reasonPrefix + "unknown"}
+	if c := from.cause; c != nil {
 		d.Cause, d.Reason = c.asset, c.deathReason
 	}
-	if f := e.death.effect; f != nil {
+	if f := from.effect; f != nil {
 		d.Effect, d.Message, d.Reason = f.asset, f.deathMessage, f.deathReason
 	}
 	return d
@@ -53,7 +54,7 @@ func (e *entity) describeDeath() Death {
 // Death reports whether an entity is dead, and how it died.
 func (g *Engine) Death(target schema.Entity) (Death, bool) {
 	if e := g.find(target); e != nil && e.is(dead) {
-		return e.describeDeath(), true
+		return g.describeDeath(e), true
 	}
 	return Death{}, false
 }
@@ -71,7 +72,8 @@ func (g *Engine) Revive(target schema.Entity) error {
 		if !e.is(dead) {
 			return ErrAlive
 		}
-		e.flags, e.death = e.flags&^dead|changed, source{}
+		e.flags = e.flags&^dead | changed
+		delete(g.deaths, target)
 		for i := range g.catalog.stats.items {
 			s := &g.catalog.stats.items[i]
 			shape := e.shape(s)

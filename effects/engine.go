@@ -72,6 +72,7 @@ type Engine struct {
 	nextStep, nextRegen uint64
 
 	pages  []*[pageSize]entity
+	deaths map[schema.Entity]source
 	counts Counts
 	// conditional counts the conditions of all instances, so that a step can skip their phase.
 	conditional           int
@@ -83,7 +84,7 @@ type Engine struct {
 	jury    jury
 	batch   hitBatch
 	stirred []*stat
-	visits  [chunkSize]visit
+	visits  [2][chunkSize]visit
 	touched uint64
 }
 
@@ -94,8 +95,9 @@ type timing struct {
 	thousandths uint16
 	periodic    bool
 	// plain is set if a cycle is at most one hit, of damage × stacks × magnitude, and at most one falls in a tick.
-	plain  bool
-	damage float64
+	plain      bool
+	damage     float64
+	unitDamage fixed // damage, rounded
 }
 
 // New returns an engine with no entities.
@@ -111,7 +113,8 @@ func New(catalog *Catalog, config Config) (*Engine, error) {
 		catalog: catalog, world: config.World, rate: uint64(rate), seed: config.Seed,
 		maxLoad: cmp.Or(config.MaxLoad, 50_000_000),
 		now:     config.StartTick, nextStep: config.StartTick + 1, nextRegen: config.StartTick + 1,
-		jury: jury{dockets: make([]docket, len(catalog.customs.items))},
+		deaths: map[schema.Entity]source{},
+		jury:   jury{dockets: make([]docket, len(catalog.customs.items))},
 	}
 	for i := range catalog.effects.items {
 		f := &catalog.effects.items[i]
@@ -123,7 +126,7 @@ func New(catalog *Catalog, config Config) (*Engine, error) {
 		t.plain = t.wholeTicks > 0 && len(f.hits) <= 1 && len(f.changes) == 0 && !f.perCycle &&
 			f.sequenceStep == 0 && f.sequenceMin <= 1 && f.spread == 0
 		if len(f.hits) == 1 {
-			t.damage = f.hits[0].amount
+			t.damage, t.unitDamage = f.hits[0].amount, toFixed(f.hits[0].amount)
 		}
 		g.timings = append(g.timings, t)
 	}

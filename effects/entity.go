@@ -11,21 +11,17 @@ const pageSize = 256
 
 // entity is two cache lines. The first is all that a plain periodic hit touches.
 type entity struct {
-	// instances go oldest first.
-	instances []instance
-	// alarms has the low bits of the tick on which each instance next needs a
-	// visit. The last alarm also serves all later instances.
-	alarms  [alarmCount]uint16
+	clock
 	flags   entityFlags
 	health  fixed
 	lastHit uint64 // never, until a hit lowers Health
 
-	handle  schema.Entity // nobody in a free slot
-	spawned uint64
-	model   schema.Asset
-	tags    *tags.Set // the spawner's, until an edit copies it to extra.ownTags
-	extra   *extra
-	death   source
+	instances []instance    // oldest first
+	handle    schema.Entity // nobody in a free slot
+	spawned   uint64
+	model     schema.Asset
+	tags      *tags.Set // the spawner's, until an edit copies it to extra.ownTags
+	extra     *extra
 }
 
 // extra is what most entities do without. A slot keeps it for its next entity.
@@ -44,7 +40,8 @@ type extra struct {
 type entityFlags uint16
 
 const (
-	dead entityFlags = 1 << iota
+	dead     entityFlags = 1 << iota
+	affected             // it has instances, so its clock is set
 
 	// These are derived from the instances and keyed modifiers.
 	invulnerable
@@ -164,6 +161,7 @@ func (g *Engine) Despawn(target schema.Entity) error {
 			x.stats, x.keyed = x.stats[:0], x.keyed[:0]
 			x.clearDerived()
 		}
+		delete(g.deaths, target)
 		*e = entity{instances: e.instances[:0], extra: e.extra}
 		g.counts.Entities--
 		return nil

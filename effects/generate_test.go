@@ -149,7 +149,7 @@ func (d dice) modifier(stat string) StatModifier {
 func (d dice) effect(effectIDs []string, rarity int) Definition {
 	def := Definition{
 		Duration: pick(d, 1, 0, 0.0001, 0.1, 0.35, 3, 8.3), Infinite: d.oneIn(4),
-		DamageCalculatorCooldown: pick(d, 0.1, 0, 0, 0.01, 0.034, 0.25, 1, 2.5),
+		DamageCalculatorCooldown: pick(d, 0.1, 0.1, 0.2, 0, 0, 0.01, 0.034, 0.25, 1, 2.5),
 		OverlapBehavior:          pickEnum[OverlapBehavior](d), RemovalBehavior: pickEnum[RemovalBehavior](d),
 		MaxStacks: pick(d, nil, new(1), new(3)), StackExpiry: pickEnum[StackExpiry](d), OnConditionFail: pickEnum[OnConditionFail](d),
 		Tags: d.tags(), ModelChange: pick(d, "", "", "Toad", "Bat"), DeathMessageKey: pick(d, "", "", "burnt"), Locale: pick(d, "", "Local"),

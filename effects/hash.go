@@ -32,11 +32,11 @@ func (g *Engine) hashEntity(h *hasher, e *entity) {
 	}
 	h.add(uint64(e.handle), e.spawned, e.lastHit, uint64(e.health), uint64(e.model), ownTags, uint64(e.flags&dead))
 	if e.is(dead) {
-		d := e.describeDeath()
+		d := g.describeDeath(e)
 		h.add(uint64(d.Killer), uint64(d.Effect), uint64(d.Cause))
 	}
-	for in, f := range g.present(e) {
-		h.add(uint64(f.asset), uint64(g.existing(in.caster)), in.expiry, in.duration.get(),
+	for in := range g.snapshots(e) {
+		h.add(uint64(g.effectOf(&in).asset), uint64(g.existing(in.caster)), in.expiry, in.duration.get(),
 			math.Float64bits(in.magnitude), uint64(in.charges), uint64(in.stacks), uint64(in.state), uint64(in.born),
 			uint64(in.due), uint64(in.slack), uint64(in.cycles), uint64(in.sinceLatest), uint64(in.cumulative))
 	}

@@ -68,11 +68,19 @@ func (g *Engine) present(e *entity) iter.Seq2[*instance, *effect] { return g.eac
 
 func (g *Engine) active(e *entity) iter.Seq2[*instance, *effect] { return g.each(e, ended|suspended) }
 
-func (e *entity) instance(f *effect) *instance {
+// position returns where the instance of an effect is, or -1.
+func (e *entity) position(f *effect) int {
 	for i := range e.instances {
 		if in := &e.instances[i]; int(in.effect) == f.index && in.state&ended == 0 {
-			return in
+			return i
 		}
+	}
+	return -1
+}
+
+func (e *entity) instance(f *effect) *instance {
+	if i := e.position(f); i >= 0 {
+		return &e.instances[i]
 	}
 	return nil
 }
@@ -97,11 +105,21 @@ func (in *instance) loseStack(f *effect) {
 	in.charges = min(in.charges, in.fullCharges(f))
 }
 
-// countCycle is the last part of a cycle.
-func (in *instance) countCycle() {
-	in.cycles++
-	in.sinceLatest = uint32(min(uint64(in.sinceLatest)+1, math.MaxUint32))
-	in.cumulative = uint32(min(uint64(in.cumulative)+uint64(in.stacks), math.MaxUint32))
+func (in *instance) countCycles(n uint32) {
+	in.cycles += n
+	in.sinceLatest = uint32(min(uint64(in.sinceLatest)+uint64(n), math.MaxUint32))
+	in.cumulative = uint32(min(uint64(in.cumulative)+uint64(n)*uint64(in.stacks), math.MaxUint32))
+}
+
+// snapshots yields up-to-date copies of the instances, oldest first.
+func (g *Engine) snapshots(e *entity) iter.Seq[instance] {
+	return func(yield func(instance) bool) {
+		for i := range e.instances {
+			if e.instances[i].state&ended == 0 && !yield(g.current(e, i)) {
+				return
+			}
+		}
+	}
 }
 
 // Instance describes an effect on an entity.
@@ -140,22 +158,23 @@ func (g *Engine) describe(in *instance) Instance {
 	return d
 }
 
-func (g *Engine) findInstance(target schema.Entity, id schema.Asset) *instance {
+func (g *Engine) findInstance(target schema.Entity, id schema.Asset) (*entity, int) {
 	if e, f := g.find(target), g.catalog.effects.find(id); e != nil && f != nil {
-		return e.instance(f)
+		return e, e.position(f)
 	}
-	return nil
+	return nil, -1
 }
 
 // HasEffect reports whether an instance is present, even a suspended one.
 func (g *Engine) HasEffect(target schema.Entity, id schema.Asset) bool {
-	return g.findInstance(target, id) != nil
+	_, i := g.findInstance(target, id)
+	return i >= 0
 }
 
 // Instance describes an entity's instance of an effect, if it has one.
 func (g *Engine) Instance(target schema.Entity, id schema.Asset) (Instance, bool) {
-	if in := g.findInstance(target, id); in != nil {
-		return g.describe(in), true
+	if e, i := g.findInstance(target, id); i >= 0 {
+		return g.describe(new(g.current(e, i))), true
 	}
 	return Instance{}, false
 }
@@ -163,8 +182,8 @@ func (g *Engine) Instance(target schema.Entity, id schema.Asset) (Instance, bool
 // AppendInstances appends an entity's instances to list, oldest first.
 func (g *Engine) AppendInstances(list []Instance, target schema.Entity) []Instance {
 	if e := g.find(target); e != nil {
-		for in := range g.present(e) {
-			list = append(list, g.describe(in))
+		for in := range g.snapshots(e) {
+			list = append(list, g.describe(&in))
 		}
 	}
 	return list

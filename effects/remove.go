@@ -39,6 +39,7 @@ func (g *Engine) editInstance(target schema.Entity, id schema.Asset, operation f
 		if in == nil {
 			return ErrNoInstance
 		}
+		g.stopCoasting(e, e.allAlarms())
 		operation(e, in, f)
 		e.touch(f)
 		return nil

@@ -1,17 +1,6 @@
 package effects
 
-import (
-	"iter"
-	"math/bits"
-	"slices"
-)
-
-const (
-	alarmCount = 11
-	// alarmReach keeps an alarm within its 16 bits. One that is set short of its
-	// tick rings for nothing, and is set again.
-	alarmReach = 1 << 15
-)
+import "slices"
 
 // advance moves a periodic instance on to its next cycle. The slack carries
 // the rounding over, so the schedule never drifts.
@@ -80,75 +69,11 @@ func (g *Engine) takeCycle(in *instance) bool {
 	return true
 }
 
-// horizon is the furthest tick that an alarm set now may name. It differs
-// between entities so that needless alarms do not all ring together.
-func (g *Engine) horizon(index uint32) uint64 { return g.now + alarmReach + uint64(index%alarmReach) }
-
-// ringing returns a bit for each alarm that is set for now.
-func (e *entity) ringing(now uint16) uint32 {
-	var rung uint32
-	for i, alarm := range &e.alarms {
-		rung |= (uint32(alarm^now) - 1) >> 31 << i
-	}
-	return rung & e.allAlarms()
-}
-
-func (e *entity) allAlarms() uint32 { return 1<<min(len(e.instances), alarmCount) - 1 }
-
-// servedBy returns the instances of one alarm.
-func (e *entity) servedBy(alarm int) []instance {
-	if alarm == alarmCount-1 {
-		return e.instances[alarm:]
-	}
-	return e.instances[alarm : alarm+1]
-}
-
-// rungBy yields the instances of these alarms, oldest first. The others have nothing due.
-func (e *entity) rungBy(alarms uint32) iter.Seq[*instance] {
-	return func(yield func(*instance) bool) {
-		for rest := alarms; rest != 0; rest &= rest - 1 {
-			served := e.servedBy(bits.TrailingZeros32(rest))
-			for i := range served {
-				if !yield(&served[i]) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// setAlarms sets these alarms anew, and books the entity's next visit.
-func (g *Engine) setAlarms(e *entity, index, alarms uint32) {
-	for ; alarms != 0; alarms &= alarms - 1 {
-		alarm, tick := bits.TrailingZeros32(alarms), g.horizon(index)
-		served := e.servedBy(alarm)
-		for i := range served {
-			in := &served[i]
-			tick = min(tick, in.expiry, g.nextCycle(in))
-			if in.state&fresh != 0 || g.deferred(in) {
-				tick = g.nextStep // which makes it ready for the step after
-			}
-		}
-		e.alarms[alarm] = uint16(max(tick, g.nextStep))
-	}
-	g.armForAlarms(e, index)
-}
-
-func (g *Engine) armForAlarms(e *entity, index uint32) {
-	if len(e.instances) == 0 {
-		return
-	}
-	soonest := ^uint32(0)
-	for _, alarm := range e.alarms[:min(len(e.instances), alarmCount)] {
-		soonest = min(soonest, uint32(alarm-uint16(g.now)))
-	}
-	g.stepWheel.arm(index, g.now+uint64(soonest), g.now)
-}
-
 // finish ends an operation on an entity: it clamps the stats, and books the visits that are now needed.
 func (g *Engine) finish(e *entity) {
 	g.settle(e)
 	if e.is(retimed) {
+		g.stopCoasting(e, e.allAlarms())
 		e.instances = slices.DeleteFunc(e.instances, func(in instance) bool { return in.state&ended != 0 })
 		g.setAlarms(e, e.handle.Index(), e.allAlarms())
 		g.counts.Work += uint64(len(e.instances))

@@ -24,7 +24,7 @@ func (g *Engine) Step() {
 	// No entity's cycles touch another's, so each can go on to its expiry at once.
 	observed := g.hooks.Hits != nil || g.hooks.Damaged != nil || g.hooks.Cycled != nil
 	for due := range slices.Chunk(g.due, chunkSize) {
-		for i, v := range g.fetch(due) {
+		for i, v := range g.fetch(due, observed) {
 			if observed || !g.stepPlain(v.entity, due[i], v.rung) {
 				g.stepEntity(v.entity, due[i])
 			}
@@ -82,7 +82,9 @@ func (g *Engine) stepEntity(e *entity, index uint32) {
 	if len(e.instances) == 0 {
 		return
 	}
-	rung := e.ringing(uint16(g.now))
+	rung := e.dueAlarms(g.now)
+	g.stopCoasting(e, rung)
+	e.flagIf(e.lastHit == g.now, changed) // the fast path may have got part of the way
 	for in := range e.rungBy(rung) {
 		for in.state&(ended|fresh) == 0 && g.takeCycle(in) {
 			if in.state&suspended == 0 {
