@@ -1,0 +1,134 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"sync"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/modhost/modhost/internal/problem"
+)
+
+// Exit statuses.
+const (
+	statusFailed      = 1
+	statusWrongCall   = 2
+	statusInterrupted = 130
+)
+
+var (
+	// errFailed gives exit status 1 to a command whose result already says why.
+	errFailed      = errors.New("failed")
+	errInterrupted = errors.New("interrupted")
+)
+
+// wrongCall is an error that gives exit status 2. Any other gives 1.
+type wrongCall struct{ error }
+
+func wrongCallf(format string, args ...any) error { return wrongCall{fmt.Errorf(format, args...)} }
+
+// console is a command's way to its user.
+type console struct {
+	// out takes the result as text. With --json, it discards it.
+	out io.Writer
+	// log writes to standard error.
+	log *slog.Logger
+
+	json bool
+	stop atomic.Pointer[context.CancelFunc]
+	mu   sync.Mutex // guards result, and lets only one goroutine exit
+	// result is what --json prints.
+	result any
+}
+
+func newConsole(json bool) *console {
+	c := &console{out: os.Stdout, log: newLogger(os.Stderr), json: json}
+	if json {
+		c.out = io.Discard
+	}
+	return c
+}
+
+// setResult gives the object that --json prints. A command that sets none
+// gets one with the list Errors, made from the error that it returns.
+func (c *console) setResult(result any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.result = result
+}
+
+// untilSignal returns a context that ends on SIGINT or SIGTERM. A command that
+// calls it has until a second signal to return; any other is ended by the first.
+func (c *console) untilSignal() context.Context {
+	ctx, stop := context.WithCancel(context.Background())
+	c.stop.Store(&stop)
+	return ctx
+}
+
+func (c *console) watchSignals() {
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		if stop := c.stop.Load(); stop != nil {
+			(*stop)()
+			<-signals
+		}
+		c.exit(errInterrupted)
+	}()
+}
+
+// exit prints the outcome of a command, and ends the process.
+func (c *console) exit(err error) {
+	c.mu.Lock()
+	problems := problemsOf(err)
+	for _, p := range problems {
+		if p.File == "" {
+			p.File = "modhost"
+		}
+		fmt.Fprintln(os.Stderr, p)
+	}
+	if c.json {
+		if c.result == nil {
+			c.result = struct{ Errors []problem.Problem }{problems}
+		}
+		encoder := json.NewEncoder(os.Stdout)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		if err := encoder.Encode(c.result); err != nil {
+			fmt.Fprintln(os.Stderr, "modhost: cannot print the result:", err)
+			os.Exit(statusFailed)
+		}
+	}
+	os.Exit(statusOf(err))
+}
+
+// problemsOf lists what err has to tell. The result is never nil.
+func problemsOf(err error) []problem.Problem {
+	if list, ok := errors.AsType[problem.Error](err); ok {
+		return list
+	}
+	if err == nil || errors.Is(err, errFailed) {
+		return []problem.Problem{}
+	}
+	return []problem.Problem{{Message: err.Error()}}
+}
+
+func statusOf(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, new(wrongCall)):
+		return statusWrongCall
+	case errors.Is(err, errInterrupted):
+		return statusInterrupted
+	}
+	return statusFailed
+}

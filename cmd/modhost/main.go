@@ -1,0 +1,60 @@
+// Command modhost builds, checks, tests and runs mods. It holds only flags and
+// printing, a file for each command; docs/commands.md is its manual.
+package main
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands is the command line. Each command has a method Run(*console) error.
+type commands struct {
+	JSON bool `name:"json" help:"Print one JSON object, and nothing else, to standard output."`
+
+	Run runCommand `cmd:"" help:"Serve a world in real time. Builds nothing."`
+	Sim simCommand `cmd:"" help:"Run a number of ticks at full speed, and print the world's hash."`
+}
+
+func main() {
+	args := os.Args[1:]
+	c := newConsole(asksForJSON(args))
+	c.watchSignals()
+	c.exit(execute(c, args))
+}
+
+func execute(c *console, args []string) error {
+	help := os.Stdout
+	if c.json {
+		help = os.Stderr
+	}
+	parser := kong.Must(&commands{},
+		kong.Name("modhost"),
+		kong.Description("A game-server core that runs sandboxed WebAssembly mods."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Writers(help, os.Stderr),
+		kong.Exit(func(int) { c.exit(nil) }), // only --help gets here
+	)
+	call, err := parser.Parse(args)
+	if err != nil {
+		return wrongCallf("%w; see `modhost --help`", err)
+	}
+	return call.Run(c)
+}
+
+// asksForJSON looks ahead of the parser, since a call that does not parse is owed its JSON too.
+func asksForJSON(args []string) (asks bool) {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	for _, arg := range args {
+		if name, value, hasValue := strings.Cut(arg, "="); name == "--json" {
+			yes, _ := strconv.ParseBool(value)
+			asks = !hasValue || yes || strings.EqualFold(value, "yes")
+		}
+	}
+	return asks
+}

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/modhost/modhost/host"
+)
+
+type simCommand struct {
+	worldFlags
+	Ticks uint64 `required:"" placeholder:"N" help:"How many ticks to run."`
+}
+
+func (s *simCommand) Run(c *console) error {
+	h, err := s.open(c)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	for range s.Ticks {
+		h.Step()
+	}
+	world := summarize(h)
+	c.setResult(world)
+	fmt.Fprintf(c.out, "Tick      %d\nEntities  %d\nHash      %s\nFaults    %d\n", world.Tick, world.Entities, world.Hash, len(world.Faults))
+	if len(world.Faults) > 0 {
+		return errFailed
+	}
+	return nil
+}
+
+// summary is the state in which a command left its world.
+type summary struct {
+	Tick     uint64
+	Entities int
+	Hash     string
+	Faults   []host.Fault
+}
+
+func summarize(h *host.Host) summary {
+	return summary{Tick: h.World().Now(), Entities: h.World().Len(), Hash: h.Hash(), Faults: h.Faults()}
+}
