@@ -14,9 +14,9 @@ func (a access) apply(s *system) { s.accesses = append(s.accesses, a) }
 // entity's component with [Get].
 func Reads[T any]() SystemOption { return access{key: keyOf[T](), use: abiUseLookup} }
 
-// Writes is like [Reads], and also lets a system change a resource with [WriteResource],
-// or a [Serial] system [Put] a component and see it at once.
-func Writes[T any]() SystemOption { return access{key: keyOf[T](), use: abiUseLookup, write: true} }
+// Writes lets a system read the resource T, and change it with [WriteResource].
+// Commands such as [Put] need no option.
+func Writes[T any]() SystemOption { return access{key: keyOf[T](), use: abiUseResource, write: true} }
 
 // Changed narrows the query to entities whose component T has changed since the system last ran.
 func Changed[T any]() SystemOption { return access{key: keyOf[T](), use: abiUseChanged} }

@@ -15,7 +15,8 @@ func Task(name string, run func(t *Tick), options ...SystemOption) {
 }
 
 // Handle declares a system for the events E whose entities match Q. If E is
-// [Cancellable], it may change events in place, and call [Tick.Cancel].
+// [Cancellable], it may change events in place, and call [Tick.Cancel]. A handler
+// that writes a column is always [Serial].
 func Handle[E any, Q Query](name string, run func(t *Tick, events []E, q Q), options ...SystemOption) {
 	addSystem[Q](name, abiTriggerEvent, keyOf[E](), options, func(t *Tick) {
 		run(t, rowsAt[E](t, t.slot(0).Data), Q{batch{t}})
@@ -103,9 +104,15 @@ func (s *system) declare(t *Tick) {
 	declaration(t, kindDeclareSystem, s.abiDeclareSystem, s.name)
 	slot := s.firstColumn
 	for _, a := range s.accesses {
-		d := a.key.find(s.title, "Component")
-		if a.use == abiUseLookup && (d.Role == abiRoleResource || d.Role == abiRoleSettings) {
+		declarer := "Component"
+		if a.use == abiUseResource {
+			declarer = "Resource"
+		}
+		d := a.key.find(s.title, declarer)
+		if a.use == abiUseLookup && d.isResource() {
 			a.use = abiUseResource
+		}
+		if a.use == abiUseResource {
 			s.resources = append(s.resources, resourceSlot{a.key.address(), slot, a.write})
 		}
 		if a.use == abiUseColumn || a.use == abiUseResource {

@@ -53,7 +53,7 @@ func (t *Tick) resource(key typeKey, write bool) unsafe.Pointer {
 			return t.pointer(t.slot(r.slot).Data)
 		}
 	}
-	if d := key.find(t.system.title, "Resource"); d.Role != abiRoleResource && d.Role != abiRoleSettings {
+	if !key.find(t.system.title, "Resource").isResource() {
 		misuse("%s uses %s as a resource, which it is not; read a component with a column or mod.Get", t.system.title, key.name())
 	}
 	option := "Reads"

@@ -68,6 +68,8 @@ func addType[T any](name string, role abiRole, options []TypeOption) *dataType {
 	return d
 }
 
+func (d *dataType) isResource() bool { return d.Role == abiRoleResource || d.Role == abiRoleSettings }
+
 func (d *dataType) declare(t *Tick) {
 	s, err := d.describe()
 	if err != nil {
