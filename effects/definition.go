@@ -115,7 +115,7 @@ type ApplicationEffects struct {
 	MovementEffects           *MovementEffects `doc:"Movements that are locked."`
 	AbilityEffects            *AbilityEffects  `doc:"Abilities that are locked."`
 	// Presentation holds every other key, for clients.
-	Presentation map[string]json.RawMessage `json:",rest"`
+	Presentation map[string]json.RawMessage `json:",rest"` //nolint:staticcheck // the pack loader reads this option
 }
 
 // MovementEffects lists movement locks.
@@ -193,7 +193,7 @@ type Condition struct {
 	Tag        string      `doc:"For HasTag and OnBlock: the tag, such as fire or Element=fire."`
 	Conditions []Condition `doc:"For AnyOf: one of these must hold."`
 	// Params holds every other key.
-	Params map[string]json.RawMessage `json:",rest"`
+	Params map[string]json.RawMessage `json:",rest"` //nolint:staticcheck // the pack loader reads this option
 }
 
 // CustomCondition is a condition that a mod or the host supplies.
