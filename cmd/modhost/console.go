@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -90,10 +91,7 @@ func (c *console) exit(err error) {
 	c.mu.Lock()
 	problems := problemsOf(err)
 	for _, p := range problems {
-		if p.File == "" {
-			p.File = "modhost"
-		}
-		fmt.Fprintln(os.Stderr, p)
+		fmt.Fprintln(os.Stderr, describe(p))
 	}
 	if c.json {
 		if c.result == nil {
@@ -119,6 +117,11 @@ func problemsOf(err error) []problem.Problem {
 		return []problem.Problem{}
 	}
 	return []problem.Problem{{Message: err.Error()}}
+}
+
+func describe(p problem.Problem) string {
+	p.File = cmp.Or(p.File, "modhost")
+	return p.String()
 }
 
 func statusOf(err error) int {

@@ -15,8 +15,11 @@ import (
 type commands struct {
 	JSON bool `name:"json" help:"Print one JSON object, and nothing else, to standard output."`
 
-	Run runCommand `cmd:"" help:"Serve a world in real time. Builds nothing."`
-	Sim simCommand `cmd:"" help:"Run a number of ticks at full speed, and print the world's hash."`
+	New   newCommand   `cmd:"" help:"Write a working mod, with a test and its SDK."`
+	Build buildCommand `cmd:"" help:"Build each mod that has a Build setting."`
+	Dev   devCommand   `cmd:"" help:"Build, serve a throwaway world, and do both again on each change."`
+	Run   runCommand   `cmd:"" help:"Serve a world in real time. Builds nothing."`
+	Sim   simCommand   `cmd:"" help:"Run a number of ticks at full speed, and print the world's hash."`
 }
 
 func main() {
