@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/ecs"
+)
+
+// churn adds a 12-byte component to every entity on one tick, and removes it on the next.
+var churn = workload{
+	name: "churn", size: 100_000, unit: perEntity, ticks: 2,
+	subjects: nativeAndRust("churn", startChurn),
+}
+
+func startChurn(s setup) func(*trial) error {
+	var push ecs.Component[abi.Vec3]
+	s.define = func(g *game) { push = ecs.NewComponent[abi.Vec3](g.world, "Push") }
+	s.native = func(g *game) error {
+		add := eachEntity("add", ecs.And(ecs.Has(g.Position), ecs.Not(ecs.Has(push))), func(t *ecs.Tick, entities []ecs.Entity) {
+			for _, e := range entities {
+				push.Add(t, e, abi.Vec3{X: 1, Y: 2, Z: 3})
+			}
+		})
+		remove := eachEntity("remove", ecs.Has(push), func(t *ecs.Tick, entities []ecs.Entity) {
+			for _, e := range entities {
+				t.Remove(e, push)
+			}
+		})
+		return errors.Join(g.world.AddSystem(add), g.world.AddSystem(remove))
+	}
+	return s.then(func(t *trial, g *game) error {
+		entities := g.spawnBodies(t)
+		g.alternate(t, ecs.Has(push), func() ([]float64, error) { return vectors(g, push, entities) })
+		return nil
+	})
+}
+
+func eachEntity(name string, filter ecs.Filter, run func(*ecs.Tick, []ecs.Entity)) ecs.System {
+	return ecs.System{Name: name, Filter: filter, Run: func(t *ecs.Tick) {
+		for chunk := range t.Chunks {
+			run(t, chunk.Entities())
+		}
+	}}
+}
+
+// alternate makes a step two ticks: after the first, every entity must match
+// the filter, and after the second, none. The result is read in between.
+func (g *game) alternate(t *trial, filter ecs.Filter, read func() ([]float64, error)) {
+	query := g.world.Query(filter)
+	tick := func(want int) error {
+		if err := g.tick(); err != nil || query.Count() == want {
+			return err
+		}
+		return fmt.Errorf("%d entities match after tick %d, not %d", query.Count(), g.world.Now(), want)
+	}
+	t.step = func() error { return errors.Join(tick(t.size), tick(0)) }
+	t.result = func() ([]float64, error) {
+		first := tick(t.size)
+		result, err := read()
+		return result, errors.Join(first, err, tick(0))
+	}
+}

@@ -1,0 +1,84 @@
+// Command bench times modhost beside its peers, in one run:
+//
+//	go run -C bench . [--json] [WORKLOAD…]
+//
+// Each workload has a file. Its subjects do the same work, and must agree on
+// the result before they are timed, in turns. Ours go through the public API
+// and a whole tick, with default settings.
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"runtime/pprof"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+var workloads = []workload{move, small, churn, spawn, lookup, effectsDue, effectsIdle, workers, workersSmall}
+
+type options struct {
+	Workloads  []string       `arg:"" optional:"" enum:"${workloads}" help:"Any of ${workloads}. Default: all."`
+	JSON       bool           `help:"Print one object a line, not a table."`
+	Size       uint           `help:"Entities, in place of each workload's own number."`
+	Archetypes uint           `default:"1" help:"Spread our entities over this many archetypes, except in small and spawn."`
+	Subjects   *regexp.Regexp `placeholder:"REGEX" help:"Run only the subjects that match."`
+	Rounds     uint           `default:"25" help:"Samples behind each median."`
+	CPUProfile string         `name:"cpuprofile" type:"path" help:"Write a CPU profile here. Timed work has the labels workload and subject."`
+}
+
+func main() {
+	var names []string
+	for _, w := range workloads {
+		names = append(names, w.name)
+	}
+	var o options
+	cli := kong.Parse(&o, kong.Vars{"workloads": strings.Join(names, ", ")})
+	cli.FatalIfErrorf(run(o, os.Stdout, os.Stderr))
+}
+
+func run(o options, out, notes io.Writer) error {
+	if o.CPUProfile != "" {
+		file, err := os.Create(o.CPUProfile)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	var all []figure
+	for _, w := range workloads {
+		if w = o.narrow(w); len(w.subjects) == 0 {
+			continue
+		}
+		figures, err := measure(w, max(1, int(o.Archetypes)), max(1, int(o.Rounds)))
+		if err != nil {
+			return fmt.Errorf("%s: %w", w.name, err)
+		}
+		all = append(all, figures...)
+	}
+	if o.JSON {
+		return printJSON(all, out, notes)
+	}
+	return printTable(all, out)
+}
+
+// narrow keeps the subjects that were asked for, and the one that defines P.
+func (o options) narrow(w workload) workload {
+	chosen := len(o.Workloads) == 0 || slices.Contains(o.Workloads, w.name)
+	w.subjects = slices.DeleteFunc(slices.Clone(w.subjects), func(s subject) bool {
+		asked := chosen && (o.Subjects == nil || o.Subjects.MatchString(s.name))
+		return !asked && !definesP(w.name, s.name)
+	})
+	if chosen && o.Size > 0 {
+		w.size = int(o.Size)
+	}
+	return w
+}
