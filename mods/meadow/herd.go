@@ -13,9 +13,9 @@ const (
 	// herdMates is how many of its nearest a creature minds.
 	herdMates = 6
 
-	cohesion   = 0.6
-	alignment  = 1.5
-	separation = 8
+	cohesion   = 0.5
+	alignment  = 3
+	separation = 6
 )
 
 var herding = mod.And(alive, mod.Has[Herd]())
