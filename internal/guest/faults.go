@@ -3,6 +3,7 @@ package guest
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -76,12 +77,24 @@ func (m *Mod) strike(f ecs.Fault) (out bool) {
 func describe(err error) Fault {
 	fault := Fault{Error: err.Error()}
 	if crash, ok := errors.AsType[*sandbox.Fault](err); ok {
-		fault.Stack = crash.Stack
+		fault.Stack = ownFrames(crash.Stack)
 		if message := lastWords(crash); message != "" {
-			fault.Error = fmt.Sprintf("panicked with %q", message)
+			fault.Error = "panicked; " + message
 		}
 	}
 	return fault
+}
+
+// plumbing matches the frames of the SDKs and of the languages' panic machinery.
+var plumbing = regexp.MustCompile(`_sdk_go_mod\.|^(wasm_pc_f_loop|modhost_v[0-9]|runtime\.(fatal|gopanic|panic|goPanic|exit|abort|systemstack)|<?modhost::|` +
+	`(std|core)::(panicking|sys|rt)::|__rust|rust_(panic|begin_unwind))`)
+
+// ownFrames leaves the functions that the modder wrote or called, if there are any.
+func ownFrames(stack []string) []string {
+	if own := slices.DeleteFunc(slices.Clone(stack), plumbing.MatchString); len(own) > 0 {
+		return own
+	}
+	return stack
 }
 
 // lastWords finds the message that a language's runtime wrote before it gave up.

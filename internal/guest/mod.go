@@ -82,14 +82,18 @@ func (rt *Runtime) Start(id Identity, module *sandbox.Module) (*Mod, error) {
 		return nil, fmt.Errorf("while starting, it %s", describe(err).oneLine())
 	}
 	m.release(call)
+	return m, m.link(d)
+}
+
+func (m *Mod) link(d *declarations) error {
 	if err := m.linkTypes(d); err != nil {
-		return nil, err
+		return err
 	}
 	if err := errors.Join(m.linkFilters(d), m.linkBundles(d)); err != nil {
-		return nil, err
+		return err
 	}
-	rt.measureComponents()
-	return m, m.linkSystems(d)
+	m.rt.measureComponents()
+	return m.linkSystems(d)
 }
 
 func (rt *Runtime) measureComponents() {
