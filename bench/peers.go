@@ -46,7 +46,8 @@ func scripted(start scripting, mods, systems int) func(*trial) error {
 
 func scriptedPeers(mods, systems int) []subject {
 	return []subject{
-		{name: "luajit", role: peer, start: scripted(luaJIT(luaThroughCalls), mods, systems)},
+		// Every C call ends a trace, so this script is faster interpreted than compiled.
+		{name: "luajit", role: peer, start: scripted(luaJIT("jit.off()"+luaThroughCalls), mods, systems)},
 		{name: "extism", role: peer, start: scripted(extismPlugins, mods, systems)},
 		{name: "gopher-lua", role: peer, start: scripted(gopherLua, mods, systems)},
 		{name: "luajit-ffi", role: yardstick, start: scripted(luaJIT(luaThroughPointers), mods, systems)},

@@ -27,8 +27,16 @@ static void *(*luaL_newstate)(void);
 
 enum { GLOBALS = -10002 };
 
-int bridge_load(const char *file) {
-	void *library = dlopen(file, RTLD_NOW);
+static void *library;
+
+// LuaJIT can compile only into free addresses near its library. Opened before
+// Go and the engines reserve theirs, it has them, as it would if it were linked.
+__attribute__((constructor)) static void open_library(void) {
+	library = dlopen("libluajit-5.1.so.2", RTLD_NOW);
+	if (!library) library = dlopen("libluajit-5.1.2.dylib", RTLD_NOW);
+}
+
+int bridge_load(void) {
 	if (!library) return 0;
 	API(FIND)
 	FIND(void *, luaL_newstate)

@@ -6,7 +6,7 @@ package luajit
 #cgo linux LDFLAGS: -ldl
 #include <stdlib.h>
 
-int bridge_load(const char *file);
+int bridge_load(void);
 void *bridge_new(void);
 void bridge_close(void *state);
 const char *bridge_run(void *state, const char *script);
@@ -21,24 +21,26 @@ import (
 	"github.com/modhost/modhost/abi"
 )
 
-// Load opens LuaJIT's library. Call it before New.
+// Load finds LuaJIT's functions. Call it before New.
 func Load() error {
-	for _, file := range []string{"libluajit-5.1.so.2", "libluajit-5.1.2.dylib"} {
-		name := C.CString(file)
-		defer C.free(unsafe.Pointer(name))
-		if C.bridge_load(name) != 0 {
-			return nil
-		}
+	if C.bridge_load() == 0 {
+		return errors.New("it needs the library libluajit-5.1")
 	}
-	return errors.New("it needs the library libluajit-5.1")
+	return nil
 }
+
+// mustCompile keeps a LuaJIT whose compiler does not work from being timed.
+const mustCompile = `
+for _ = 1, 1000 do end
+assert(require("jit.util").traceinfo(1), "LuaJIT could not compile a loop")
+`
 
 // State is one interpreter. Only one may run at a time.
 type State struct{ lua unsafe.Pointer }
 
 // New runs a script, which must define move(count, dt, positions, velocities).
 func New(script string) (*State, error) {
-	s, text := &State{C.bridge_new()}, C.CString(script)
+	s, text := &State{C.bridge_new()}, C.CString(mustCompile+script)
 	defer C.free(unsafe.Pointer(text))
 	if err := failure(C.bridge_run(s.lua, text)); err != nil {
 		s.Close()
