@@ -73,22 +73,6 @@ func (b *body) add(f *function) {
 	b.define(f.typ, slices.Concat(f.locals, []byte{i64}, slices.Repeat([]byte{i32}, 1+maxBases)), b.w)
 }
 
-// tune returns the function's code in a form that engines run faster. It does
-// not let that become a way around the limits on compiling.
-func (b *body) tune(f *function) []instr {
-	code := unroll(straighten(b.code))
-	if len(code) != len(b.code) {
-		cost, err := b.compileCost(f, code)
-		if growth := b.growth + max(cost-f.cost, 0); err == nil && cost <= heavyCost && growth <= maxTuningCost {
-			b.growth = growth
-		} else {
-			code = b.code
-		}
-	}
-	b.tracer.shareBases(code, b.scratch+1)
-	return code
-}
-
 func isCall(in instr) bool { return in.op == opCall || in.op == opCallIndirect }
 
 // frameWeight is about half the bytes that a native frame could need. The
@@ -253,70 +237,3 @@ func (b *body) fork(targets ...uint32) {
 }
 
 func (b *body) stop() { b.owed, b.live = 0, false }
-
-// less pushes the State less some of what is owed, and less some depth.
-func (b *body) less(fuel, depth int64) {
-	b.w.op(opLocalGet, b.fuel)
-	if amount := fuel<<fuelShift + depth; amount != 0 {
-		b.w.signed(opI64Const, amount)
-		b.w.put(opI64Sub)
-	}
-	b.owed -= fuel
-}
-
-func (b *body) pay(fuel int64) {
-	if fuel > 0 {
-		b.less(fuel, 0)
-		b.w.op(opLocalSet, b.fuel)
-	}
-}
-
-// payBySize charges for the length on top of the stack, before the work is done.
-func (b *body) payBySize(log2 int64) {
-	b.owed += bulkFuel
-	b.w.op(opLocalTee, b.scratch)
-	b.less(b.owed, 0)
-	b.w.op(opLocalGet, b.scratch)
-	b.w.put(opI64ExtendU)
-	b.w.signed(opI64Const, fuelShift+log2)
-	b.w.put(opI64Shl)
-	b.w.signed(opI64Const, -1<<fuelShift)
-	b.w.put(opI64And, opI64Sub)
-	b.w.op(opLocalSet, b.fuel)
-	b.overdrawn()
-	b.refuelIf()
-}
-
-// publish settles up and hands the State to a callee or, less this frame's weight, to the caller.
-func (b *body) publish(weight int64) {
-	b.less(b.owed, weight)
-	b.w.op(opGlobalSet, b.state)
-}
-
-func (b *body) reload() {
-	b.w.op(opGlobalGet, b.state)
-	b.w.op(opLocalSet, b.fuel)
-}
-
-func (b *body) call(function uint32) {
-	b.publish(0)
-	b.w.op(opCall, function)
-	b.reload()
-}
-
-func (b *body) overdrawn() {
-	b.w.op(opLocalGet, b.fuel)
-	b.w.put(opI64Const, 0, opI64LtS)
-}
-
-func (b *body) refuelIf() {
-	b.w.signed(opIf, noResult)
-	b.callRefuel()
-	b.w.put(opEnd)
-}
-
-func (b *body) callRefuel() {
-	b.w.op(opLocalGet, b.fuel)
-	b.w.op(opCall, b.refuel)
-	b.w.op(opLocalSet, b.fuel)
-}

@@ -2,15 +2,14 @@ package sandbox
 
 import (
 	"context"
+	"fmt"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/modhost/modhost/internal/meter"
 )
@@ -31,7 +30,7 @@ type wazeroCode struct {
 }
 
 func (wazeroEngine) Compile(wasm []byte, dir string) (_ Code, err error) {
-	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
+	ctx := context.Background()
 	c := &wazeroCode{cache: wazero.NewCompilationCache()}
 	if dir != "" {
 		if c.cache, err = wazero.NewCompilationCacheWithDir(dir); err != nil {
@@ -47,13 +46,25 @@ func (wazeroEngine) Compile(wasm []byte, dir string) (_ Code, err error) {
 	_, err = c.runtime.NewHostModuleBuilder(meter.HostModule).NewFunctionBuilder().
 		WithGoFunction(call, params, []api.ValueType{i32, i64}).Export(meter.HostFunction).Instantiate(ctx)
 	if err == nil {
-		c.module, err = c.runtime.CompileModule(ctx, wasm)
+		err = c.compile(ctx, wasm)
 	}
 	if err != nil {
 		c.Close()
 		return nil, err
 	}
 	return c, nil
+}
+
+// compile survives the panics with which wazero's compiler meets code it cannot
+// handle. That rules out its parallel workers, whose panics would end the process.
+func (c *wazeroCode) compile(ctx context.Context, wasm []byte) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("the compiler panicked: %v", p)
+		}
+	}()
+	c.module, err = c.runtime.CompileModule(ctx, wasm)
+	return err
 }
 
 func (c *wazeroCode) Close() {

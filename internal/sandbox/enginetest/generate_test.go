@@ -86,7 +86,8 @@ func (g *generator) fill(depth int, template string) string {
 			out.WriteString(g.fill(depth, g.oneOf(
 				"(local.get $p)", "(i32.add (local.get $p) (i32.const N))", "(i32.add (i32.const N) (local.get $p))",
 				"(local.tee $p (i32.add (local.get $p) (i32.const 1)))", "(i32.add (i32.add (local.get $p) (i32.const 8)) (i32.const -1))",
-				"(i32.wrap_i64 (i64.add (local.get $wide) (i64.const N)))", "(i32.and E (i32.const 255))", "(i32.const N)")))
+				"(i32.wrap_i64 (i64.add (local.get $wide) (i64.const N)))", "(i32.and E (i32.const 255))", "(i32.add (local.get $p) (local.get $p))",
+				"(i32.add (local.get $p) (i32.and (local.get V) (i32.const 7)))", "(i32.const N)")))
 		default:
 			out.WriteRune(r)
 		}
@@ -165,13 +166,11 @@ func (g *generator) dispatch() string {
 	g.labels = []string{"$out"}
 	defer func() { g.labels = nil }()
 	text := "block $out loop $switch " + strings.Repeat("block ", pieces) + "local.get $pc br_table " + strings.Trim(fmt.Sprint(table), "[]")
+	flaw := g.oneOf("", "", "", "", "", "", "(local.set $b (i32.xor (local.get $b) (local.get $pc)))", "(br_if $switch (i32.and (local.get $b) (i32.const 2)))")
 	for piece := range pieces {
 		text += fmt.Sprintf("\nend %s (local.set $b (i32.add (i32.mul (local.get $b) (i32.const 33)) (i32.const %d))) %s", step, piece, g.statements(1))
 		jump := fmt.Sprintf("(local.set $pc (i32.const %d)) (br $switch)", g.below(len(table)+2)-1)
-		if g.below(60) == 0 {
-			jump = g.oneOf("(br $switch)", "(local.set $a (local.get $pc))", "(br_if 1 (local.get $a))")
-		}
-		text += g.oneOf("", "(if (i32.and (local.get $b) (i32.const 4)) (then "+jump+"))", "(if (i32.and (global.get $steps) (i32.const 3)) (then "+jump+"))", jump)
+		text += flaw + g.oneOf("", "(if (i32.and (local.get $b) (i32.const 4)) (then "+jump+"))", "(if (i32.and (global.get $steps) (i32.const 3)) (then "+jump+"))", jump)
 	}
 	return text + " end end"
 }

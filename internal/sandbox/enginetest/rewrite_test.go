@@ -3,6 +3,7 @@ package enginetest
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"flag"
 	"fmt"
@@ -155,7 +156,7 @@ func TestAccessesAtTheEdgeOfMemory(t *testing.T) {
 // and, if they finish, as the original does.
 func FuzzLoad(f *testing.F) {
 	for seed := range 6 {
-		f.Add(wat.Compile(f, rapid.Custom(program).Example(seed)))
+		f.Add(withoutCustomSections(wat.Compile(f, rapid.Custom(program).Example(seed))))
 	}
 	f.Add(module(f, importAsk, askRepeatedly))
 	f.Fuzz(func(t *testing.T, wasm []byte) {
@@ -177,7 +178,7 @@ func FuzzLoad(f *testing.F) {
 				if slices.ContainsFunc(parsed.Imports, func(imp meter.Import) bool { return imp.Module != "test" }) {
 					break // the original has another WASI
 				}
-				o, err := runOriginal(wasm)
+				o, err := runOriginal(withoutCustomSections(wasm))
 				defer o.close()
 				if err != nil {
 					t.Fatalf("only the original fails to start: %v", err)
@@ -191,6 +192,20 @@ func FuzzLoad(f *testing.F) {
 			t.Fatalf("the engines disagree: %q", outcomes)
 		}
 	})
+}
+
+// withoutCustomSections drops what the sandbox ignores, but wazero would find damaged.
+func withoutCustomSections(wasm []byte) []byte {
+	bare := slices.Clone(wasm[:8])
+	for rest := wasm[8:]; len(rest) > 0; {
+		size, n := binary.Uvarint(rest[1:])
+		end := 1 + n + int(size)
+		if rest[0] != 0 {
+			bare = append(bare, rest[:end]...)
+		}
+		rest = rest[end:]
+	}
+	return bare
 }
 
 func runOnce(t *testing.T, e sandbox.Engine, wasm []byte) (uint32, int64, error) {
