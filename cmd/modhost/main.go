@@ -15,11 +15,14 @@ import (
 type commands struct {
 	JSON bool `name:"json" help:"Print one JSON object, and nothing else, to standard output."`
 
-	New   newCommand   `cmd:"" help:"Write a working mod, with a test and its SDK."`
-	Build buildCommand `cmd:"" help:"Build each mod that has a Build setting."`
-	Dev   devCommand   `cmd:"" help:"Build, serve a throwaway world, and do both again on each change."`
-	Run   runCommand   `cmd:"" help:"Serve a world in real time. Builds nothing."`
-	Sim   simCommand   `cmd:"" help:"Run a number of ticks at full speed, and print the world's hash."`
+	New     newCommand     `cmd:"" help:"Write a working mod, with a test and its SDK."`
+	Build   buildCommand   `cmd:"" help:"Build each mod that has a Build setting."`
+	Check   checkCommand   `cmd:"" help:"Load everything, run no tick, and list every problem."`
+	Test    testCommand    `cmd:"" help:"Run the scenarios in each mod's tests folder."`
+	Dev     devCommand     `cmd:"" help:"Build, serve a throwaway world, and do both again on each change."`
+	Run     runCommand     `cmd:"" help:"Serve a world in real time. Builds nothing."`
+	Sim     simCommand     `cmd:"" help:"Run a number of ticks at full speed, and print the world's hash."`
+	Schemas schemasCommand `cmd:"" help:"Write JSON Schemas, which give editors completion in mods' files."`
 }
 
 func main() {

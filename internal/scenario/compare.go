@@ -1,0 +1,130 @@
+package scenario
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/internal/jsonc"
+	"github.com/modhost/modhost/schema"
+)
+
+// tolerance is 0.001, and a little for the rounding of the subtraction.
+const tolerance = 0.001 + 1e-9
+
+// same compares two scalars, of which nil is JSON's null.
+func same(want, got any) bool {
+	a, wantsFloat := want.(float64)
+	b, gotFloat := got.(float64)
+	if wantsFloat && gotFloat {
+		return math.Abs(a-b) <= tolerance
+	}
+	return want == got
+}
+
+// show spells a value as a scenario would.
+func show(value any) string {
+	var parts []string
+	switch value := value.(type) {
+	case nil:
+		return "null"
+	case string:
+		return strconv.Quote(value)
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case []any:
+		for _, element := range value {
+			parts = append(parts, show(element))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case map[string]any:
+		for _, key := range sortedKeys(value) {
+			parts = append(parts, show(key)+": "+show(value[key]))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return fmt.Sprint(value)
+}
+
+// mismatch fails the step for the value at this path, which belongs to subject.
+func (s *stage) mismatch(subject, want, got string, path ...string) {
+	s.fail(s.at(path...), fmt.Sprintf("%s: %s: expected %s, got %s", subject, strings.Join(path, "."), want, got))
+}
+
+// differs fails the step, and returns true, if a value is expected and got is another.
+func differs[T any](s *stage, subject string, expected jsonc.Optional[T], got any, path ...string) bool {
+	var want any
+	if !expected.Null && any(expected.Value) != "" {
+		want = expected.Value
+	}
+	if got == "" {
+		got = nil
+	}
+	if !expected.Given || same(want, got) {
+		return false
+	}
+	s.mismatch(subject, show(want), show(got), path...)
+	return true
+}
+
+// overlay returns a copy of row with these fields, which may be nil.
+func (s *stage) overlay(typ *ecs.Type, row []byte, fields *jsonc.Node) []byte {
+	row = slices.Clone(row)
+	if fields != nil {
+		s.decoder.Row(fields, typ.Schema(), row)
+	}
+	return row
+}
+
+func (s *stage) values(typ *ecs.Type, row []byte) map[string]any {
+	return jsonc.RowValues(typ.Schema(), row, jsonc.Names{
+		Asset:  func(_ string, asset schema.Asset) string { return s.Name(asset) },
+		Entity: func(e ecs.Entity) string { return s.names[e] },
+	})
+}
+
+// difference is a field that is not as expected.
+type difference struct {
+	path      []string
+	want, got any
+}
+
+// differences lists the given fields in which row differs. Laying them over the row itself leaves the others equal.
+func (s *stage) differences(typ *ecs.Type, row []byte, fields *jsonc.Node) []difference {
+	want := s.overlay(typ, row, fields)
+	if bytes.Equal(want, row) {
+		return nil
+	}
+	return appendDifferences(nil, nil, s.values(typ, want), s.values(typ, row))
+}
+
+// appendDifferences walks two values of one shape.
+func appendDifferences(list []difference, path []string, want, got any) []difference {
+	path = slices.Clip(path)
+	switch want := want.(type) {
+	case map[string]any:
+		for _, key := range sortedKeys(want) {
+			list = appendDifferences(list, append(path, key), want[key], got.(map[string]any)[key])
+		}
+	case []any:
+		for i := range want {
+			list = appendDifferences(list, append(path, strconv.Itoa(i)), want[i], got.([]any)[i])
+		}
+	default:
+		if !same(want, got) {
+			list = append(list, difference{path, want, got})
+		}
+	}
+	return list
+}
+
+// compareRow fails the step for each of the given fields in which row differs.
+func (s *stage) compareRow(subject string, typ *ecs.Type, row []byte, fields *jsonc.Node, path ...string) {
+	for _, d := range s.differences(typ, row, fields) {
+		s.mismatch(subject, show(d.want), show(d.got), slices.Concat(path, d.path)...)
+	}
+}

@@ -1,0 +1,132 @@
+package scenario
+
+import (
+	"log/slog"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modhost/modhost/internal/game"
+	"github.com/modhost/modhost/internal/pack"
+	"github.com/modhost/modhost/internal/problem"
+)
+
+// Options configure [Run].
+type Options struct {
+	// Game is how each world is made. Its Logger gets warnings about the folders, and
+	// its hooks are not used. A scenario's own Seed and TickRate come first.
+	Game game.Options
+	// Only, if set, chooses the tests whose Name or bare file name it matches.
+	Only *regexp.Regexp
+}
+
+// Run runs the scenarios of dir, which is one mod or a mods directory. The error is for a dir that is no folder.
+func Run(dir string, options Options) (*Report, error) {
+	var folders problem.List
+	mods, err := modsToTest(dir, &folders)
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Failures: []Failure{}, Tests: []Result{}}
+	for _, mod := range mods {
+		var own problem.List
+		scenarios := readAll(mod, &own)
+		folders.Merge(&own)
+		found := len(scenarios)
+		scenarios = slices.DeleteFunc(scenarios, func(s *scenario) bool {
+			return options.Only != nil && !options.Only.MatchString(s.Name) && !options.Only.MatchString(s.stem)
+		})
+		report.Skipped += found - len(scenarios)
+		err := own.Err()
+		if err == nil && (len(scenarios) > 0 || options.Only == nil && !mod.Manifest.DisabledByDefault) {
+			err = tryLoad(mod, options.Game)
+		}
+		if err != nil && len(scenarios) == 0 {
+			report.add(Result{Mod: mod.ID, Test: mod.ID + " loads", File: mod.Dir, Message: err.Error()})
+		}
+		report.add(runAll(mod, scenarios, options.Game, err)...)
+	}
+	for _, warning := range folders.Warnings() {
+		options.Game.Logger.Warn(warning.String())
+	}
+	return report, nil
+}
+
+// modsToTest returns the mod that dir is, or else each that it holds, enabled or not.
+func modsToTest(dir string, problems *problem.List) ([]*pack.Mod, error) {
+	var found problem.List
+	mods, err := pack.Find(dir, pack.Options{}, &found)
+	if err != nil {
+		return nil, err
+	}
+	if mod := modAt(dir, mods); mod != nil {
+		return []*pack.Mod{mod}, nil
+	}
+	if len(mods) == 0 {
+		problems.Merge(&found) // it says why
+	}
+	entries, err := os.ReadDir(dir)
+	var all []*pack.Mod
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		mod := modAt(path, mods)
+		if mod == nil && !strings.HasPrefix(entry.Name(), ".") {
+			alone, _ := pack.Find(path, pack.Options{}, &problem.List{}) // a file is no mod
+			mod = modAt(path, alone)
+		}
+		if mod != nil {
+			all = append(all, mod)
+		}
+	}
+	return all, err
+}
+
+// modAt returns the mod whose folder is dir, or nil.
+func modAt(dir string, mods []*pack.Mod) *pack.Mod {
+	if i := slices.IndexFunc(mods, func(m *pack.Mod) bool { return m.Dir == filepath.Clean(dir) }); i >= 0 {
+		return mods[i]
+	}
+	return nil
+}
+
+// tryLoad also fills the cache of compiled code, which the tests then share.
+func tryLoad(mod *pack.Mod, options game.Options) error {
+	options.Logger = slog.New(slog.DiscardHandler)
+	g, err := load(mod.Dir, options)
+	if err == nil {
+		g.Close()
+	}
+	return err
+}
+
+// runAll runs a mod's scenarios side by side. If the mod does not load, each fails with that error.
+func runAll(mod *pack.Mod, scenarios []*scenario, options game.Options, loadErr error) []Result {
+	results := make([]Result, len(scenarios))
+	var running sync.WaitGroup
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for i, s := range scenarios {
+		result := &results[i]
+		*result = Result{Mod: mod.ID, Test: s.Name, File: s.path}
+		switch {
+		case loadErr != nil:
+			result.Message = s.path + ": " + loadErr.Error()
+		case s.problems.Failed():
+			result.Message = s.problems.Err().Error()
+		default:
+			cores <- struct{}{}
+			running.Go(func() {
+				began := time.Now()
+				result.Message, result.Log = s.play(mod.Dir, options)
+				result.Seconds = time.Since(began).Seconds()
+				<-cores
+			})
+		}
+	}
+	running.Wait()
+	return results
+}
