@@ -85,6 +85,7 @@ func run(frame uint32) uint32 {
 	if t.commandsUsed > 0 {
 		t.submit()
 	}
+	finishCollection()
 	return uint32(t.next)
 }
 

@@ -99,10 +99,10 @@ func TestMisuseIsAFaultThatSaysWhatToDo(t *testing.T) {
 func TestTheCollectorFaultsNobody(t *testing.T) {
 	engines.Each(t, func(t *testing.T, engine host.Engine) {
 		const config = `"Limits": {"MemoryBytes": 50000000}, "Settings": {"test:guest": {"Litter": true}}`
-		h, logged := run(t, "guest", config, host.Options{Engine: engine, Workers: 1}, 300)
+		h, logged := run(t, "guest", config, host.Options{Engine: engine, Workers: 1}, 1500)
 		faults := slices.DeleteFunc(h.Faults(), func(f host.Fault) bool { return f.System == "guard" })
-		if len(faults) > 0 || !slices.Equal(logged["litter"], []string{"collected often true"}) {
-			t.Errorf("logged %q, with the faults %v", logged["litter"], faults)
+		if len(faults) > 0 || len(logged["goroutine"]) != 50 {
+			t.Errorf("%d goroutines answered, and the faults are %v", len(logged["goroutine"]), faults)
 		}
 	})
 }

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"runtime"
-
-	"github.com/modhost/modhost/sdk/go/mod"
-)
+import "github.com/modhost/modhost/sdk/go/mod"
 
 // Habits switches on the ways in which this mod behaves badly.
 type Habits struct{ Misuse, Litter bool }
@@ -41,23 +37,18 @@ func misuse(t *mod.Tick) {
 
 var heap [64][]*int
 
-// litter is wasteful but innocent: it makes 384 KB of garbage a tick, most of it in a goroutine.
+// litter is wasteful but innocent. It does so little besides making garbage that the
+// runtime soon stops making it help the collector. At first it uses a goroutine too.
 func litter(t *mod.Tick) {
 	if !mod.ReadResource[Habits](t).Litter {
 		return
 	}
-	done := make(chan bool)
-	go func() {
-		for i := range 32 {
-			heap[(int(t.Number)+i)%len(heap)] = make([]*int, 1024)
-		}
-		done <- true
-	}()
-	<-done
-	heap[0] = make([]*int, 1<<14)
-	if t.Number == 300 {
-		var stats runtime.MemStats
-		runtime.ReadMemStats(&stats)
-		mod.Logf("litter: collected often %v", stats.NumGC > 10)
+	for i := range 32 {
+		heap[(int(t.Number)+i)%len(heap)] = make([]*int, 1024)
+	}
+	if t.Number <= 50 {
+		numbers := make(chan uint64)
+		go func() { numbers <- t.Number }()
+		mod.Logf("goroutine: %d", <-numbers)
 	}
 }
