@@ -10,6 +10,7 @@ import (
 
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/jsonc"
+	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -80,6 +81,31 @@ func (s *stage) overlay(typ *ecs.Type, row []byte, fields *jsonc.Node) []byte {
 	return row
 }
 
+// checkFields records the mistakes in expected fields, which count even if there is no row to compare them to.
+func (s *stage) checkFields(typ *ecs.Type, fields *jsonc.Node) {
+	if s.overlay(typ, typ.Schema().Default, fields); fields == nil || !s.sound() {
+		return
+	}
+	// The decoder passes over a null number, which would then match anything. Only what can be null can be "".
+	var found problem.List
+	strict := jsonc.Decoder{Problems: &found, Asset: s.decoder.Asset, Entity: s.lookUp}
+	strict.Row(nullsAsText(fields), typ.Schema(), slices.Clone(typ.Schema().Default))
+	for _, p := range found.Errors() {
+		s.mistakes.Errorf(problem.Place{File: p.File, Line: p.Line}, "only a text, an entity or an asset can be null; leave out a field of %s that may have any value", typ.Name())
+	}
+}
+
+func nullsAsText(node *jsonc.Node) *jsonc.Node {
+	copied := &jsonc.Node{Place: node.Place, Kind: node.Kind, Key: node.Key, Text: node.Text}
+	if node.Kind == jsonc.Null {
+		copied.Kind, copied.Text = jsonc.String, ""
+	}
+	for _, child := range node.Children {
+		copied.Children = append(copied.Children, nullsAsText(child))
+	}
+	return copied
+}
+
 func (s *stage) values(typ *ecs.Type, row []byte) map[string]any {
 	return jsonc.RowValues(typ.Schema(), row, jsonc.Names{
 		Asset:  func(_ string, asset schema.Asset) string { return s.Name(asset) },
@@ -124,6 +150,7 @@ func appendDifferences(list []difference, path []string, want, got any) []differ
 
 // compareRow fails the step for each of the given fields in which row differs.
 func (s *stage) compareRow(subject string, typ *ecs.Type, row []byte, fields *jsonc.Node, path ...string) {
+	s.checkFields(typ, fields)
 	for _, d := range s.differences(typ, row, fields) {
 		s.mismatch(subject, show(d.want), show(d.got), slices.Concat(path, d.path)...)
 	}

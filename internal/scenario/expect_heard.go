@@ -74,7 +74,7 @@ func (x *expectEvent) do(s *stage) {
 	if typ == nil {
 		return
 	}
-	s.overlay(typ, typ.Schema().Default, x.Fields) // a mistake counts even if no event came
+	s.checkFields(typ, x.Fields)
 	events := s.events[typ]
 	x.check(s, strings.TrimSpace(x.To.Value+" "+x.ExpectEvent)+" events that match", len(events),
 		func(i int) bool {

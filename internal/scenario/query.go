@@ -37,7 +37,7 @@ func (q *query) matches(s *stage) (found []ecs.Entity) {
 	for name, fields := range q.Components {
 		has := fields.Kind != jsonc.Null
 		if typ := require(name, has, "Components", name); typ != nil && has {
-			s.overlay(typ, typ.Schema().Default, fields) // a mistake counts even if nothing matches
+			s.checkFields(typ, fields)
 			valued[name] = typ
 		}
 	}

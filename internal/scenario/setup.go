@@ -15,7 +15,7 @@ import (
 
 // traits are what Spawn and Set give an entity.
 type traits struct {
-	Stats      map[string]float64     `doc:"Stat to its stored value."`
+	Stats      map[string]*float64    `doc:"Stat to its stored value."`
 	Model      string                 `doc:"The entity's own model."`
 	Tags       tags.Tags              `doc:"Tags to give it: category to values."`
 	Components map[string]*jsonc.Node `doc:"Component to the fields to set; the rest keep their values or defaults. null removes it."`
@@ -32,8 +32,11 @@ func (t *traits) life(s *stage) effects.Spawn {
 		if _, twice := stats[id]; twice {
 			s.refuse(fmt.Errorf("the stat %q is given twice; keep one", id), "Stats")
 		}
-		s.asset(pack.KindStat, id, "Stats", key)
-		stats[id] = value
+		if s.asset(pack.KindStat, id, "Stats", key); value == nil {
+			s.refuse(fmt.Errorf("the stat %q must be a number, not null", id), "Stats", key)
+		} else {
+			stats[id] = *value
+		}
 	}
 	life, err := s.Life(stats, t.Model, t.Tags)
 	s.refuse(err)
