@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"io"
 	"log/slog"
 	"os"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/lmittmann/tint"
@@ -13,7 +15,23 @@ import (
 
 func newLogger(to *os.File) *slog.Logger {
 	color := term.IsTerminal(int(to.Fd())) && os.Getenv("NO_COLOR") == "" && runtime.GOOS != "windows"
-	return slog.New(modPrefix{Handler: tint.NewTextHandler(to, &tint.Options{TimeFormat: time.TimeOnly, NoColor: !color})})
+	return slog.New(newLogHandler(to, color))
+}
+
+func newLogHandler(to io.Writer, color bool) slog.Handler {
+	return modPrefix{Handler: tint.NewTextHandler(to, &tint.Options{TimeFormat: time.TimeOnly, NoColor: !color, ReplaceAttr: asText})}
+}
+
+// In an attribute, tint passes escapes on or drops them with what follows, turns
+// the text \x1b into an escape, and drops all that follows U+FFFD.
+var harmless = strings.NewReplacer("\x1b", "␛", `\x1b`, `\x1B`, "\uFFFD", "?")
+
+// asText keeps a file's name or a Build setting from steering the terminal, or hiding a part of itself.
+func asText(_ []string, attr slog.Attr) slog.Attr {
+	if attr.Key != slog.MessageKey && attr.Value.Kind() == slog.KindString {
+		attr.Value = slog.StringValue(harmless.Replace(strings.ToValidUTF8(attr.Value.String(), "?")))
+	}
+	return attr
 }
 
 // modPrefix puts a logger's attribute "mod" before the message, so that no line
@@ -26,7 +44,7 @@ type modPrefix struct {
 func (h modPrefix) WithAttrs(attrs []slog.Attr) slog.Handler {
 	for _, attr := range attrs {
 		if attr.Key == "mod" {
-			h.prefix = "[" + attr.Value.String() + "] "
+			h.prefix = "[" + strings.ReplaceAll(attr.Value.String(), "]", `\]`) + "] "
 		} else {
 			h.Handler = h.Handler.WithAttrs([]slog.Attr{attr})
 		}

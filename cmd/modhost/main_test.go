@@ -92,7 +92,7 @@ func need(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // [!] json [PATH VALUE] checks that stdout is one object, and what it has at a
-// path such as Faults.0.Mod. A last part # is the length of a list.
+// path such as Faults.0.Mod. A last part "len" is the length of a list.
 func checkJSON(ts *testscript.TestScript, negated bool, args []string) {
 	var object map[string]any
 	if err := json.Unmarshal([]byte(ts.ReadFile("stdout")), &object); err != nil || object == nil {
@@ -109,7 +109,7 @@ func checkJSON(ts *testscript.TestScript, negated bool, args []string) {
 			value = field
 		} else if i, err := strconv.Atoi(part); err == nil && i < len(list) {
 			value = list[i]
-		} else if isList && part == "#" {
+		} else if isList && part == "len" {
 			value = len(list)
 		} else {
 			ts.Fatalf("stdout has no %s", args[0])

@@ -134,7 +134,7 @@ func buildOne(ctx context.Context, m *pack.Mod) (Result, error) {
 func makeWasm(ctx context.Context, m *pack.Mod, output *bytes.Buffer) ([]byte, error) {
 	// The suffix also keeps a slip from overwriting the mod's source.
 	if !strings.HasSuffix(strings.ToLower(m.Manifest.Wasm), ".wasm") {
-		return nil, errors.New(`Build needs Wasm to name a .wasm file inside the mod's folder, such as "Wasm": "mod.wasm"`) //nolint:staticcheck // a key's name
+		return nil, errors.New(`Build needs Wasm to name a .wasm file inside the mod's folder, such as "Wasm": "mod.wasm"`)
 	}
 	if compile := compilers[setting(m)]; compile != nil {
 		return compile(ctx, m.Dir, output)

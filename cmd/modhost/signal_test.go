@@ -1,0 +1,76 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/modhost/modhost/internal/testkit/engines"
+)
+
+func TestRunStopsCleanlyAndNeverBuilds(t *testing.T) {
+	t.Parallel()
+	for _, engine := range engines.All() {
+		for _, signal := range []os.Signal{syscall.SIGINT, syscall.SIGTERM} {
+			dir := t.TempDir()
+			save(t, dir, "manifest.json", manifest("a", `"Build": "touch built"`))
+			p := start(t, dir, "run", ".", "--json", "--engine", engine.Name())
+			p.await("running")
+			if result := p.finish(signal, 0); result["Hash"] == nil {
+				t.Errorf("the result is %v", result)
+			}
+			p.await("stopped")
+			if _, err := os.Stat(filepath.Join(dir, "built")); err == nil {
+				t.Error("run ran a Build setting")
+			}
+		}
+	}
+}
+
+func TestSignalInterruptsSim(t *testing.T) {
+	t.Parallel()
+	p := start(t, t.TempDir(), "sim", ".", "--ticks", "1000000000000", "--json")
+	p.await("no mods here")
+	if result := p.finish(syscall.SIGINT, statusInterrupted); result["Errors"] == nil {
+		t.Errorf("the result is %v", result)
+	}
+}
+
+func awaitFile(t *testing.T, dir, name string) {
+	t.Helper()
+	eventually(t, func() bool { _, err := os.Stat(filepath.Join(dir, name)); return err == nil }, func() string { return "no file " + name })
+}
+
+// stubborn is a mod whose build starts a child, which notes SIGTERM but lasts until its folder is gone.
+func stubborn(t *testing.T) (dir string) {
+	dir = t.TempDir()
+	save(t, dir, "manifest.json", manifest("a", `"Wasm": "mod.wasm", "Build": "sh child.sh; true"`))
+	save(t, dir, "child.sh", "trap 'touch .told' TERM\ntouch .began\nwhile [ -e child.sh ]; do sleep 0.05; done 2>/dev/null\n")
+	return dir
+}
+
+func TestSignalReachesTheChildrenOfABuild(t *testing.T) {
+	t.Parallel()
+	dir := stubborn(t)
+	p := start(t, dir, "build", ".", "--json")
+	awaitFile(t, dir, ".began")
+	p.finish(syscall.SIGTERM, statusInterrupted)
+	awaitFile(t, dir, ".told")
+}
+
+func TestSecondSignalEndsAtOnce(t *testing.T) {
+	t.Parallel()
+	dir := stubborn(t)
+	p := start(t, dir, "dev", ".", "--json")
+	awaitFile(t, dir, ".began")
+	must(t, p.cmd.Process.Signal(syscall.SIGINT))
+	// Left to itself, dev would wait for the child and then exit with 0.
+	p.finish(syscall.SIGTERM, statusInterrupted)
+	if !strings.Contains(p.logged(), "interrupted") {
+		t.Errorf("the log is:\n%s", p.logged())
+	}
+}
