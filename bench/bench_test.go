@@ -8,6 +8,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/modhost/modhost/host/wasmtime"
 )
 
 func TestEverySubjectAgrees(t *testing.T) {
@@ -30,8 +32,9 @@ func TestEverySubjectAgrees(t *testing.T) {
 			}
 		}
 	}
-	if missing.Len() > 0 && os.Getenv("CI") == "true" {
-		t.Errorf("CI must run every subject:\n%s", &missing)
+	_, noCgo := wasmtime.New()
+	if missing.Len() > 0 && os.Getenv("CI") == "true" && noCgo == nil {
+		t.Errorf("with cgo, CI must run every subject:\n%s", &missing)
 	} else if missing.Len() > 0 {
 		t.Skipf("the others agree, but:\n%s", &missing)
 	}

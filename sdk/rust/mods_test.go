@@ -11,6 +11,18 @@ import (
 	"github.com/modhost/modhost/internal/testkit/engines"
 )
 
+// 769 is the sum of the lengths that testdata/simd.rs tries.
+const simdLog = `
+	add_scaled 769
+	add 769
+	lerp 769
+	scale 769
+	clamp 769
+	map 769
+	zip 769
+	apply 769
+	flat [1.0, 2.0, 3.0, 9.0, 5.0]`
+
 // The comment that opens each mod in testdata says what it sets up.
 var logs = []struct {
 	mods   string
@@ -88,23 +100,18 @@ var logs = []struct {
 		gold 50 [Some(1), None]
 		large true
 		name Ok("Pouch")
-		2 [100.0, 100.0] [false, false]
-		3 [100.0, 80.0] [true, false]
-		4 [98.5, 80.0] [false, false]
-		5 [98.5, 80.0] [true, false]
+		2 [100.0, 100.0] [false, false] []
+		3 [100.0, 80.0] [true, false] [149]
+		ended Removed
+		4 [98.5, 80.0] [false, false] []
+		5 [98.5, 80.0] [true, false] [149]
+		ended Cleared
 		died true true true
-		6 [98.5, 0.0] [false, false]`},
-	// 769 is the sum of the lengths that it tries.
-	{mods: "simd", ticks: 1, log: `
-		add_scaled 769
-		add 769
-		lerp 769
-		scale 769
-		clamp 769
-		map 769
-		zip 769
-		apply 769
-		flat [1.0, 2.0, 3.0, 9.0, 5.0]`},
+		6 [98.5, 0.0] [false, false] []`},
+	{mods: "allocations", ticks: 20, log: `
+		10 allocated true
+		20 allocated false`},
+	{mods: "simd", ticks: 1, log: simdLog},
 	{mods: "vectors", ticks: 1, log: `
 		add 1 8 11
 		sub -0.5 0.5 0.5
@@ -126,6 +133,14 @@ func TestModsLogWhatTheyShould(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestSIMDHelpersWorkWithoutSIMD(t *testing.T) {
+	dir := modsDir(t, "simd")
+	t.Setenv("RUSTFLAGS", "-C target-feature=-simd128")
+	must(t, cargo("sdk/rust/testdata", "build", "--example", "simd"))
+	install(t, built(t, "../debug/examples/simd.wasm"), filepath.Join(dir, "simd"))
+	engines.Each(t, func(t *testing.T, engine host.Engine) { play(t, engine, dir, 1).wantLog(t, simdLog) })
 }
 
 func TestAPanicNamesTheModsOwnLine(t *testing.T) {

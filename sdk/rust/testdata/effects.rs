@@ -41,6 +41,11 @@ modhost::main!(|m| {
         checks.judge(entities, |(), &entity| entity != Entity::NOBODY);
     });
     m.handler("ward", ward);
+    m.handler("ended", |_: &Tick, removals: Events<EffectRemoved>| {
+        removals
+            .into_iter()
+            .for_each(|removed| log!("ended {:?}", removed.ending));
+    });
     m.handler("mourn", |_: &Tick, deaths: Events<Died>, cast: &Cast| {
         for (&entity, died) in deaths.entities().iter().zip(deaths) {
             log!(
@@ -76,7 +81,10 @@ fn play(t: &Tick, cast: &mut Cast) {
         let blessed: Vec<_> = t.has_tag_each(&cast.both, BLESSED).iter().collect();
         assert_eq!(t.has_tag(monk, BLESSED), blessed[0]);
         assert_eq!(t.read_stat(monk, HEALTH).map(|stat| stat.max), Some(100.0));
-        log!("{} {health:?} {blessed:?}", t.number);
+        let lists = t.list_effects_each(&cast.both);
+        assert_eq!(t.read_effect(monk, BLESSING).as_slice(), lists.all());
+        let left: Vec<_> = lists.all().iter().map(|effect| effect.ticks_left).collect();
+        log!("{} {health:?} {blessed:?} {left:?}", t.number);
     }
     let bless = |target| {
         t.apply_effect(ApplyEffect {
