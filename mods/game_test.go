@@ -12,6 +12,8 @@ import (
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/host"
+	"github.com/modhost/modhost/internal/game"
+	"github.com/modhost/modhost/internal/scenario"
 	"github.com/modhost/modhost/internal/testkit/engines"
 	"github.com/modhost/modhost/internal/testkit/gomods"
 	"github.com/modhost/modhost/schema"
@@ -130,6 +132,16 @@ func TestVenomRunsWithoutTheHunt(t *testing.T) {
 }
 
 func cause(id string) abi.CauseID { return abi.CauseID(schema.AssetOf(id)) }
+
+func TestScenarios(t *testing.T) {
+	engines.Each(t, func(t *testing.T, engine host.Engine) {
+		options := game.Options{Engine: engine, CacheDir: filepath.Join(built, "cache"), Logger: slog.New(slog.DiscardHandler)}
+		report, err := scenario.Run(filepath.Join(built, "mods"), scenario.Options{Game: options})
+		if err != nil || report.Failed > 0 || report.Passed == 0 {
+			t.Errorf("%v\n%v", err, report)
+		}
+	})
+}
 
 func TestSheepFlock(t *testing.T) {
 	engines.Each(t, func(t *testing.T, engine host.Engine) {

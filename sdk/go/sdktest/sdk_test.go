@@ -48,7 +48,15 @@ var expected = map[string][]string{
 	"prefab":     {"{8 100} {40 0 100} true [false true]"},
 	"conditions": {"[false true false false]", "[false false false false]", "[false true false false]", "[false false false false]"},
 	"effects":    {"75 90 100 93", "wild killed empty, true", "dead since 5"},
-	"linked":     {"[{-1099511627776} {-1099511627776}] {100 3} {2 300} {20001} 0"},
+	"generated": {
+		"{110 0 117}, 2 stacks for 59 ticks, speed 0.25, shines true",
+		"true 0 true true false true",
+		"2 true [true false]",
+		"{100 0 100}, 1 stacks for 58 ticks, speed 0.5, shines false",
+	},
+	"revived": {"empty"},
+	"refused": {"weak true", "wild true", "empty true"},
+	"linked":  {"[{-1099511627776} {-1099511627776}] {100 3} {2 300} {20001} 0"},
 }
 
 func TestEveryFeature(t *testing.T) {
