@@ -61,7 +61,7 @@ func (l *devLoop) restart(ctx context.Context) {
 	h, err := l.buildAndLoad(ctx)
 	if err == nil {
 		l.stopWorld()
-		l.log.Info("watching for changes; Ctrl-C stops", "in", l.dir)
+		l.log.Info("watching for changes; press Ctrl-C to stop")
 		l.startWorld(ctx, h)
 		return
 	}
