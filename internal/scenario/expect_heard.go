@@ -44,7 +44,7 @@ func (c *counted) check(s *stage, what string, total int, matches func(int) bool
 
 func (c *counted) checkTexts(s *stage, noun, text string, texts []string) {
 	c.check(s, fmt.Sprintf("%s with %q", noun, text), len(texts),
-		func(i int) bool { return contains(texts[i], text) }, func(i int) string { return texts[i] })
+		func(i int) bool { return strings.Contains(texts[i], text) }, func(i int) string { return texts[i] })
 }
 
 type expectLog struct {

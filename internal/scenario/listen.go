@@ -121,7 +121,7 @@ func (s *stage) hearFault(f guest.Fault) {
 	summary, stack, _ := strings.Cut(f.String(), "\n")
 	switch {
 	case s.deaf:
-	case slices.ContainsFunc(s.allowed, func(text string) bool { return contains(summary, text) }):
+	case slices.ContainsFunc(s.allowed, func(text string) bool { return strings.Contains(summary, text) }):
 		if s.room(len(summary)) {
 			s.faults = append(s.faults, summary)
 		}
@@ -129,12 +129,6 @@ func (s *stage) hearFault(f guest.Fault) {
 		s.fail(s.at(), "unexpected fault: "+summary)
 		s.explain(strings.ReplaceAll(stack, "    at ", "at "))
 	}
-}
-
-// contains also finds text that the line has in quotes, as a fault has a panic's message.
-func contains(line, text string) bool {
-	quoted := fmt.Sprintf("%q", text)
-	return strings.Contains(line, text) || strings.Contains(line, quoted[1:len(quoted)-1])
 }
 
 // logHandler keeps what mods log, as "mod: text".

@@ -118,7 +118,7 @@ func eachLine(text, prefix string) string {
 // printable keeps mods' text from steering a terminal or breaking XML.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsGraphic(r) || r == '\t' {
+		if unicode.IsGraphic(r) || r == '\t' || unicode.Is(unicode.Join_Control, r) {
 			return r
 		}
 		return unicode.ReplacementChar

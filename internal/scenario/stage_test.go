@@ -67,7 +67,7 @@ func TestUnknownNamesFailWithASuggestion(t *testing.T) {
 		"spawned stat":   fails(`{"Spawn": "hero", "Stats": {"Helth": 100}},`+healthy, `did you mean "Health"?`),
 		"null stat":      fails(`{"Spawn": "hero", "Stats": {"Helth": null}},`+healthy, `step 1`),
 		"prefab":         fails(`{"Spawn": "hero", "Prefab": "Yeti"},`+healthy, `unknown prefab "Yeti"`),
-		"component":      fails(hero+`{"Expect": "hero", "Components": {"Postion": null}}`, `did you mean "Position"?`),
+		"component":      fails(hero+`{"Expect": "hero", "Components": {"Positoin": null}}`, `did you mean "Position"?`),
 		"field":          fails(`{"ExpectCount": 0, "Components": {"Activity": {"Sprintng": true}}}`, `did you mean "Sprinting"?`),
 		"event":          fails(`{"ExpectEvent": "Deid", "Count": 0}`, `did you mean "Died"?`),
 		"event field":    fails(`{"ExpectEvent": "Died", "Count": 0, "Fields": {"Kiler": null}}`, `did you mean "Killer"?`),
