@@ -55,6 +55,13 @@ type DeclareDefault struct{}
 // The tail is a path such as "Server/Loot".
 type DeclareFolder struct{}
 
+// DeclareRename tells a reload where the latest type's data comes from. The tail
+// is the present name of a field or nested struct, or empty if the type itself was renamed.
+type DeclareRename struct {
+	// The name that it had before.
+	Former schema.Text[[128]byte]
+}
+
 // DeclareAsset names an asset that the mod uses, so that a missing one is a load
 // error. The tail is its id.
 type DeclareAsset struct {

@@ -19,6 +19,7 @@ const (
 	KindDeclareAccess      Kind = 10
 	KindDeclareGroup       Kind = 11
 	KindDeclareOrder       Kind = 12
+	KindDeclareRename      Kind = 13
 
 	KindSpawn       Kind = 32
 	KindClone       Kind = 33
@@ -90,6 +91,7 @@ func Records() []Record {
 		declaration[DeclareAccess](KindDeclareAccess),
 		declaration[DeclareGroup](KindDeclareGroup),
 		declaration[DeclareOrder](KindDeclareOrder),
+		declaration[DeclareRename](KindDeclareRename),
 
 		core(command[Spawn](KindSpawn)),
 		core(command[Clone](KindClone)),

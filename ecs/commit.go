@@ -45,6 +45,13 @@ func (w *World) landColumns(ticks []*Tick) {
 			done = ticks[i+1].done
 		}
 		t.landWrites(done)
+		w.landed(t.system)
+	}
+}
+
+func (w *World) landed(s *system) {
+	if w.options.OnLanded != nil {
+		w.options.OnLanded(s.Name)
 	}
 }
 
@@ -134,6 +141,7 @@ func (w *World) apply(ticks []*Tick) {
 			w.actor = t.system
 			t.applyCommands()
 			w.actor = nil
+			w.landed(t.system)
 		}
 	}
 	for _, hook := range w.hooks {

@@ -23,14 +23,10 @@ func (w *World) Hash() uint64 {
 			sum += xxh3.HashSeed(scratch, xxh3.HashString(typ.name))
 		}
 	}
-	for due, a := range w.timers.due {
-		chain := due
-		for _, d := range a.events {
-			scratch = binary.LittleEndian.AppendUint64(append(scratch[:0], d.typ.name...), uint64(d.to))
-			scratch = d.typ.schema.AppendCanonical(scratch, a.value(d))
-			chain = xxh3.HashSeed(scratch, chain)
-		}
-		sum += chain
+	for d := range w.Delayed {
+		scratch = binary.LittleEndian.AppendUint64(append(scratch[:0], d.Event.name...), uint64(d.To))
+		scratch = d.Event.schema.AppendCanonical(binary.LittleEndian.AppendUint64(scratch, d.Due), d.Value)
+		sum = xxh3.HashSeed(scratch, sum)
 	}
 	return sum
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/modhost/modhost/ecs"
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
 	"github.com/modhost/modhost/schema"
 )
 

@@ -1,6 +1,10 @@
 package ecs
 
-import "unsafe"
+import (
+	"maps"
+	"slices"
+	"unsafe"
+)
 
 // timers holds delayed events by the tick on which they fall due, so that waiting costs nothing.
 type timers struct {
@@ -19,6 +23,26 @@ type delayed struct {
 	to     Entity
 	sender *Owner
 	value  int // its offset in values
+}
+
+// Delayed is an event that is waiting for its tick.
+type Delayed struct {
+	Due   uint64
+	Event *Type
+	To    Entity
+	Value []byte
+}
+
+// Delayed yields the waiting events in the order in which they will be handled.
+func (w *World) Delayed(yield func(Delayed) bool) {
+	for _, due := range slices.Sorted(maps.Keys(w.timers.due)) {
+		a := w.timers.due[due]
+		for _, d := range a.events {
+			if !yield(Delayed{due, d.typ, d.to, a.value(d)}) {
+				return
+			}
+		}
+	}
 }
 
 // timerOverhead is roughly the most that one delayed event takes beyond its value.

@@ -24,6 +24,9 @@ type Options struct {
 	BatchRows int
 	// OnFault hears of each run whose work was dropped, on the goroutine that steps the world.
 	OnFault func(Fault)
+	// OnLanded is for tools that trace a tick. It is called after a system's columns
+	// have landed, and again after its commands have. It may only read the world.
+	OnLanded func(system string)
 }
 
 // World holds entities, their components, and the systems that run on them.
@@ -76,6 +79,9 @@ func NewWorld(options Options) *World {
 
 // Now returns the number of the tick in progress, or of the last finished one.
 func (w *World) Now() uint64 { return w.now }
+
+// TickRate returns the ticks in a second.
+func (w *World) TickRate() int { return w.options.TickRate }
 
 // Step runs the next tick: delayed events that are due, then every stage in order.
 // It calls [World.Start] if nobody has, and panics if that fails.

@@ -37,7 +37,7 @@ func TestEachMistakeIsOneProblem(t *testing.T) {
 		effect(`"ApplicationEffects": {"AbilityEffects": {"Disabled": ["Primry"]}}`):                `warning: unknown ability "Primry"; did you mean "Primary"?`,
 		condition(`{"Id": "Sprintng"}`):                                                             `ApplyConditions.0.Id: unknown condition "Sprintng"; did you mean "Sprinting"?`,
 		condition(`{}`):                                                                             `needs an Id`,
-		condition(`{"Id": "AnyOf", "Conditions": [{"Id": "HasEffect", "EffectId": "B"}]}`):          `ApplyConditions.0.Conditions.0.EffectId: unknown effect "B"`,
+		condition(`{"Id": "AnyOf", "Conditions": [{"Id": "HasEffect", "EffectId": "B"}]}`):          `ApplyConditions.0.Conditions.0.EffectId: warning: no entity can have the unknown effect "B"`,
 		condition(`{"Id": "Alive", "Params": {"Invers": true}}`):                                    `warning: Alive ignores this: unknown key "Invers"; did you mean "Inverse"?`,
 		condition(`{"Id": "Bare", "Tag": "x"}`):                                                     `takes no parameters; remove Tag`,
 		condition(`{"Id": "Fussy", "Amount": 2.5, "Params": {"Radius": 3}}`):                        `condition "Fussy": 2.5 and 3`,

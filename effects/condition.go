@@ -166,7 +166,10 @@ func (c *Catalog) compileBuiltIn(cond *condition, def Condition, all *conditions
 		cond.amount = toFixed(amountAt(valueOr(def.Amount, 0), at.At("Amount")))
 		cond.comparison = choice(def.Comparison, Gte, at.At("Comparison"))
 	case testHasEffect:
-		cond.subject, cond.effect = def.EffectId, c.effects.resolve(def.EffectId, at.At("EffectId"))
+		// Packs ask after effects of the base game, or of mods that may be absent.
+		if cond.subject, cond.effect = def.EffectId, c.effects.find(schema.AssetOf(def.EffectId)); cond.effect == nil {
+			at.At("EffectId").Warnf("no entity can have the %s", at.Unknown(KindEffect, def.EffectId, c.effects.ids))
+		}
 	case testHasTag:
 		cond.subject, cond.tag = def.Tag, c.tag(def.Tag, at.At("Tag"))
 	case testNoDamage:

@@ -48,6 +48,8 @@ const (
 // Counts measures an engine, so that a host can limit its callers and charge them.
 type Counts struct {
 	Entities, Instances int
+	// Extras is the keyed modifiers, changed stats and own tags of all entities.
+	Extras int
 	// Load is the hits and stat changes that periodic instances make in a second.
 	Load uint64
 	// Work only grows: by one for each instance, modifier, hit or stat change

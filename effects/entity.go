@@ -29,6 +29,7 @@ type extra struct {
 	stats   []storedStat    // by stat index
 	keyed   []keyedModifier // by key
 	ownTags tags.Set
+	counted int // the three together, as of the last recount
 
 	// These are derived from the instances and keyed modifiers.
 	modified    []modifiedStat // by stat index
@@ -159,7 +160,9 @@ func (g *Engine) Despawn(target schema.Entity) error {
 		g.endAll(e, Despawned)
 		if x := e.extra; x != nil {
 			x.stats, x.keyed = x.stats[:0], x.keyed[:0]
+			x.ownTags.Clear()
 			x.clearDerived()
+			g.recount(x)
 		}
 		delete(g.deaths, target)
 		*e = entity{instances: e.instances[:0], extra: e.extra}

@@ -12,5 +12,12 @@ func (g *Engine) Entries(target schema.Entity) int {
 	if e.extra == nil {
 		return len(e.instances)
 	}
-	return len(e.instances) + len(e.extra.keyed) + len(e.extra.stats) + e.extra.ownTags.Len()
+	return len(e.instances) + e.extra.counted
+}
+
+// recount brings [Counts.Extras] up to date with one entity.
+func (g *Engine) recount(x *extra) {
+	count := len(x.keyed) + len(x.stats) + x.ownTags.Len()
+	g.counts.Extras += count - x.counted
+	x.counted = count
 }

@@ -132,7 +132,7 @@ func (g *Engine) holds(e *entity, c *condition, v Verdict) bool {
 	case testStat:
 		holds = compare(e.read(c.stat), c.comparison, c.amount)
 	case testHasEffect:
-		holds = e.instance(c.effect) != nil
+		holds = c.effect != nil && e.instance(c.effect) != nil
 	case testHasTag:
 		holds = e.hasTag(c.tag)
 	case testNoDamage:

@@ -84,6 +84,9 @@ func (g *Engine) finish(e *entity) {
 	if e.is(changed) && g.catalog.regenerates {
 		g.regenWheel.arm(e.handle.Index(), g.nextRegen, g.now)
 	}
+	if e.extra != nil {
+		g.recount(e.extra)
+	}
 	e.flags &^= retimed | changed
 	g.counts.Work++
 }

@@ -28,7 +28,7 @@ type Config struct {
 	Settings map[string]*jsonc.Node `doc:"The settings that mods declare: a mod's id to the fields that differ from its defaults."`
 }
 
-// Limits bound each mod, except Effects, which bounds the world.
+// Limits bound each mod, except Effects and EffectHits, which bound the world.
 type Limits struct {
 	Fuel            int64   `doc:"Instructions that a mod may run in one tick, the host's work for it included."`
 	DeadlineSeconds float64 `doc:"Wall-clock time that a mod may take in one tick of a served world."`
@@ -39,6 +39,7 @@ type Limits struct {
 	StorageBytes    int64   `doc:"A mod's components on all entities, and its delayed events."`
 	Types           int     `doc:"Components, events, resources and kinds of asset that a mod owns."`
 	Effects         int     `doc:"Effects, modifiers, changed stats and own tags on all entities together."`
+	EffectHits      int64   `doc:"Hits and stat changes that all periodic effects together make in a second. Past it, applications are refused."`
 	Faults          int     `doc:"A mod is quarantined once it has faulted on this many ticks within FaultSeconds."`
 	FaultSeconds    float64 `doc:"How long a fault counts towards quarantine."`
 }
@@ -47,7 +48,7 @@ type Limits struct {
 func DefaultConfig() Config {
 	return Config{TickRate: 30, Limits: Limits{
 		Fuel: 500_000_000, DeadlineSeconds: 1, MemoryBytes: 256 << 20, CommandBytes: 256 << 20,
-		Entities: 2_000_000, Archetypes: 4096, StorageBytes: 512 << 20, Types: 256, Effects: 20_000_000,
+		Entities: 2_000_000, Archetypes: 4096, StorageBytes: 512 << 20, Types: 256, Effects: 20_000_000, EffectHits: 12_000_000,
 		Faults: 5, FaultSeconds: 60,
 	}}
 }
@@ -55,7 +56,7 @@ func DefaultConfig() Config {
 // The most that a limit may be set to, so that nothing that is worked out from it overflows.
 var ceilings = Limits{
 	Fuel: 1e15, DeadlineSeconds: 3600, MemoryBytes: 2 << 30, CommandBytes: 4 << 30,
-	Entities: effects.MaxEntities, Archetypes: 65536, StorageBytes: 1 << 40, Types: 4096, Effects: 2e9,
+	Entities: effects.MaxEntities, Archetypes: 65536, StorageBytes: 1 << 40, Types: 4096, Effects: 2e9, EffectHits: 1e12,
 	Faults: 1e6, FaultSeconds: 1e9,
 }
 

@@ -28,6 +28,8 @@ type Options struct {
 	// CacheDir keeps compiled code, unless it is "".
 	CacheDir string
 	OnFault  func(guest.Fault)
+	// OnLanded is that of [ecs.Options].
+	OnLanded func(system string)
 	// BeforeMods and AfterMods may add types, systems and Conditions.
 	BeforeMods, AfterMods func(*Game) error
 }

@@ -39,7 +39,7 @@ func Load(dir string, options Options, problems *problem.List) (*Game, error) {
 
 func (g *Game) makeWorld(options Options) (err error) {
 	g.World = ecs.NewWorld(ecs.Options{
-		TickRate: g.Config.TickRate, Workers: options.Workers, BatchRows: options.BatchRows,
+		TickRate: g.Config.TickRate, Workers: options.Workers, BatchRows: options.BatchRows, OnLanded: options.OnLanded,
 		OnFault: func(f ecs.Fault) {
 			if fault := g.Runtime.Blame(f); options.OnFault != nil {
 				options.OnFault(fault)
@@ -53,7 +53,8 @@ func (g *Game) makeWorld(options Options) (err error) {
 		return err
 	}
 	g.Living, err = living.New(g.World, living.Config{
-		TickRate: g.Config.TickRate, Seed: options.Seed, Name: g.Name, Definer: g.definer, MaxEntries: g.Config.Limits.Effects,
+		TickRate: g.Config.TickRate, Seed: options.Seed, Name: g.Name, Definer: g.definer,
+		MaxEntries: g.Config.Limits.Effects, MaxLoad: uint64(g.Config.Limits.EffectHits),
 	})
 	if err != nil {
 		return err

@@ -61,6 +61,17 @@ func (b *budgets) renew() {
 	b.commandBytes.renew()
 }
 
+// Fuel returns what the mod's runs that landed have burnt in this tick.
+func (m *Mod) Fuel() int64 { return m.fuel.spent.Load() }
+
+// MemoryBytes returns the memory of the mod's largest instance, between ticks.
+func (m *Mod) MemoryBytes() (largest int) {
+	for _, c := range m.idle {
+		largest = max(largest, len(c.instance.Memory()))
+	}
+	return largest
+}
+
 // Elapsed returns the wall-clock time that the mod has run in this tick. It is measured only while there is a deadline.
 func (m *Mod) Elapsed() time.Duration {
 	return time.Duration(m.time.spent.Load() + m.time.wasted.Load())

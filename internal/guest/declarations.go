@@ -20,7 +20,7 @@ const (
 
 var maxRecords = map[abi.Kind]int{
 	abi.KindDeclareType: 4096, abi.KindDeclareSystem: 512, abi.KindDeclareGroup: 128, abi.KindDeclareOrder: 4096,
-	abi.KindDeclareAccess: 16384, abi.KindDeclareFilter: 4096, abi.KindDeclareBundle: 1024, abi.KindDeclareBundleValue: 16384,
+	abi.KindDeclareRename: 4096, abi.KindDeclareAccess: 16384, abi.KindDeclareFilter: 4096, abi.KindDeclareBundle: 1024, abi.KindDeclareBundleValue: 16384,
 }
 
 // declarations is a module's records sorted into what they describe. Numbers in
@@ -43,6 +43,9 @@ type declaredType struct {
 	abi.DeclareType
 	layout schema.Schema
 	folder string
+	// former is the type's old name, and renames maps fields' present names to their old ones.
+	former  string
+	renames map[string]string
 }
 
 type bundleValue struct {
@@ -88,7 +91,7 @@ func (d *declarations) submit(rt *Runtime, stream []byte) error {
 
 func (d *declarations) add(kind abi.Kind, body, tail []byte) error {
 	switch kind {
-	case abi.KindDeclareDefault, abi.KindDeclareBundleValue, abi.KindDeclareBundle, abi.KindDeclareFilter, abi.KindDeclareAccess:
+	case abi.KindDeclareRename, abi.KindDeclareDefault, abi.KindDeclareBundleValue, abi.KindDeclareBundle, abi.KindDeclareFilter, abi.KindDeclareAccess:
 		return d.addUnnamed(kind, body, bytes.Clone(tail))
 	}
 	if len(tail) == 0 || len(tail) > maxNameBytes || !utf8.Valid(tail) || bytes.ContainsFunc(tail, unicode.IsControl) {
@@ -101,7 +104,7 @@ func (d *declarations) addNamed(kind abi.Kind, body []byte, name string) error {
 	switch kind {
 	case abi.KindDeclareType:
 		r := *as[abi.DeclareType](body)
-		d.types = append(d.types, &declaredType{DeclareType: r, layout: schema.Schema{Name: name, Size: int(r.Size)}})
+		d.types = append(d.types, &declaredType{DeclareType: r, layout: schema.Schema{Name: name, Size: int(r.Size)}, renames: map[string]string{}})
 		return atMost(r.Role, abi.RoleAsset, "role")
 	case abi.KindDeclareField:
 		r := as[abi.DeclareField](body)
@@ -131,6 +134,15 @@ func (d *declarations) addUnnamed(kind abi.Kind, body, tail []byte) error {
 	switch kind {
 	case abi.KindDeclareDefault:
 		return withLatest(d.types, "type", func(t *declaredType) { t.layout.Default = tail })
+	case abi.KindDeclareRename:
+		former := as[abi.DeclareRename](body).Former.String()
+		return withLatest(d.types, "type", func(t *declaredType) {
+			if len(tail) == 0 {
+				t.former = former
+			} else {
+				t.renames[string(tail)] = former
+			}
+		})
 	case abi.KindDeclareBundle:
 		d.bundles = append(d.bundles, nil)
 	case abi.KindDeclareBundleValue:

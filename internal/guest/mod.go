@@ -72,7 +72,7 @@ func (rt *Runtime) Start(id Identity, module *sandbox.Module) (*Mod, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Mod{Identity: id, rt: rt, module: module, owner: owner, source: schema.AssetOf(id.ID), log: newModLog(rt.config.Logger, id.ID)}
+	m := &Mod{Identity: id, rt: rt, module: module, owner: owner, source: schema.AssetOf(id.ID), log: rt.newModLog(id.ID)}
 	owner.MayWrite = m.mayWrite
 	rt.mods, rt.byOwner[owner] = append(rt.mods, m), m
 

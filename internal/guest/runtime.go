@@ -126,6 +126,13 @@ func (rt *Runtime) BeginTick() {
 	}
 }
 
+// ReplaceInstances makes each mod's next run start from a new instance. A mod that keeps its state in the host cannot tell.
+func (rt *Runtime) ReplaceInstances() {
+	for _, m := range rt.mods {
+		m.closeInstances()
+	}
+}
+
 // Close frees every instance and module.
 func (rt *Runtime) Close() {
 	for _, m := range rt.mods {

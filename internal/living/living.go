@@ -24,6 +24,8 @@ type Config struct {
 	Definer func(id string, isCondition bool) string
 	// MaxEntries bounds the effects, modifiers and tags on all entities together.
 	MaxEntries int
+	// MaxLoad is that of [effects.Config].
+	MaxLoad uint64
 }
 
 // Binding keeps a world and an engine in step.
@@ -62,7 +64,7 @@ func component[T any](world *ecs.World, into *ecs.Component[T]) (err error) {
 
 // Start makes the engine. Call it after [ecs.World.Start], when it is known which events have handlers.
 func (b *Binding) Start(catalog *effects.Catalog) (err error) {
-	b.Engine, err = effects.New(catalog, effects.Config{TickRate: b.config.TickRate, Seed: b.config.Seed, World: surroundings{b}})
+	b.Engine, err = effects.New(catalog, effects.Config{TickRate: b.config.TickRate, Seed: b.config.Seed, World: surroundings{b}, MaxLoad: b.config.MaxLoad})
 	if err != nil {
 		return err
 	}

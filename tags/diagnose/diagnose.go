@@ -43,6 +43,9 @@ func (p Problem) String() string {
 // maxHints keeps the cost of suggestions linear: each one searches every known name.
 const maxHints = 200
 
+// maxInARow bounds the problems listed for one asset.
+const maxInARow = 1000
+
 // Report is a list of problems in the making.
 type Report struct {
 	Problems []Problem
@@ -117,5 +120,9 @@ func (p Place) Unknown(what Kind, name string, known iter.Seq[string]) string {
 }
 
 func (p Place) add(message string, warning bool) {
+	// Many children of one bad parent would otherwise each repeat all of its mistakes.
+	if all := p.report.Problems; len(all) >= maxInARow && all[len(all)-maxInARow].ID == p.id && all[len(all)-maxInARow].Kind == p.kind && !all[len(all)-1].Warning {
+		return
+	}
 	p.report.Problems = append(p.report.Problems, Problem{p.kind, p.id, p.path, message, warning})
 }

@@ -18,6 +18,7 @@ const (
 	kindDeclareAccess      = 10
 	kindDeclareGroup       = 11
 	kindDeclareOrder       = 12
+	kindDeclareRename      = 13
 	kindSpawn              = 32
 	kindClone              = 33
 	kindSpawnPrefab        = 34
@@ -536,6 +537,13 @@ type abiDeclareGroup struct {
 type abiDeclareOrder struct {
 	// Where it goes.
 	Relation abiRelation
+}
+
+// DeclareRename tells a reload where the latest type's data comes from. The tail is the present name
+// of a field or nested struct, or empty if the type itself was renamed.
+type abiDeclareRename struct {
+	// The name that it had before.
+	Former Text[[128]byte]
 }
 
 // Spawn makes an entity, which takes the next provisional handle.

@@ -960,6 +960,15 @@ crate::plain! {
 const _: () = assert!(size_of::<DeclareOrder>() == 1);
 
 crate::plain! {
+    /// DeclareRename tells a reload where the latest type's data comes from. The tail is the present name of a field or nested struct, or empty if the type itself was renamed.
+    pub struct DeclareRename {
+        /// The name that it had before.
+        pub former: Text<128>,
+    }
+}
+const _: () = assert!(size_of::<DeclareRename>() == 128);
+
+crate::plain! {
     /// Spawn makes an entity, which takes the next provisional handle.
     pub struct Spawn {
         /// The components that it starts with.
@@ -1275,6 +1284,7 @@ impl outbox::Record for raw::DeclareSystem { const KIND: u32 = 9; }
 impl outbox::Record for raw::DeclareAccess { const KIND: u32 = 10; }
 impl outbox::Record for raw::DeclareGroup { const KIND: u32 = 11; }
 impl outbox::Record for raw::DeclareOrder { const KIND: u32 = 12; }
+impl outbox::Record for raw::DeclareRename { const KIND: u32 = 13; }
 impl outbox::Record for raw::Spawn { const KIND: u32 = 32; }
 impl outbox::Record for raw::Clone { const KIND: u32 = 33; }
 impl outbox::Record for raw::SpawnPrefab { const KIND: u32 = 34; }
