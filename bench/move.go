@@ -10,16 +10,17 @@ import (
 // move adds velocity × dt to each position.
 var move = workload{
 	name: "move", size: 100_000, unit: perEntity,
-	subjects: slices.Concat(
-		[]subject{
-			{name: "go-loop", role: yardstick, start: scripted(goLoop, 1, 1)},
-			{name: "native", start: startMove(setup{native: moveNatively})},
-		},
-		onEngines("rust-simd", rustGuest("move_simd"), startMove),
-		onEngines("rust", rustGuest("move"), startMove),
-		onEngines("go", goGuest("move"), startMove),
-		scriptedPeers(1, 1),
-	),
+	subjects: append([]subject{
+		{name: "go-loop", role: yardstick, start: scripted(goLoop, 1, 1)},
+		{name: "native", start: startMove(setup{native: moveNatively})},
+	}, scriptedPeers(1, 1)...),
+}
+
+// addMoveGuest adds a language's subjects, ahead of the peers. Each language's file calls it from init.
+func addMoveGuest(language string, g guest) {
+	w := &workloads[slices.IndexFunc(workloads, func(w workload) bool { return w.name == move.name })]
+	firstPeer := slices.IndexFunc(w.subjects, func(s subject) bool { return s.role == peer })
+	w.subjects = slices.Concat(w.subjects[:firstPeer], onEngines(language, g, startMove), w.subjects[firstPeer:])
 }
 
 func goLoop(*trial, int) ([]mover, error) {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/modhost/modhost/internal/scaffold"
 )
 
 // commands is the command line. Each command has a method Run(*console) error.
@@ -41,6 +43,7 @@ func execute(c *console, args []string) error {
 		kong.Name("modhost"),
 		kong.Description("A game-server core that runs sandboxed WebAssembly mods."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"templates": strings.Join(scaffold.Languages(), ", ")},
 		kong.Writers(help, os.Stderr),
 		kong.Exit(func(int) { c.exit(nil) }), // only --help gets here
 	)

@@ -12,7 +12,7 @@ import (
 
 type newCommand struct {
 	Path string `arg:"" help:"A new or empty folder. The mod is named after it."`
-	Lang string `required:"" enum:"go,rust,data" placeholder:"go|rust|data" help:"The mod's language. A data mod has JSON files and no code."`
+	Lang string `required:"" enum:"${templates}" placeholder:"LANGUAGE" help:"One of ${templates}. A data mod has JSON files and no code."`
 }
 
 func (n *newCommand) Run(c *console) error {

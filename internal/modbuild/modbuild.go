@@ -4,6 +4,7 @@ package modbuild
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,20 +75,21 @@ func Build(ctx context.Context, mods []*pack.Mod, progress Progress, problems *p
 // schedule runs the compilers side by side. Command lines come last and one at a
 // time, since nothing is known of what they read and write.
 func schedule(mods []*pack.Mod, build func(*pack.Mod)) {
-	var compilers sync.WaitGroup
+	var running sync.WaitGroup
 	var commands []*pack.Mod
 	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	// The first Go mod goes ahead of the others, or on a cold cache each would compile the standard library.
-	var firstGo sync.Once
+	first := map[string]*sync.Once{}
 	for _, m := range mods {
 		switch {
 		case RunsCommand(m):
 			commands = append(commands, m)
 		case setting(m) != "":
-			compilers.Go(func() {
+			once := cmp.Or(first[setting(m)], new(sync.Once))
+			first[setting(m)] = once
+			running.Go(func() {
 				built := false
-				if setting(m) == "go" {
-					firstGo.Do(func() { build(m); built = true })
+				if compilers[setting(m)].warmsCache {
+					once.Do(func() { build(m); built = true })
 				}
 				if !built {
 					slots <- struct{}{}
@@ -97,7 +99,7 @@ func schedule(mods []*pack.Mod, build func(*pack.Mod)) {
 			})
 		}
 	}
-	compilers.Wait()
+	running.Wait()
 	for _, m := range commands {
 		build(m)
 	}
@@ -106,7 +108,7 @@ func schedule(mods []*pack.Mod, build func(*pack.Mod)) {
 func setting(m *pack.Mod) string { return strings.ToLower(strings.TrimSpace(m.Manifest.Build)) }
 
 // RunsCommand reports whether the mod's Build setting is a command line.
-func RunsCommand(m *pack.Mod) bool { return setting(m) != "" && compilers[setting(m)] == nil }
+func RunsCommand(m *pack.Mod) bool { return setting(m) != "" && compilers[setting(m)].compile == nil }
 
 // Output returns the Wasm file that building the mod writes, or "" if it is not built.
 func Output(m *pack.Mod) string {
@@ -136,8 +138,8 @@ func makeWasm(ctx context.Context, m *pack.Mod, output *bytes.Buffer) ([]byte, e
 	if !strings.HasSuffix(strings.ToLower(m.Manifest.Wasm), ".wasm") {
 		return nil, errors.New(`Build needs Wasm to name a .wasm file inside the mod's folder, such as "Wasm": "mod.wasm"`)
 	}
-	if compile := compilers[setting(m)]; compile != nil {
-		return compile(ctx, m.Dir, output)
+	if c, ok := compilers[setting(m)]; ok {
+		return c.build(ctx, m.Dir, output)
 	}
 	if err := run(shell(ctx, m.Manifest.Build), m.Dir, output); err != nil {
 		return nil, err

@@ -7,20 +7,18 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
-	"github.com/modhost/modhost"
 	"github.com/modhost/modhost/internal/jsonc"
 )
 
 // Write makes a mod in dir, which must be missing or empty, and returns its id.
-// lang is "go", "rust" or "data".
+// lang is one of Languages.
 func Write(dir, lang string) (id string, err error) {
 	t, ok := templates[lang]
 	if !ok {
-		return "", fmt.Errorf("there is no template for %q; choose go, rust or data", lang)
+		return "", fmt.Errorf("there is no template for %q; choose one of %s", lang, strings.Join(Languages(), ", "))
 	}
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
@@ -47,38 +45,4 @@ func Write(dir, lang string) (id string, err error) {
 		}
 	}
 	return group + ":" + name, nil
-}
-
-// render returns the files of a mod with this name, by path.
-func (t template) render(name string) (map[string]string, error) {
-	renames := []string{
-		`"Group": "example"`, `"Group": "` + group + `"`,
-		`"Name": "` + t.name + `"`, `"Name": "` + name + `"`,
-		`name = "` + t.name + `"`, `name = "` + packageName(name) + `"`,
-		`path = "../../`, `path = "` + sdkFolder + "/",
-	}
-	for _, id := range t.ids {
-		renames = append(renames, `"`+id+`"`, `"`+name+"_"+id+`"`, "/"+id+".json", "/"+name+"_"+id+".json")
-	}
-	rename := strings.NewReplacer(renames...).Replace
-
-	files := t.extras(packageName(name))
-	err := eachFile(t.example, func(file, text string) {
-		files[rename(strings.TrimPrefix(file, t.example+"/"))] = rename(text)
-	})
-	for _, part := range t.sdk {
-		err = errors.Join(err, eachFile(part, func(file, text string) { files[path.Join(sdkFolder, file)] = text }))
-	}
-	return files, err
-}
-
-func eachFile(root string, visit func(file, text string)) error {
-	return fs.WalkDir(modhost.Sources, root, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := modhost.Sources.ReadFile(file)
-		visit(file, string(data))
-		return err
-	})
 }

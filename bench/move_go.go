@@ -1,0 +1,3 @@
+package main
+
+func init() { addMoveGuest("go", goGuest("move")) }
