@@ -26,7 +26,7 @@ func declareFields() {
 		Counts  [3]uint16
 		Slots   [2]Slot
 	}
-	mod.Component[Sample]("Sample", mod.ReadOnly(),
+	mod.Component[Sample]("Sample", mod.ReadOnly(), mod.Formerly("Specimen"), mod.Renamed("Caption", "Title"),
 		mod.Default(Sample{Flag: true, Tiny: -8, Large: -64, Single: 0.5, Counts: [3]uint16{1, 2, 3}}))
 	mod.System("fields", func(t *mod.Tick, q mod.Query1[mod.Write[Sample]]) {
 		for i, e := range q.Entities() {

@@ -1,0 +1,72 @@
+package suite
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/internal/conformance/declared"
+	"github.com/modhost/modhost/internal/conformance/state"
+	"github.com/modhost/modhost/schema"
+)
+
+var (
+	roles    = []string{"a component", "an event", "a resource", "settings", "parameters", "a kind of asset"}
+	triggers = []string{"on the tick", "at start-up", "on events", "on outcomes", "on own outcomes", "observing", "as a condition"}
+)
+
+// describe words a module's declarations, many of which, such as a rename, no run would
+// show. It leaves out what an SDK is free to choose: layouts, built-in types and the names of parameters.
+func (w *world) describe(m *declared.Module) (facts []state.Change) {
+	add := func(name, field, value string) {
+		facts = append(facts, state.Change{Key: state.Key{Type: name, Field: field}, Was: "not declared", Value: value})
+	}
+	for _, t := range m.Types[1:] {
+		name := t.Schema.Name
+		if t.Role == abi.RoleParameters || strings.HasPrefix(name, abi.HostPrefix) || t.Schema.Check() != nil {
+			continue
+		}
+		add(name, "", words(roles[t.Role], flag(t.ReadOnly && t.Role != abi.RoleSettings, "read-only"), flag(t.Cancellable, "cancellable")))
+		for _, f := range t.Schema.Fields {
+			add(name, f.Name, words(fmt.Sprintf("%d of %v", f.Count, f.Kind), state.Local(f.AssetKind)))
+		}
+		defaults := state.Fields(w.Game, &t.Schema, t.Schema.Default)
+		for _, field := range slices.Sorted(maps.Keys(defaults)) {
+			add(name, field+"(default)", defaults[field])
+		}
+		for _, field := range slices.Sorted(maps.Keys(t.Formerly)) {
+			add(name, field+"(formerly)", formerName(field, t.Formerly[field]))
+		}
+	}
+	for _, s := range m.Systems {
+		add(s.Name, "", words("run "+triggers[s.Trigger], flag(s.Every > 1, fmt.Sprint("every ", s.Every)),
+			flag(s.Serial, "serial"), flag(s.Parallel, "parallel"), flag(s.FailClosed, "fail-closed"), flag(s.Spatial, "spatial")))
+	}
+	for _, a := range m.Assets {
+		if state.Local(a.Kind) == "Loot" {
+			add("Loot", "("+a.ID+")", "named as an asset")
+		}
+	}
+	return facts
+}
+
+func flag(set bool, word string) string {
+	if set {
+		return word
+	}
+	return ""
+}
+
+func words(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(word string) bool { return word == "" }), ", ")
+}
+
+// formerName is a type's exactly, and a field's in the form in which fields match.
+func formerName(field, former string) string {
+	if field == "" {
+		return former
+	}
+	return schema.Key(former)
+}
