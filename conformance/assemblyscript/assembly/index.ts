@@ -1,0 +1,7 @@
+// The mod that docs/sdk-conformance.md specifies.
+import "./types";
+import "./systems";
+import "./commands";
+import "./lookups";
+import "./living";
+import "./handlers";

@@ -1,0 +1,77 @@
+import { DeclareDefault, DeclareField, DeclareFolder, DeclareRename, DeclareType, FieldKind, Kind, Role } from "./abi_gen";
+import { Arena } from "./arena";
+import { Declaration, Section } from "./declare";
+import { Plain } from "./plain";
+import { view } from "./slice";
+import { writeText } from "./text";
+
+/** What the transform's code calls. It is global, because that code stands in the mod's own files. */
+@global
+export class ModhostGlue {
+  @inline static take(size: usize): usize {
+    return Arena.take(size);
+  }
+
+  @inline static slice(data: usize, length: i32): usize {
+    return view(data, length);
+  }
+
+  @inline static enumByte(value: i32): u8 {
+    assert(u32(value) <= u32(u8.MAX_VALUE), "an enum field holds 0 to 255; use an i32 field for other values");
+    return u8(value);
+  }
+
+  static readText(field: usize, capacity: usize): string {
+    return String.UTF8.decodeUnsafe(field, capacity, true);
+  }
+
+  static writeText(field: usize, capacity: usize, text: string): void {
+    writeText(field, capacity, text);
+  }
+
+  @inline static declareType<T>(defaults: T, name: string, role: Role, readOnly: bool, cancellable: bool): Schema {
+    const schema = new Schema(Plain.number<T>(), changetype<usize>(defaults), Plain.size<T>());
+    schema.begin(name, role, readOnly, cancellable);
+    return schema;
+  }
+}
+
+class Schema {
+  private readonly declaration: Declaration;
+
+  constructor(
+    number: u32,
+    private readonly defaults: usize,
+    private readonly size: usize,
+  ) {
+    this.declaration = new Declaration(Section.Type, number);
+  }
+
+  begin(name: string, role: Role, readOnly: bool, cancellable: bool): void {
+    const record = this.declaration.addNamed<DeclareType>(Kind.DeclareType, name);
+    record.size = u32(this.size);
+    record.role = role;
+    record.readOnly = readOnly;
+    record.cancellable = cancellable;
+  }
+
+  field(name: string, offset: u32, count: u32, kind: FieldKind, assetKind: string): void {
+    const record = this.declaration.addNamed<DeclareField>(Kind.DeclareField, name);
+    record.offset = offset;
+    record.count = count;
+    record.kind = kind;
+    record.assetKind = assetKind;
+  }
+
+  finish(): void {
+    this.declaration.add<DeclareDefault>(Kind.DeclareDefault, this.defaults, this.size);
+  }
+
+  rename(former: string, present: string): void {
+    this.declaration.addNamed<DeclareRename>(Kind.DeclareRename, present).former = former;
+  }
+
+  folder(path: string): void {
+    this.declaration.addNamed<DeclareFolder>(Kind.DeclareFolder, path);
+  }
+}

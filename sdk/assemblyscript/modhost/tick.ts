@@ -1,0 +1,197 @@
+import { Add, BatchEntities, Clone, Count, Despawn, Kind, Matches, Next, PrefabID, Put, ReadAsset, Remove, Select, Send, Spawn, SpawnPrefab } from "./abi_gen";
+import { list, NO_KEY, row, rowEach, rowOrZero, whether, whetherEach } from "./answers";
+import { Batch } from "./batch";
+import { Bundle } from "./bundle";
+import { Filter } from "./filter";
+import { Outbox } from "./outbox";
+import { Plain } from "./plain";
+import { mix, Random } from "./random";
+import { Slice, Sparse } from "./slice";
+import { System } from "./system";
+import { TickRecords } from "./tick_gen";
+import { Entity, NOBODY, Ref } from "./values";
+
+/** A system's access to the world. Commands land when the stage ends; one for an entity that has gone does nothing. */
+@unmanaged
+export class Tick extends TickRecords {
+  __declare(_system: System): void {}
+  __fetch(): Tick {
+    return changetype<Tick>(Batch.frame());
+  }
+
+  /** The number of the tick in progress. */
+  @inline get number(): u64 {
+    return Batch.frame().tick;
+  }
+
+  /** Seconds between two runs of the system. */
+  @inline get delta(): f32 {
+    return Batch.frame().delta;
+  }
+
+  /** The length of each column in this batch. */
+  @inline get rows(): i32 {
+    return Batch.frame().rows;
+  }
+
+  /** The entity of each row. The first use in a batch is a call to the host. */
+  get entities(): Slice<Entity> {
+    if (!Batch.entities) {
+      Outbox.request<BatchEntities>(Kind.BatchEntities);
+      Batch.entities = changetype<usize>(list<u64, Entity>(NO_KEY));
+    }
+    return changetype<Slice<Entity>>(Batch.entities);
+  }
+
+  /** Skips the batches after this one, until the system next runs. What was done is kept. */
+  stop(): void {
+    Batch.next = Next.Stop;
+  }
+
+  /** Starts an entity's stream, or the system's own. Asking again starts the same stream again. */
+  random(entity: Entity = NOBODY): Random {
+    const random = new Random();
+    random.state = Batch.frame().seed ^ mix(entity);
+    return random;
+  }
+
+  /** Starts the stream of the event in a row, which differs even between events for one entity. */
+  eventRandom(row: i32): Random {
+    return this.random(u64(Batch.frame().firstRow) + u64(row) + 1);
+  }
+
+  /** Makes an entity. Its handle is provisional: it works at once in commands and in entity fields. */
+  spawn(bundle: Bundle | null = null): Entity {
+    return spawn(bundle, false);
+  }
+
+  /** Like spawn, for an entity that comes back from storage: observers are told Load. */
+  load(bundle: Bundle | null = null): Entity {
+    return spawn(bundle, true);
+  }
+
+  /** Spawns a copy of those of the source's components that this mod may write. */
+  clone(source: Entity): Entity {
+    return clone(source, false);
+  }
+
+  /** Like clone, but observers are told Load. */
+  loadClone(source: Entity): Entity {
+    return clone(source, true);
+  }
+
+  /** Spawns the components, stats and tags of a prefab. */
+  spawnPrefab(prefab: PrefabID): Entity {
+    Outbox.append<SpawnPrefab>(Kind.SpawnPrefab).prefab = prefab;
+    return Batch.nextSpawn++;
+  }
+
+  despawn(entity: Entity): void {
+    despawn(entity, false);
+  }
+
+  /** Like despawn, for an entity that leaves for storage: observers are told Unload. */
+  unload(entity: Entity): void {
+    despawn(entity, true);
+  }
+
+  /** Gives an entity a component, unless it has one of that type. */
+  add<T>(entity: Entity, component: Fields<T>): void {
+    Plain.write(change<Add, T>(Kind.Add, entity, Plain.size<T>()), component);
+  }
+
+  /** Like add, with the default that the component's owner gave it. */
+  addDefault<T>(entity: Entity): void {
+    change<Add, T>(Kind.Add, entity, 0);
+  }
+
+  /** Gives an entity a component, or replaces its value. */
+  put<T>(entity: Entity, component: Fields<T>): void {
+    Plain.write(change<Put, T>(Kind.Put, entity, Plain.size<T>()), component);
+  }
+
+  remove<T>(entity: Entity): void {
+    change<Remove, T>(Kind.Remove, entity, 0);
+  }
+
+  /** Sends an event to an entity, or with NOBODY to the world. It is handled when this stage's commands have landed. */
+  send<E>(to: Entity, event: Fields<E>): void {
+    this.sendAfter<E>(0, to, event);
+  }
+
+  /** Like send, that many ticks from now. */
+  sendAfter<E>(ticks: u32, to: Entity, event: Fields<E>): void {
+    const command = Outbox.append<Send>(Kind.Send, Plain.size<E>());
+    command.entity = to;
+    command.type = Plain.number<E>();
+    command.delay = ticks;
+    Plain.write(Outbox.tailOf<Send>(command), event);
+  }
+
+  /** Tells whether an entity is still in the world. whyGone tells more. */
+  exists(entity: Entity): bool {
+    return this.matches(entity, Filter.ANY);
+  }
+
+  /** Tells whether an entity exists and matches a filter. */
+  matches(entity: Entity, filter: Filter): bool {
+    Outbox.request<Matches>(Kind.Matches).filter = filter.number;
+    return whether<Entity>(entity);
+  }
+
+  matchesEach(entities: Slice<Entity>, filter: Filter): Slice<bool> {
+    Outbox.request<Matches>(Kind.Matches).filter = filter.number;
+    return whetherEach<Entity>(entities);
+  }
+
+  /** Counts the entities that matched a filter when the stage began. */
+  count(filter: Filter): i32 {
+    Outbox.request<Count>(Kind.Count).filter = filter.number;
+    return rowOrZero<u64, i32>(NO_KEY);
+  }
+
+  /** Lists the entities that matched a filter when the stage began. */
+  select(filter: Filter): Slice<Entity> {
+    Outbox.request<Select>(Kind.Select).filter = filter.number;
+    return list<u64, Entity>(NO_KEY);
+  }
+
+  /** Returns an asset's value, or null if there is no such asset. */
+  readAsset<T>(asset: Ref<T>): T | null {
+    Outbox.request<ReadAsset>(Kind.ReadAsset).type = Plain.number<T>();
+    return row<u64, T>(asset);
+  }
+
+  readAssetEach<T>(assets: Slice<Ref<T>>): Sparse<T> {
+    Outbox.request<ReadAsset>(Kind.ReadAsset).type = Plain.number<T>();
+    return rowEach<u64, T>(assets);
+  }
+}
+
+function spawn(bundle: Bundle | null, load: bool): Entity {
+  const command = Outbox.append<Spawn>(Kind.Spawn);
+  command.bundle = bundle ? bundle.number : 0;
+  command.load = load;
+  return Batch.nextSpawn++;
+}
+
+function clone(source: Entity, load: bool): Entity {
+  const command = Outbox.append<Clone>(Kind.Clone);
+  command.source = source;
+  command.load = load;
+  return Batch.nextSpawn++;
+}
+
+function despawn(entity: Entity, unload: bool): void {
+  const command = Outbox.append<Despawn>(Kind.Despawn);
+  command.entity = entity;
+  command.unload = unload;
+}
+
+/** Appends an Add, Put or Remove of the component T, and returns the address of its tail. */
+function change<Body extends Put, T>(kind: Kind, entity: Entity, tail: usize): usize {
+  const command = Outbox.append<Body>(kind, tail);
+  command.entity = entity;
+  command.type = Plain.number<T>();
+  return Outbox.tailOf<Body>(command);
+}

@@ -1,0 +1,71 @@
+// Writes the statement that declares a class to the host.
+/** @import { ClassDeclaration } from "assemblyscript" */
+/** @import { Shape, Struct } from "./layout.mjs" */
+import { fieldKinds, roleNumbers } from "./abi_gen.mjs";
+import { decorator, stringArgument } from "./decorators.mjs";
+import { hostName } from "./layout.mjs";
+
+/** @type {(method: string, ...values: unknown[]) => string} */
+const call = (method, ...values) => `schema.${method}(${values.map((value) => JSON.stringify(value)).join(", ")});`;
+
+/**
+ * @param {ClassDeclaration} node
+ * @param {string} role
+ * @param {Struct} struct
+ */
+export function declaration(node, role, struct) {
+  const flags = ["readOnly", "cancellable"].map((flag) => Boolean(decorator(node, flag)));
+  const former = stringArgument(node, "renamedFrom");
+  const folder = decorator(node, "assetKind")?.args?.length && stringArgument(node, "assetKind");
+  const value = `new ${node.name.text}()`;
+  return [
+    `{ const schema = ModhostGlue.declareType(${value}, ${JSON.stringify(hostName(node))},`,
+    `${roleNumbers.get(role)}, ${flags.join(", ")});`,
+    ...flatten(struct, [], 0),
+    "schema.finish();",
+    former ? call("rename", former, "") : "",
+    folder ? call("folder", folder) : "",
+    ...renames(struct, []),
+    "}",
+  ].join("\n");
+}
+
+/**
+ * Lists the fields as the ABI names them: "home.x", "slots.2.item".
+ * @param {Shape} shape
+ * @param {(string | number)[]} path
+ * @param {number} offset
+ * @param {number} count
+ * @returns {Generator<string>}
+ */
+function* flatten(shape, path, offset, count = 1) {
+  if (shape.is === "struct") {
+    for (const field of shape.fields) yield* flatten(field.shape, [...path, field.name], offset + field.offset);
+  } else if (shape.is !== "array") {
+    const elements = shape.is === "text" ? shape.size : count;
+    yield call("field", path.join("."), offset, elements, fieldKinds.get(shape.kind), shape.assetKind ?? "");
+  } else if (shape.element.is === "struct") {
+    for (let i = 0; i < shape.count; i++) yield* flatten(shape.element, [...path, i], offset + i * shape.element.size);
+  } else {
+    yield* flatten(shape.element, path, offset, shape.count);
+  }
+}
+
+/**
+ * @param {Shape} shape
+ * @param {(string | number)[]} path
+ * @param {(string | number)[]} formerPath
+ * @returns {Generator<string>}
+ */
+function* renames(shape, path, formerPath = path) {
+  if (shape.is === "array" && shape.element.is === "struct") {
+    for (let i = 0; i < shape.count; i++) yield* renames(shape.element, [...path, i], [...formerPath, i]);
+  }
+  if (shape.is !== "struct") return;
+  for (const field of shape.fields) {
+    const now = [...path, field.name];
+    const before = [...formerPath, field.former ?? field.name];
+    if (field.former) yield call("rename", before.join("."), now.join("."));
+    yield* renames(field.shape, now, before);
+  }
+}
