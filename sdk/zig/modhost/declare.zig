@@ -1,0 +1,73 @@
+//! Tells the host what the mod has declared, each thing after those that it may refer to.
+
+const std = @import("std");
+const abi = @import("abi_gen.zig");
+const outbox = @import("outbox.zig");
+const registry = @import("registry.zig");
+const systems = @import("systems.zig");
+const types = @import("types.zig");
+
+pub fn all() void {
+    @setEvalBranchQuota(std.math.maxInt(u32));
+    const declared = registry.declared;
+    inline for (declared.types) |entry| {
+        const fields = comptime types.fieldsOf(entry.T);
+        const default = comptime types.defaultOf(entry.T);
+        dataType(comptime types.nameOf(entry.T), entry.role, comptime types.infoOf(entry.T), fields, std.mem.asBytes(&default));
+    }
+    inline for (declared.assets) |use| push(abi.DeclareAsset{ .kind = .of(use.Ref.asset_kind) }, use.id);
+    for (declared.filters) |step| push(step, "");
+    inline for (declared.bundles) |bundle| {
+        push(abi.DeclareBundle{}, "");
+        inline for (bundle.Holder.values) |value| {
+            push(abi.DeclareBundleValue{ .type = comptime registry.typeNumber(@TypeOf(value), .component) }, std.mem.asBytes(&value));
+        }
+    }
+    for (declared.groups) |group| {
+        push(abi.DeclareGroup{}, group.name);
+        place(group.order);
+    }
+    inline for (declared.systems) |entry| system(entry);
+    outbox.flush();
+}
+
+/// Declarations run once, so inlining them would only slow the build.
+noinline fn push(body: anytype, tail: []const u8) void {
+    outbox.push(body, tail);
+}
+
+noinline fn dataType(name: []const u8, role: abi.Role, info: types.Type, fields: []const types.Field, default: []const u8) void {
+    push(abi.DeclareType{ .size = default.len, .role = role, .read_only = info.read_only, .cancellable = info.cancellable }, name);
+    for (fields) |field| {
+        push(abi.DeclareField{ .offset = field.offset, .count = field.count, .kind = field.kind, .asset_kind = .of(field.asset_kind) }, field.name);
+    }
+    push(abi.DeclareDefault{}, default);
+    if (info.folder) |folder| push(abi.DeclareFolder{}, folder);
+    if (info.formerly) |former| push(abi.DeclareRename{ .former = .of(former) }, "");
+    for (info.renames) |rename| push(abi.DeclareRename{ .former = .of(rename.formerly) }, rename.field);
+}
+
+fn system(comptime entry: registry.DeclaredSystem) void {
+    const options = entry.system.options;
+    push(abi.DeclareSystem{
+        .subject = entry.subject,
+        .filter = entry.filter,
+        .every = options.every,
+        .trigger = entry.system.trigger,
+        .serial = options.serial,
+        .parallel = options.parallel,
+        .fail_closed = options.fail_closed,
+        .spatial = entry.system.spatial,
+    }, entry.system.name);
+    inline for (entry.system.accesses) |access| {
+        const number = comptime registry.typeNumber(access.T, access.role());
+        push(abi.DeclareAccess{ .type = number, .use = access.use, .write = access.write, .optional = access.optional }, "");
+    }
+    place(.{ .in = options.in, .before = options.before, .after = options.after });
+}
+
+noinline fn place(order: systems.Order) void {
+    if (order.in) |group| push(abi.DeclareOrder{ .relation = .in }, group);
+    for (order.before) |other| push(abi.DeclareOrder{ .relation = .before }, other);
+    for (order.after) |other| push(abi.DeclareOrder{ .relation = .after }, other);
+}
