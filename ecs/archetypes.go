@@ -26,13 +26,12 @@ type storage struct {
 type edge struct {
 	typ *Type
 	to  *table
-	// sources gives, for each stored column of to, its position in the table that the edge leaves, or -1.
-	sources []int
+	// targets gives, for each stored column of the table that the edge leaves, its position in to, or -1.
+	targets []int
 }
 
 func (s *storage) init() {
-	s.tables = []*table{newTable(nil), newTable(nil)}
-	s.tables[emptyTable].id = emptyTable
+	s.tables = []*table{newTable(nowhere, nil), newTable(emptyTable, nil)}
 	s.tablesByKey = map[string]*table{"": s.tables[emptyTable]}
 	s.squeezeAt = squeezeSlack
 }
@@ -55,8 +54,8 @@ func (w *World) findEdge(from *table, typ *Type) *edge {
 			types = slices.Insert(types, i, typ)
 		}
 		e = &edge{typ: typ, to: w.tableOf(types)}
-		for _, c := range e.to.stored {
-			e.sources = append(e.sources, from.position(c.typ))
+		for _, c := range from.stored {
+			e.targets = append(e.targets, e.to.position(c.typ))
 		}
 		if from.edges == nil {
 			from.edges = map[*Type]*edge{}
@@ -102,8 +101,8 @@ func (w *World) tableOf(types []*Type) *table {
 	if len(w.tables) == maxTables {
 		panic("ecs: the world has run out of archetypes")
 	}
-	t := newTable(types)
-	t.id, t.maker = uint32(len(w.tables)), w.owners[0]
+	t := newTable(uint32(len(w.tables)), types)
+	t.maker = w.owners[0]
 	if w.actor != nil {
 		t.maker = w.actor.Owner
 	}
@@ -133,6 +132,9 @@ func (w *World) dropTablesFrom(count int) {
 		delete(w.tablesByKey, tableKey(t.types))
 		for _, typ := range t.types {
 			typ.tables = slices.Delete(typ.tables, len(typ.tables)-1, len(typ.tables))
+		}
+		for _, c := range t.columns {
+			c.typ.columns[t.id] = nil
 		}
 	}
 	w.tables = slices.Delete(w.tables, count, len(w.tables))

@@ -20,24 +20,22 @@ type tracker struct {
 
 const stampSize = 8
 
-func (w *World) track(typ *Type) error {
+func (w *World) track(typ *Type) *tracker {
 	if typ.tracker != nil {
-		return nil
+		return typ.tracker
 	}
-	history := &Type{name: typ.name + " (history)", size: stampSize + (typ.size+7)&^7}
+	history := &Type{id: len(w.types), size: stampSize + (typ.size+7)&^7}
 	history.defaults = history.newRows(1)
-	if err := w.register(history); err != nil {
-		return err
-	}
+	history.chooseKernel()
+	w.types = append(w.types, history)
 	typ.tracker = &tracker{typ: typ, history: history}
 	for _, t := range typ.tables {
 		w.allocated += cap(t.entities) * int(history.size)
 		typ.tracker.addHistory(t)
 	}
 	w.dropEdges()
-	typ.rewatch()
 	typ.touch()
-	return nil
+	return typ.tracker
 }
 
 func (tr *tracker) addHistory(t *table) {

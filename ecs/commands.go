@@ -28,7 +28,7 @@ const (
 //	opPut, opAdd, opAction  where the value is
 //	opPatch                 where a word with the link's number is, and the view after it
 //	opSend                  where a word with the delay is, and the value after it
-//	opSpawn                 the bundle's id
+//	opSpawn                 where in boxed the bundle is
 //	opClone                 where a word with the source is
 type command struct {
 	entity Entity
@@ -36,6 +36,11 @@ type command struct {
 	typ    uint16
 	op     op
 	reason Reason
+}
+
+// like reports whether two commands differ only in their entities and values.
+func (c *command) like(other *command) bool {
+	return c.typ == other.typ && c.op == other.op && c.reason == other.reason
 }
 
 // buffer holds one run's commands.
@@ -49,7 +54,9 @@ type buffer struct {
 	// Provisional handles run from firstSpawn up to nextSpawn; spawned gets the real ones.
 	firstSpawn, nextSpawn Entity
 	spawned               []Entity
-	actions, peak         int
+	// hasEntities says that some value has entity fields.
+	hasEntities   bool
+	actions, peak int
 }
 
 func (b *buffer) reset(part int) {
@@ -57,7 +64,7 @@ func (b *buffer) reset(part int) {
 	clear(b.boxed)
 	b.commands, b.arena, b.boxed, b.links, b.spawned = b.commands[:0], b.arena[:0], b.boxed[:0], b.links[:0], b.spawned[:0]
 	b.firstSpawn = schema.ProvisionalBit | Entity(part)<<32
-	b.nextSpawn, b.actions = b.firstSpawn, 0
+	b.nextSpawn, b.actions, b.hasEntities = b.firstSpawn, 0, false
 }
 
 func (b *buffer) trim() {
@@ -85,7 +92,7 @@ func (b *buffer) at(word uint32) unsafe.Pointer {
 
 func (b *buffer) store(value []byte) uint32 {
 	at, data := b.allocate(uintptr(len(value)))
-	copy(unsafe.Slice((*byte)(data), len(value)), value)
+	copyBytes(data, unsafe.Pointer(unsafe.SliceData(value)), uintptr(len(value)))
 	return at
 }
 
@@ -118,14 +125,29 @@ func (b *buffer) value(typ *Type, at uint32) unsafe.Pointer {
 	return b.at(at)
 }
 
-func (t *Tick) record(op op, e Entity, typ *Type, data uint32) {
-	t.push(command{entity: e, data: data, typ: uint16(typ.id), op: op})
+// copyValues writes the commands' values one after another.
+func (b *buffer) copyValues(typ *Type, to unsafe.Pointer, run []command) {
+	for i := range run {
+		typ.copy(unsafe.Add(to, uintptr(i)*typ.size), b.value(typ, run[i].data))
+	}
 }
 
-func (t *Tick) push(c command) {
-	t.commands = append(t.commands, c)
-	if t.system.Serial {
-		t.overlay.note(t, c)
+func (b *buffer) bundle(spawn *command) *Bundle { return (*Bundle)(b.boxed[spawn.data]) }
+
+func (t *Tick) record(op op, e Entity, typ *Type, data uint32) {
+	if typ.hasEntities {
+		t.hasEntities = true
+	}
+	t.push(e, data, uint16(typ.id), op, 0)
+}
+
+func (t *Tick) push(e Entity, data uint32, typ uint16, op op, reason Reason) {
+	t.commands = append(t.commands, command{})
+	// Building the command in place avoids reading back a word that was written in parts, which stalls.
+	c := &t.commands[len(t.commands)-1]
+	c.entity, c.data, c.typ, c.op, c.reason = e, data, typ, op, reason
+	if t.serial {
+		t.noteLast()
 	}
 }
 
@@ -139,28 +161,32 @@ func (t *Tick) Spawned(e Entity) bool { return e-t.firstSpawn < t.nextSpawn-t.fi
 // The handle is provisional: until the run ends, it works in commands and entity
 // fields, where it is replaced by the real one. Puts that follow at once are part of the spawn.
 func (t *Tick) Spawn(b *Bundle, reason Reason) Entity {
-	c := command{entity: t.nextSpawn, op: opSpawn, reason: reason}
-	if b != nil {
-		c.data = b.id
+	if b == nil {
+		b = t.world.emptyBundle
 	}
+	if last := len(t.boxed) - 1; last < 0 || t.boxed[last] != unsafe.Pointer(b) {
+		t.box(unsafe.Pointer(b))
+	}
+	return t.pushSpawn(opSpawn, uint32(len(t.boxed)-1), reason)
+}
+
+func (t *Tick) pushSpawn(op op, data uint32, reason Reason) Entity {
+	e := t.nextSpawn
 	t.nextSpawn++
-	t.push(c)
-	return c.entity
+	t.push(e, data, 0, op, reason)
+	return e
 }
 
 // Clone is like Spawn, with a copy of each of the source's components that the
 // system's owner may write. If the source has gone by then, nothing is made.
 func (t *Tick) Clone(source Entity, reason Reason) Entity {
-	c := command{entity: t.nextSpawn, data: t.storeAfterWord(uint64(source), nil), op: opClone, reason: reason}
-	t.nextSpawn++
-	t.push(c)
-	return c.entity
+	return t.pushSpawn(opClone, t.storeAfterWord(uint64(source), nil), reason)
 }
 
 // Despawn records a command that removes an entity. Like every command, it does
 // nothing if the entity has gone by the time it lands.
 func (t *Tick) Despawn(e Entity, reason Reason) {
-	t.push(command{entity: e, op: opDespawn, reason: reason})
+	t.push(e, 0, 0, opDespawn, reason)
 }
 
 // Remove records a command that takes a component away.
@@ -176,10 +202,8 @@ func (t *Tick) AddBytes(e Entity, typ *Type, value []byte) {
 func (t *Tick) PutBytes(e Entity, typ *Type, link *schema.Link, view []byte) {
 	switch {
 	case link.Identical():
-		at, data := t.allocate(typ.size)
-		typ.copy(data, unsafe.Pointer(unsafe.SliceData(view[:typ.size])))
-		t.record(opPut, e, typ, at)
-	case t.system.Serial:
+		t.record(opPut, e, typ, t.store(view[:typ.size]))
+	case t.serial:
 		at := t.storeValue(typ, typ.orDefault(t.find(e, typ)))
 		link.Write(typ.bytes(t.at(at)), view)
 		t.record(opPut, e, typ, at)

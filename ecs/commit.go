@@ -33,7 +33,7 @@ func (w *World) accept(ticks []*Tick) []*Tick {
 
 func (w *World) landColumns(ticks []*Tick) {
 	for _, t := range ticks {
-		if t.nextSpawn != t.firstSpawn {
+		if len(t.commands) > 0 {
 			t.reserveSpawns()
 		}
 		t.resolveWrites()
@@ -55,10 +55,31 @@ func (w *World) landed(s *system) {
 	}
 }
 
+// reserveSpawns gives the run's spawns their real handles, and puts those in its commands.
 func (t *Tick) reserveSpawns() {
-	t.spawned = slices.Grow(t.spawned, int(t.nextSpawn-t.firstSpawn))
-	for range t.nextSpawn - t.firstSpawn {
-		t.spawned = append(t.spawned, t.world.reserve(t.system.Owner))
+	count := int(t.nextSpawn - t.firstSpawn)
+	t.spawned = slices.Grow(t.spawned, count)[:count]
+	t.world.reserve(t.system.Owner, t.spawned)
+	if count == 0 && !t.hasEntities {
+		return
+	}
+	for i := range t.commands {
+		c := &t.commands[i]
+		if c.entity = t.resolve(c.entity); t.hasEntities {
+			t.resolveCommandValue(c)
+		}
+	}
+}
+
+func (t *Tick) resolveCommandValue(c *command) {
+	switch typ := t.world.types[c.typ]; c.op {
+	case opPut, opAdd, opAction:
+		t.resolveValue(typ, t.value(typ, c.data))
+	case opSend:
+		t.resolveValue(typ, t.at(c.data+1))
+	case opPatch:
+		link, view := t.patch(c)
+		link.View.MapEntities(view, t.resolve)
 	}
 }
 
@@ -157,7 +178,7 @@ func (w *World) preview(ticks []*Tick) {
 			for _, c := range t.commands {
 				if c.op == opAction && hook.Preview != nil {
 					typ := w.types[c.typ]
-					hook.Preview(typ, typ.bytes(t.resolveValue(typ, t.at(c.data))))
+					hook.Preview(typ, typ.bytes(t.at(c.data)))
 				}
 			}
 		}
@@ -165,76 +186,4 @@ func (w *World) preview(ticks []*Tick) {
 			hook.Before()
 		}
 	}
-}
-
-func (t *Tick) applyCommands() {
-	w := t.world
-	for i := 0; i < len(t.commands); i++ {
-		c := &t.commands[i]
-		e, typ := t.resolve(c.entity), w.types[c.typ]
-		switch c.op {
-		case opPut:
-			w.put(e, typ, t.resolveValue(typ, t.value(typ, c.data)))
-		case opPatch:
-			w.put(e, typ, t.patched(c, typ, w.find(e, typ)))
-		case opAdd:
-			if w.find(e, typ) == nil {
-				w.put(e, typ, t.resolveValue(typ, t.value(typ, c.data)))
-			}
-		case opRemove:
-			w.remove(e, typ)
-		case opSpawn:
-			i += t.applySpawn(e, c, t.commands[i+1:])
-		case opClone:
-			w.clone(e, t.resolve(Entity(t.arena[c.data])), t.system.Owner, c.reason)
-		case opDespawn:
-			w.despawn(e, c.reason)
-		case opSend:
-			w.send(typ, e, t.resolveValue(typ, t.at(c.data+1)), t.arena[c.data], t.system.Owner)
-		case opAction:
-			typ.apply(typ.bytes(t.resolveValue(typ, t.at(c.data))))
-		}
-	}
-}
-
-// patched returns the value with a patch's fields laid over it. It lasts until the next call.
-func (t *Tick) patched(c *command, typ *Type, value unsafe.Pointer) unsafe.Pointer {
-	scratch := typ.scratch()
-	typ.copy(scratch, typ.orDefault(value))
-	t.patch(c, typ, scratch)
-	return scratch
-}
-
-func (t *Tick) patch(c *command, typ *Type, value unsafe.Pointer) {
-	link := t.links[t.arena[c.data]]
-	link.Write(typ.bytes(value), unsafe.Slice((*byte)(t.at(c.data+1)), link.View.Size))
-	t.resolveValue(typ, value)
-}
-
-// applySpawn also takes the puts that follow for the same entity, so that it goes
-// straight to its table. It returns how many it took.
-func (t *Tick) applySpawn(e Entity, spawn *command, rest []command) int {
-	w := t.world
-	bundle := w.bundles[spawn.data]
-	table, puts, patches := bundle.table, 0, false
-	for ; puts < len(rest) && rest[puts].entity == spawn.entity && rest[puts].op <= opPatch; puts++ {
-		table = w.including(table, w.types[rest[puts].typ])
-		patches = patches || rest[puts].op == opPatch
-	}
-	row := w.place(e, table)
-	if patches {
-		table.reset(row)
-	}
-	table.fill(row, bundle.values)
-	for i := range puts {
-		c := &rest[i]
-		typ := w.types[c.typ]
-		if column := table.column(typ); c.op == opPatch {
-			t.patch(c, typ, column.at(row))
-		} else {
-			column.set(row, t.resolveValue(typ, t.value(typ, c.data)))
-		}
-	}
-	w.finishSpawn(e, table, bundle, spawn.reason)
-	return puts
 }

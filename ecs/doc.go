@@ -10,7 +10,8 @@
 //   - Between ticks, use the World: [World.Spawn], [World.Put], [Component.Of],
 //     [World.Query], [World.Hash].
 //   - To host code that is known only at run time, use [World.Define], [Owner],
-//     [Tick.Batches] and the methods whose names end in Bytes.
+//     [Tick.Batches] and the methods whose names end in Bytes. Replace that code
+//     in a running world with [World.Draft] and [World.Adopt].
 //
 // A World is not safe for concurrent use. Mistakes in calling Go code, such as
 // reading a component that a system did not declare, panic.

@@ -50,12 +50,10 @@ const (
 func (s *slot) table() uint32 { return s.home >> ownerBits }
 func (s *slot) owner() uint32 { return s.home & (maxOwners - 1) }
 
-func (s *slot) moveTo(t *table, row int) { s.home, s.row = t.id<<ownerBits|s.owner(), uint32(row) }
-
 type removal struct {
 	entity Entity
 	tick   uint64
-	system int32 // -1 for the host
+	system *string // nil for the host
 	reason Reason
 }
 
@@ -87,27 +85,35 @@ func (es *entities) slot(e Entity) *slot {
 	return nil
 }
 
-func (es *entities) reserve(owner *Owner) Entity {
-	index := es.free
-	if index == noSlot {
-		index = uint32(len(es.slots))
-		es.slots = append(es.slots, slot{generation: 1, row: noSlot})
+// reserve fills handles with those of slots that are now the owner's.
+func (es *entities) reserve(owner *Owner, handles []Entity) {
+	slots, free := es.slots, es.free
+	for i := range handles {
+		if free == noSlot {
+			free, slots = uint32(len(slots)), append(slots, slot{generation: 1, row: noSlot})
+		}
+		s := &slots[free]
+		handles[i] = Entity(s.generation)<<32 | Entity(free)
+		free, s.home = s.row, owner.id
 	}
-	s := &es.slots[index]
-	es.free, s.home = s.row, owner.id
-	owner.entities++
-	return Entity(s.generation)<<32 | Entity(index)
+	es.slots, es.free = slots, free
+	owner.entities += len(handles)
 }
 
-func (w *World) release(e Entity) {
-	s := &w.slots[e.Index()]
-	w.owners[s.owner()].entities--
-	s.home = 0
-	// A slot that has run out of generations is never used again.
-	if s.generation < lastGeneration {
-		s.generation++
-		s.row, w.free = w.free, e.Index()
+// release frees the slots of entities that are in no table.
+func (w *World) release(run []command) {
+	slots, owners, free := w.slots, w.owners, w.free
+	for i := range run {
+		index := run[i].entity.Index()
+		s := &slots[index]
+		owners[s.owner()].entities--
+		// A slot that has run out of generations is never used again.
+		if s.generation < lastGeneration {
+			s.generation++
+			s.row, free = free, index
+		}
 	}
+	w.free = free
 }
 
 // GoneError tells that a handle names no entity, and why if it went recently.
@@ -137,8 +143,8 @@ func (w *World) WhyGone(e Entity) *GoneError {
 	for i := range w.removals {
 		if r := &w.removals[i]; r.entity == e && e != Nobody {
 			gone := &GoneError{Entity: e, Recent: true, Tick: r.tick, Reason: r.reason}
-			if r.system >= 0 {
-				gone.System = w.systems[r.system].Name
+			if r.system != nil {
+				gone.System = *r.system
 			}
 			return gone
 		}
@@ -146,11 +152,14 @@ func (w *World) WhyGone(e Entity) *GoneError {
 	return &GoneError{Entity: e}
 }
 
-func (w *World) noteRemoval(e Entity, reason Reason) {
-	r := &w.removals[w.removed%recentRemovals]
-	*r = removal{e, w.now, -1, reason}
+func (w *World) noteRemovals(run []command) {
+	r, at := removal{tick: w.now, reason: run[0].reason}, w.removed
 	if w.actor != nil {
-		r.system = int32(w.actor.index)
+		r.system = w.actor.name
 	}
-	w.removed++
+	for i := range run {
+		r.entity = run[i].entity
+		w.removals[(at+uint64(i))%recentRemovals] = r
+	}
+	w.removed += uint64(len(run))
 }

@@ -35,7 +35,7 @@ type queue struct {
 	spoiled []Entity
 }
 
-func newQueue(typ *Type) *queue { return &queue{rows: newTable([]*Type{typ})} }
+func newQueue(typ *Type) *queue { return &queue{rows: newTable(nowhere, []*Type{typ})} }
 
 func (q *queue) len() int                  { return len(q.rows.entities) }
 func (q *queue) at(row int) unsafe.Pointer { return q.rows.columns[0].at(row) }
@@ -73,7 +73,6 @@ func (q *queue) isFor(s *system, row int) bool {
 func (t *Type) subscribe(s *system) {
 	if t.channel == nil {
 		t.channel = &channel{typ: t, filling: newQueue(t), draining: newQueue(t), asked: newQueue(t)}
-		t.rewatch()
 	}
 	at := len(t.channel.handlers)
 	for s.On.kind == onEvent && at > 0 && t.channel.handlers[at-1].On.kind != onEvent {

@@ -34,9 +34,9 @@ func (s *system) resetGathered() *gathered {
 		for i, a := range s.Columns {
 			types[i] = a.typ
 		}
-		g.rows = newTable(types)
+		g.rows = newTable(nowhere, types)
 		if s.On.subject != nil {
-			g.subjects = newTable([]*Type{s.On.subject})
+			g.subjects = newTable(nowhere, []*Type{s.On.subject})
 		}
 	}
 	g.rows.entities, g.flags, g.origins = g.rows.entities[:0], g.flags[:0], g.origins[:0]
@@ -100,14 +100,6 @@ func (t *Tick) gather(g *gathered, source int) {
 	} else {
 		t.chunks = append(t.chunks, Chunk{table: g.rows, from: row, to: row + 1, tick: t, absent: absent})
 	}
-}
-
-// append is push for a table outside the world's storage.
-func (t *table) append(e Entity) int {
-	if t.full() {
-		t.grow()
-	}
-	return t.push(e)
 }
 
 func (t *Tick) collectEdits(g *gathered) {

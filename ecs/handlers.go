@@ -150,7 +150,7 @@ func (t *Tick) landReplacements() {
 		case c.op == opRemove:
 			removed = append(removed, c.typ)
 		case c.op == opPut && t.world.find(c.entity, typ) != nil:
-			t.world.put(c.entity, typ, t.resolveValue(typ, t.value(typ, c.data)))
+			t.world.put(typ, t.commands[i:i+1], &t.buffer)
 			c.op = opDone
 		}
 	}

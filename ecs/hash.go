@@ -18,7 +18,7 @@ func (w *World) Hash() uint64 {
 		sum += t.hash()
 	}
 	for _, typ := range w.types {
-		if typ.role == RoleResource && typ.schema != nil && !typ.schema.Equal(typ.bytes(typ.value), typ.schema.Default) {
+		if typ.role == RoleResource && typ.schema != nil && !typ.atDefault() {
 			scratch = typ.schema.AppendCanonical(scratch[:0], typ.bytes(typ.value))
 			sum += xxh3.HashSeed(scratch, xxh3.HashString(typ.name))
 		}

@@ -53,7 +53,7 @@ func (f *fixture) step(ticks int) {
 var roomy = ecs.Limits{Entities: 1e6, Archetypes: 1000, Bytes: 1 << 30}
 
 func (f *fixture) owner(name string, limits ecs.Limits) *ecs.Owner {
-	o, err := f.NewOwner(name, limits)
+	o, err := f.NewOwner(name, limits, nil)
 	f.must(err)
 	return o
 }

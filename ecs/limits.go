@@ -19,11 +19,9 @@ type Limits struct {
 // Owner is a party, such as a mod, whose systems and types are limited and can be switched off.
 type Owner struct {
 	Name string
-	// MayWrite says which components the owner's clones copy. Nil allows all.
-	MayWrite func(*Type) bool
 
-	id       uint32 // 0 is the host, which has no limits
-	limits   Limits
+	id uint32 // 0 is the host, which has no limits
+	terms
 	disabled bool
 
 	entities, archetypes int
@@ -33,12 +31,29 @@ type Owner struct {
 	planned int
 }
 
-// NewOwner adds an owner. A run that would take it past a limit fails, and nothing of it lands.
-func (w *World) NewOwner(name string, limits Limits) (*Owner, error) {
+type terms struct {
+	limits   Limits
+	writable func(*Type) bool
+}
+
+// NewOwner adds an owner. A run that would take it past a limit fails, and nothing
+// of it lands. Its clones copy only the components that it mayWrite; nil allows all.
+// In a draft, an owner with the same name as one before is that owner.
+func (w *World) NewOwner(name string, limits Limits, mayWrite func(*Type) bool) (*Owner, error) {
+	given := terms{limits, mayWrite}
+	if d := w.draft; d != nil {
+		if o := d.ownersByName[name]; o != nil {
+			d.terms[o] = given
+			return o, nil
+		}
+	}
 	if len(w.owners) == maxOwners {
 		return nil, fmt.Errorf("%s is one too many: a world holds %d mods", name, maxOwners-1)
 	}
-	o := &Owner{Name: name, id: uint32(len(w.owners)), limits: limits}
+	o := &Owner{Name: name, id: uint32(len(w.owners)), terms: given}
+	if w.draft != nil {
+		w.draft.terms[o] = given
+	}
 	w.owners = append(w.owners, o)
 	w.headroom = 0
 	return o, nil
@@ -52,7 +67,7 @@ func (o *Owner) Disabled() bool { return o.disabled }
 
 func (o *Owner) limited() bool { return o.id != 0 }
 
-func (o *Owner) mayWrite(typ *Type) bool { return o.MayWrite == nil || o.MayWrite(typ) }
+func (o *Owner) mayWrite(typ *Type) bool { return o.writable == nil || o.writable(typ) }
 
 // failOneOverLimit fails the first run that would take an owner past a limit, and reports whether there was one.
 func (w *World) failOneOverLimit(ticks []*Tick) bool {
@@ -89,7 +104,7 @@ func (w *World) failTooManySpawns(ticks []*Tick) bool {
 func (w *World) surelyFits(ticks []*Tick, commands int) bool {
 	const tooManyToBound = 16
 	var few [tooManyToBound]uint16
-	toggled, growth, room, clones := few[:0], int64(0), math.MaxInt, false
+	toggled, growth, room, unbounded := few[:0], int64(0), math.MaxInt, false
 	for _, t := range ticks {
 		if o := t.system.Owner; o.limited() && len(t.commands) > 0 {
 			room = min(room, o.limits.Archetypes-o.archetypes)
@@ -102,11 +117,12 @@ func (w *World) surelyFits(ticks []*Tick, commands int) bool {
 					toggled = append(toggled, c.typ)
 				}
 			case opSpawn:
-				growth += int64(w.bundles[c.data].table.rowBytes)
+				growth += int64(t.bundle(c).rowBytes)
+				unbounded = unbounded || t.bundle(c).table == nil
 			case opSend:
 				growth += timerBytes(w.types[c.typ])
 			case opClone:
-				clones = true
+				unbounded = true
 			}
 		}
 	}
@@ -116,7 +132,7 @@ func (w *World) surelyFits(ticks []*Tick, commands int) bool {
 	w.headroom -= growth
 	// A command makes at most one table, and toggling k components turns each table into at most 2^k.
 	fewTables := commands <= room || len(toggled) < tooManyToBound && len(w.tables)*(1<<len(toggled)-1) <= room
-	return !clones && fewTables && w.headroom >= 0
+	return !unbounded && fewTables && w.headroom >= 0
 }
 
 func (w *World) measureBytes() {
@@ -125,7 +141,9 @@ func (w *World) measureBytes() {
 	}
 	for _, t := range w.tables {
 		for i := range t.stored {
-			t.stored[i].typ.owner.bytes += int64(len(t.entities)) * int64(t.stored[i].size)
+			if c := &t.stored[i]; c.typ.owner != nil { // a history has none
+				c.typ.owner.bytes += int64(len(t.entities)) * int64(c.size)
+			}
 		}
 	}
 	w.headroom = math.MaxInt64
@@ -137,7 +155,8 @@ func (w *World) measureBytes() {
 // rehearsal follows each entity through a commit's commands without moving it.
 type rehearsal struct {
 	*World
-	homes map[Entity]*table // nil for one that has gone
+	homes        map[Entity]*table // nil for one that has gone
+	bundleTables map[*Bundle]*table
 	// overdrawn is an owner that the last command took past its bytes.
 	overdrawn *Owner
 }
@@ -149,7 +168,7 @@ func (w *World) rehearse(ticks []*Tick) (failed bool) {
 		w.dropTablesFrom(tables)
 		w.actor, w.headroom = actor, 0
 	}()
-	r := rehearsal{World: w, homes: map[Entity]*table{}}
+	r := rehearsal{World: w, homes: map[Entity]*table{}, bundleTables: map[*Bundle]*table{}}
 	for _, t := range ticks {
 		w.actor = t.system
 		o := t.system.Owner
@@ -179,7 +198,12 @@ func (r *rehearsal) follow(t *Tick, c command) {
 	typ, home := r.types[c.typ], r.home(c.entity)
 	switch c.op {
 	case opSpawn:
-		r.enter(c.entity, r.bundles[c.data].table)
+		// A table that is made here is dropped again, so the bundle must not keep it.
+		b := t.bundle(&c)
+		if r.bundleTables[b] == nil {
+			r.bundleTables[b] = r.tableOf(slices.Clone(b.types))
+		}
+		r.enter(c.entity, r.bundleTables[b])
 	case opClone:
 		if source := r.home(Entity(t.arena[c.data])); source != nil {
 			r.enter(c.entity, r.clonedTable(source, t.system.Owner))

@@ -92,8 +92,8 @@ func TestChurnWithinTheLimitsIsNeverRefused(t *testing.T) {
 func TestAClonerCopiesOnlyWhatItMayWrite(t *testing.T) {
 	w := newFixture(t, ecs.Options{})
 	gold, name := ecs.NewComponent[number](w.World, "gold"), ecs.NewComponent[number](w.World, "name")
-	forger := w.owner("forger", roomy)
-	forger.MayWrite = func(typ *ecs.Type) bool { return typ != gold.Type() }
+	forger, err := w.NewOwner("forger", roomy, func(typ *ecs.Type) bool { return typ != gold.Type() })
+	w.must(err)
 	rich := w.Spawn(gold.Value(number{100}), name.Value(number{1}))
 	w.add(ecs.System{Name: "forge", Owner: forger, Run: func(t *ecs.Tick) { t.Clone(rich, ecs.ReasonSpawn) }})
 	w.step(1)

@@ -37,12 +37,14 @@ func (o *overlay) find(w *World, e Entity, typ *Type) unsafe.Pointer {
 	return w.find(e, typ)
 }
 
-func (o *overlay) note(t *Tick, c command) {
-	w, e := t.world, c.entity
+// noteLast shows the run the command that it has just recorded.
+func (t *Tick) noteLast() {
+	o, w, c := &t.overlay, t.world, t.commands[len(t.commands)-1]
+	e := c.entity
 	switch typ := w.types[c.typ]; c.op {
 	case opSpawn:
 		o.exists[e] = true
-		for _, v := range w.bundles[c.data].values {
+		for _, v := range t.bundle(&c).values {
 			o.values[componentOf{e, v.typ}] = v.data
 		}
 	case opClone:

@@ -18,7 +18,13 @@ type Query struct {
 }
 
 // Query returns a query for the filter. Make it once and keep it.
-func (w *World) Query(filter Filter) *Query { return &Query{world: w, filter: filter} }
+func (w *World) Query(filter Filter) *Query {
+	q := &Query{world: w, filter: filter}
+	if w.draft != nil {
+		w.draft.queries = append(w.draft.queries, q)
+	}
+	return q
+}
 
 // Filter returns what the query was made from.
 func (q *Query) Filter() Filter { return q.filter }

@@ -1,14 +1,8 @@
 package ecs
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
-
-	"github.com/modhost/modhost/internal/suggest"
 )
 
 // The groups that every world has, in the order in which they run.
@@ -24,6 +18,8 @@ type Group struct {
 	// Group is the group that this one is inside. It defaults to [Update].
 	Group         string
 	Before, After []string
+	// Owner is nil for the host's own groups.
+	Owner *Owner
 }
 
 // node is a system, or a group if system is nil.
@@ -32,14 +28,19 @@ type node struct {
 	before, after []string
 	system        *system
 	outermost     bool
+	// owned is false for the host's. Those are late if they were added after any owner.
+	owned, late bool
 }
 
 type schedule struct {
-	systems         []*system
+	// systems are as they were added, and order as they run.
+	systems, order  []*system
 	nodes           []node
 	nodesByName     map[string]int
 	started         bool
 	startup, stages []*stage
+	// startedUp holds the names of the start-up systems that have run.
+	startedUp map[string]bool
 }
 
 func (sc *schedule) init() {
@@ -49,25 +50,27 @@ func (sc *schedule) init() {
 		{name: Late, outermost: true, after: []string{Update}},
 	}
 	sc.nodesByName = map[string]int{Early: 0, Update: 1, Late: 2}
+	sc.startedUp = map[string]bool{}
 }
 
 // AddGroup adds a group.
 func (w *World) AddGroup(g Group) error {
-	if err := w.addNode(node{name: g.Name, group: g.Group, before: g.Before, after: g.After}); err != nil {
+	if err := w.addNode(node{name: g.Name, group: g.Group, before: g.Before, after: g.After, owned: g.Owner != nil}); err != nil {
 		return fmt.Errorf("group %q: %w", g.Name, err)
 	}
 	return nil
 }
 
-func (sc *schedule) addNode(n node) error {
-	if sc.started {
+func (w *World) addNode(n node) error {
+	n.late = len(w.owners) > 1
+	if w.started {
 		return errors.New("the world has started; add it before the first tick")
 	}
-	if _, taken := sc.nodesByName[n.name]; taken || n.name == "" {
+	if _, taken := w.nodesByName[n.name]; taken || n.name == "" {
 		return errors.New("it needs a name that no other system or group has")
 	}
-	sc.nodesByName[n.name] = len(sc.nodes)
-	sc.nodes = append(sc.nodes, n)
+	w.nodesByName[n.name] = len(w.nodes)
+	w.nodes = append(w.nodes, n)
 	return nil
 }
 
@@ -76,6 +79,12 @@ func (sc *schedule) addNode(n node) error {
 func (w *World) Start() error {
 	if w.started {
 		return nil
+	}
+	if d := w.draft; d != nil {
+		for _, n := range d.late {
+			w.readd(n)
+		}
+		d.late = nil
 	}
 	graph, err := w.orderGraph()
 	if err != nil {
@@ -86,26 +95,46 @@ func (w *World) Start() error {
 		return err
 	}
 	for _, s := range order {
-		if !s.Spatial {
-			continue
-		}
-		if w.spatial.position == nil {
+		if s.Spatial && w.spatial.position == nil {
 			return fmt.Errorf("system %q is spatial, but no component is indexed; call IndexPositions", s.Name)
 		}
-		w.spatial.activate()
 	}
 	for _, s := range order {
-		switch s.On.kind {
-		case onTick:
-			w.stages = graph.place(w.stages, s)
-		case onStartup:
-			w.startup = graph.place(w.startup, s)
-		default:
-			s.On.subject.subscribe(s)
+		switch {
+		case s.On.kind == onTick:
+			w.stages = graph.place(w.stages, s, w.spatial.position)
+		case s.On.kind == onStartup && !w.startedUp[s.Name]:
+			w.startup = graph.place(w.startup, s, w.spatial.position)
 		}
 	}
-	w.started = true
+	w.order, w.started = order, true
+	if w.draft == nil {
+		w.install()
+	}
 	return nil
+}
+
+// install connects the systems to the types that they follow.
+func (w *World) install() {
+	for _, typ := range w.types {
+		if typ.channel != nil {
+			typ.channel = nil
+		}
+	}
+	for _, s := range w.order {
+		for _, c := range s.Changed {
+			s.changes = append(s.changes, changeFilter{tracker: w.track(c.Type())})
+		}
+		if s.On.subject != nil {
+			s.On.subject.subscribe(s)
+		}
+		if s.Spatial {
+			w.spatial.activate()
+		}
+	}
+	for _, t := range w.tables {
+		t.listWatched()
+	}
 }
 
 // Stages returns the names of the systems that run on the tick, a stage at a time.
@@ -117,113 +146,4 @@ func (w *World) Stages() [][]string {
 		}
 	}
 	return names
-}
-
-// orderGraph has two points for each node, its start (even) and its end (odd),
-// so that a group can enclose its members.
-type orderGraph struct {
-	*schedule
-	// earlier lists, for each point, the points that must come before it.
-	earlier [][]int
-}
-
-func start(node int) int { return 2 * node }
-func end(node int) int   { return 2*node + 1 }
-
-func (sc *schedule) orderGraph() (*orderGraph, error) {
-	g := &orderGraph{sc, make([][]int, 2*len(sc.nodes))}
-	var problems []error
-	find := func(from node, name string, use func(other int)) {
-		if other, ok := sc.nodesByName[name]; ok {
-			use(other)
-			return
-		}
-		problems = append(problems, fmt.Errorf("%q is ordered by %q, which is no system or group%s",
-			from.name, name, suggest.Hint(name, maps.Keys(sc.nodesByName))))
-	}
-	for i, n := range sc.nodes {
-		g.order(start(i), end(i))
-		for _, name := range n.before {
-			find(n, name, func(other int) { g.order(end(i), start(other)) })
-		}
-		for _, name := range n.after {
-			find(n, name, func(other int) { g.order(end(other), start(i)) })
-		}
-		if n.outermost {
-			continue
-		}
-		find(n, cmp.Or(n.group, Update), func(group int) {
-			if sc.nodes[group].system != nil {
-				problems = append(problems, fmt.Errorf("%q is put in %q, which is a system; use a group", n.name, n.group))
-			}
-			g.order(start(group), start(i))
-			g.order(end(i), end(group))
-		})
-	}
-	return g, errors.Join(problems...)
-}
-
-func (g *orderGraph) order(first, second int) { g.earlier[second] = append(g.earlier[second], first) }
-
-// sort takes the systems in the order in which they were added, each as soon as
-// all that must come before it has been taken.
-func (g *orderGraph) sort() (order []*system, err error) {
-	done, onPath := make([]bool, len(g.earlier)), make([]bool, len(g.earlier))
-	var path []int
-	var visit func(point int)
-	visit = func(point int) {
-		if onPath[point] && err == nil {
-			err = g.cycle(path[slices.Index(path, point):])
-		}
-		if done[point] || err != nil {
-			return
-		}
-		path, onPath[point] = append(path, point), true
-		slices.Sort(g.earlier[point])
-		for _, earlier := range g.earlier[point] {
-			visit(earlier)
-		}
-		path, onPath[point], done[point] = path[:len(path)-1], false, true
-		if s := g.nodes[point/2].system; s != nil && point == end(point/2) {
-			order = append(order, s)
-		}
-	}
-	for i := range g.nodes {
-		visit(end(i))
-	}
-	return order, err
-}
-
-func (g *orderGraph) cycle(points []int) error {
-	var names []string
-	for _, point := range slices.Backward(points) {
-		names = append(names, fmt.Sprintf("%q", g.nodes[point/2].name))
-	}
-	names = slices.Compact(append(names, names[0]))
-	if len(names) == 1 {
-		names = append(names, names[0])
-	}
-	return fmt.Errorf("systems are ordered in a cycle: %s; drop one Before or After, or change a group", strings.Join(names, " before "))
-}
-
-// place adds a system to the last stage if it can run beside all that are there, or else to a new one.
-func (g *orderGraph) place(stages []*stage, s *system) []*stage {
-	precedes := make([]bool, len(g.earlier))
-	g.markEarlier(start(g.nodesByName[s.Name]), precedes)
-	apart := func(other *system) bool { return s.conflicts(other) || precedes[end(g.nodesByName[other.Name])] }
-	if len(stages) == 0 || slices.ContainsFunc(stages[len(stages)-1].systems, apart) {
-		stages = append(stages, &stage{})
-	}
-	last := stages[len(stages)-1]
-	last.systems = append(last.systems, s)
-	return stages
-}
-
-func (g *orderGraph) markEarlier(point int, marked []bool) {
-	for _, earlier := range g.earlier[point] {
-		if !marked[earlier] {
-			marked[earlier] = true
-			g.markEarlier(earlier, marked)
-		}
-	}
 }

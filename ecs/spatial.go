@@ -44,7 +44,6 @@ func allFloat32(s *schema.Schema) bool {
 // activate starts following the component, which a world with no spatial system never pays for.
 func (x *spatialIndex) activate() {
 	x.position.indexed = true
-	x.position.rewatch()
 	x.position.touch()
 }
 

@@ -21,6 +21,16 @@ type stage struct {
 	work time.Duration
 }
 
+func (w *World) startUp() {
+	for _, st := range w.startup {
+		for _, s := range st.systems {
+			w.startedUp[s.Name] = true
+		}
+	}
+	w.runStages(w.startup)
+	w.startup = nil
+}
+
 func (w *World) runStages(stages []*stage) {
 	for _, st := range stages {
 		st.jobs = st.jobs[:0]

@@ -10,31 +10,41 @@ type Bundle struct {
 	// OnSpawn, if set, is called for each new entity, before the hooks of [World.Watch] and under their rules.
 	OnSpawn func(Entity)
 
-	id     uint32
-	table  *table
-	values []Value
+	values   []Value
+	types    []*Type // by id
+	rowBytes int
+	table    *table // nil until it is first spawned
 }
 
-// Bundle prepares a bundle, which lasts as long as the world. Call it outside systems.
+// Bundle prepares a bundle. Make it once and keep it.
 func (w *World) Bundle(values ...Value) *Bundle {
-	types := make([]*Type, len(values))
-	for i, v := range values {
-		types[i] = v.typ
+	b := &Bundle{values: slices.Clone(values)}
+	for _, v := range values {
+		b.types, b.rowBytes = append(b.types, v.typ), b.rowBytes+int(v.typ.size)
 	}
-	slices.SortFunc(types, byID)
-	b := &Bundle{id: uint32(len(w.bundles)), table: w.tableOf(slices.Compact(types)), values: slices.Clone(values)}
-	w.bundles = append(w.bundles, b)
+	slices.SortFunc(b.types, byID)
+	b.types = slices.Compact(b.types)
 	return b
 }
 
-// RowBytes returns the size of an entity made from the bundle.
-func (b *Bundle) RowBytes() int { return b.table.rowBytes }
+// RowBytes returns the size of the bundle's components.
+func (b *Bundle) RowBytes() int { return b.rowBytes }
+
+func (w *World) tableFor(b *Bundle) *table {
+	if b.table == nil {
+		b.table = w.tableOf(slices.Clone(b.types))
+	}
+	return b.table
+}
 
 // find returns the entity's component, or nil.
-func (w *World) find(e Entity, typ *Type) unsafe.Pointer {
-	if s := w.slot(e); s != nil {
-		if c := w.tables[s.table()].column(typ); c != nil {
-			return c.at(int(s.row))
+func (w *World) find(e Entity, typ *Type) unsafe.Pointer { return typ.find(w.slots, e) }
+
+func (t *Type) find(slots []slot, e Entity) unsafe.Pointer {
+	if i := int(uint32(e)); i < len(slots) {
+		s := &slots[i]
+		if table := int(s.home >> ownerBits); s.generation == uint32(e>>32) && table < len(t.columns) && t.columns[table] != nil {
+			return unsafe.Add(t.columns[table].data, uintptr(s.row)*t.size)
 		}
 	}
 	return nil
@@ -50,14 +60,8 @@ func (w *World) locate(e Entity) *table {
 
 // place gives a reserved entity a row, whose columns the caller must fill.
 func (w *World) place(e Entity, t *table) int {
-	if t.full() {
-		w.grow(t)
-	}
-	row := t.push(e)
-	w.slots[e.Index()].moveTo(t, row)
 	w.live++
-	w.moves++
-	return row
+	return w.arrive(t, []command{{entity: e}})
 }
 
 func (w *World) finishSpawn(e Entity, t *table, b *Bundle, reason Reason) {
@@ -83,7 +87,7 @@ func (w *World) clonedTable(source *table, owner *Owner) *table {
 func (w *World) clone(e, source Entity, owner *Owner, reason Reason) {
 	from := w.locate(source)
 	if from == nil {
-		w.release(e)
+		w.release([]command{{entity: e}})
 		return
 	}
 	t := w.clonedTable(from, owner)
@@ -92,77 +96,86 @@ func (w *World) clone(e, source Entity, owner *Owner, reason Reason) {
 	for _, typ := range t.types {
 		t.column(typ).set(row, w.find(source, typ))
 	}
-	w.finishSpawn(e, t, w.bundles[0], reason)
+	w.finishSpawn(e, t, w.emptyBundle, reason)
 }
 
-func (w *World) despawn(e Entity, reason Reason) {
+// despawn, put and remove each carry out the first command, and as many of those
+// after it as they can at once. They return how many that was. Whoever watches a
+// component must find the world whole, so runs that involve one are cut short.
+
+func (w *World) despawn(run []command) int {
+	e := run[0].entity
 	t := w.locate(e)
 	if t == nil {
-		return
+		return 1
 	}
 	for _, typ := range t.watched {
-		w.notify(e, typ, reason)
+		if !typ.heard() {
+			typ.touch()
+			continue
+		}
+		run = run[:1]
+		w.notify(e, typ, run[0].reason)
 	}
-	w.vacate(t, w.slots[e.Index()].row)
-	w.release(e)
-	w.live--
-	w.noteRemoval(e, reason)
+	return w.erase(t, run)
 }
 
-// vacate removes a row. It leaves the slot of the row's own entity for the caller to set.
-func (w *World) vacate(t *table, row uint32) {
-	w.slots[t.swapRemove(int(row)).Index()].row = row
-	w.moves++
-}
-
-func (w *World) put(e Entity, typ *Type, value unsafe.Pointer) {
-	from := w.locate(e)
+// put finds each command's value in values.
+func (w *World) put(typ *Type, run []command, values *buffer) int {
+	first := &run[0]
+	from := w.locate(first.entity)
 	if from == nil {
-		return
+		return 1
 	}
-	if c := from.column(typ); c != nil {
-		c.set(int(w.slots[e.Index()].row), value)
-		typ.touch()
-		return
+	if from.has(typ) {
+		if first.op == opAdd {
+			return 1
+		}
+		return w.replace(typ, run, values)
 	}
-	w.move(e, from, typ, value)
+	if typ.heard() {
+		run = run[:1]
+	}
+	moved, added := w.move(from, typ, run)
+	values.copyValues(typ, added, run[:moved])
 	if typ.watched() {
-		w.notify(e, typ, ReasonAttach)
+		w.notify(first.entity, typ, ReasonAttach)
 	}
+	return moved
 }
 
-func (w *World) remove(e Entity, typ *Type) {
+func (w *World) replace(typ *Type, run []command, values *buffer) (n int) {
+	for slots := w.slots; n < len(run) && run[n].like(&run[0]); n++ {
+		value := typ.find(slots, run[n].entity)
+		if value == nil {
+			break
+		}
+		typ.copy(value, values.value(typ, run[n].data))
+	}
+	typ.touch()
+	return n
+}
+
+func (w *World) remove(typ *Type, run []command) int {
+	e := run[0].entity
 	from := w.locate(e)
 	if from == nil || !from.has(typ) {
-		return
+		return 1
 	}
 	if typ.watched() {
 		w.notify(e, typ, ReasonDetach)
 	}
-	w.move(e, from, typ, nil)
+	if typ.heard() {
+		run = run[:1]
+	}
+	moved, _ := w.move(from, typ, run)
+	return moved
 }
 
-// move takes an entity to the table with one component more, which gets the value, or one less.
-func (w *World) move(e Entity, from *table, typ *Type, value unsafe.Pointer) {
-	edge := w.toggle(from, typ)
-	to := edge.to
-	if to.full() {
-		w.grow(to)
-	}
-	s := &w.slots[e.Index()]
-	row := to.push(e)
-	for i, source := range edge.sources {
-		switch c := &to.stored[i]; {
-		case source >= 0:
-			c.set(row, from.stored[source].at(int(s.row)))
-		case c.typ == typ:
-			c.set(row, value)
-		default:
-			c.set(row, c.typ.defaults)
-		}
-	}
-	w.vacate(from, s.row)
-	s.moveTo(to, row)
+// putOne is put for a value that is in no buffer.
+func (w *World) putOne(e Entity, typ *Type, value unsafe.Pointer) {
+	w.direct.reset(0)
+	w.put(typ, []command{{entity: e, op: opPut, data: w.direct.storeValue(typ, value)}}, &w.direct)
 }
 
 func (w *World) notify(e Entity, typ *Type, reason Reason) {

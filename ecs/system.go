@@ -133,7 +133,9 @@ const (
 // system is a System with what the world works out from it, and its current run.
 type system struct {
 	System
-	index       int
+	index int
+	// name is what records of removals point to, so that they do not keep the system.
+	name        *string
 	permissions []permission // by type id
 	written     []*Type      // columns
 	resources   []*Type      // written ones
@@ -152,7 +154,7 @@ const maxBatchBytes = 1 << 20
 
 // AddSystem adds a system. Among systems that nothing else orders, the one added first runs first.
 func (w *World) AddSystem(declared System) error {
-	s := &system{System: declared, index: len(w.systems)}
+	s := &system{System: declared, index: len(w.systems), name: new(declared.Name)}
 	if s.Owner == nil {
 		s.Owner = w.owners[0]
 	}
@@ -161,14 +163,15 @@ func (w *World) AddSystem(declared System) error {
 	s.Serial = s.Serial || s.On.subject != nil && len(s.written) > 0
 	err := errors.Join(s.checkAccess(), s.checkTrigger())
 	if err == nil {
-		err = w.addNode(node{name: s.Name, group: s.Group, before: s.Before, after: s.After, system: s})
+		err = w.addNode(node{name: s.Name, group: s.Group, before: s.Before, after: s.After, system: s, owned: s.Owner.limited()})
 	}
 	if err != nil {
 		return fmt.Errorf("system %q: %w", s.Name, err)
 	}
 	w.systems = append(w.systems, s)
 	s.sizeBatches(w.options.BatchRows)
-	return w.compileQuery(s)
+	w.compileQuery(s)
+	return nil
 }
 
 func (s *system) grantPermissions() {
@@ -264,9 +267,9 @@ func (s *system) sizeBatches(limit int) {
 	}
 }
 
-func (w *World) compileQuery(s *system) error {
+func (w *World) compileQuery(s *system) {
 	if !s.HasQuery() {
-		return nil
+		return
 	}
 	required := slices.Clone(s.Changed)
 	for _, a := range s.Columns {
@@ -279,23 +282,16 @@ func (w *World) compileQuery(s *system) error {
 		filter = And(filter, Not(Has(hidden)))
 	}
 	s.query = w.Query(filter)
-	for _, c := range s.Changed {
-		if err := w.track(c.Type()); err != nil {
-			return err
-		}
-		s.changes = append(s.changes, changeFilter{tracker: c.Type().tracker})
-	}
-	return nil
 }
 
-// conflicts reports whether one of the two writes something that the other touches.
-func (s *system) conflicts(other *system) bool {
-	return s.Serial || other.Serial || s.disturbs(other) || other.disturbs(s)
+// conflicts reports whether one of the two writes something that the other touches. Spatial systems read position.
+func (s *system) conflicts(other *system, position *Type) bool {
+	return s.Serial || other.Serial || s.disturbs(other, position) || other.disturbs(s, position)
 }
 
-func (s *system) disturbs(other *system) bool {
+func (s *system) disturbs(other *system, position *Type) bool {
 	return slices.ContainsFunc(slices.Concat(s.written, s.resources), func(typ *Type) bool {
-		return other.may(typ, readable) || other.Spatial && typ.indexed ||
-			slices.ContainsFunc(other.changes, func(c changeFilter) bool { return c.typ == typ })
+		return other.may(typ, readable) || other.Spatial && typ == position ||
+			slices.ContainsFunc(other.Changed, func(c Typed) bool { return c.Type() == typ })
 	})
 }

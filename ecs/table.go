@@ -46,8 +46,9 @@ func (c *column) shadowAt(row int) unsafe.Pointer { return unsafe.Add(c.shadow, 
 
 func (c *column) set(row int, from unsafe.Pointer) { c.typ.copy(c.at(row), from) }
 
-func newTable(types []*Type) *table {
-	t := &table{types: types, rowBytes: int(unsafe.Sizeof(Nobody))}
+// newTable makes one of the world's tables, or with the id nowhere, one that slots never point to.
+func newTable(id uint32, types []*Type) *table {
+	t := &table{id: id, types: types, rowBytes: int(unsafe.Sizeof(Nobody))}
 	for _, typ := range types {
 		t.addColumn(typ)
 	}
@@ -65,14 +66,37 @@ func (t *table) addColumn(typ *Type) {
 	if missing := typ.id + 1 - len(t.index); missing > 0 {
 		t.index = append(t.index, make([]uint16, missing)...)
 	}
-	for i := at; i < len(t.columns); i++ {
-		t.index[t.columns[i].typ.id] = uint16(i + 1)
+	t.reindex()
+}
+
+func (t *table) removeColumn(typ *Type) {
+	at, stored := t.position(typ), len(t.stored)
+	if typ.size > 0 {
+		stored--
+	}
+	t.columns = slices.Delete(t.columns, at, at+1)
+	t.stored = t.columns[:stored]
+	t.rowBytes -= int(typ.size)
+	t.index[typ.id] = 0
+	t.reindex()
+}
+
+func (t *table) reindex() {
+	for i := range t.columns {
+		typ := t.columns[i].typ
+		t.index[typ.id] = uint16(i + 1)
+		if t.id != nowhere {
+			typ.columns = append(typ.columns, make([]*column, max(0, int(t.id)+1-len(typ.columns)))...)
+			typ.columns[t.id] = &t.columns[i]
+		}
 	}
 }
 
 func (t *table) listWatched() {
 	t.watched = slices.DeleteFunc(slices.Clone(t.types), func(typ *Type) bool { return !typ.watched() })
 }
+
+func (t *table) heard() bool { return slices.ContainsFunc(t.watched, (*Type).heard) }
 
 // position returns the index of the type's column, or -1.
 func (t *table) position(typ *Type) int {
@@ -91,15 +115,15 @@ func (t *table) column(typ *Type) *column {
 	return nil
 }
 
-func (t *table) full() bool { return len(t.entities) == cap(t.entities) }
-
 func (t *table) grow() { t.resize(max(8, 2*cap(t.entities))) }
 
-// push adds a row whose columns hold anything. The table must not be full.
-func (t *table) push(e Entity) int {
+// append adds a row, whose columns hold anything, to a table that slots do not point to.
+func (t *table) append(e Entity) int {
 	row := len(t.entities)
-	t.entities = t.entities[:row+1]
-	t.entities[row] = e
+	if row == cap(t.entities) {
+		t.grow()
+	}
+	t.entities = append(t.entities, e)
 	t.peak = max(t.peak, row+1)
 	return row
 }
@@ -118,22 +142,6 @@ func (t *table) reset(row int) {
 	for i := range t.stored {
 		t.stored[i].set(row, t.stored[i].typ.defaults)
 	}
-}
-
-// swapRemove moves the last row into the given one, and returns the entity that was last.
-func (t *table) swapRemove(row int) Entity {
-	last := len(t.entities) - 1
-	for i := range t.stored {
-		c := &t.stored[i]
-		c.set(row, c.at(last))
-		if c.typ.assign != nil {
-			c.set(last, c.typ.defaults) // let go of what it points to
-		}
-	}
-	moved := t.entities[last]
-	t.entities[row] = moved
-	t.entities = t.entities[:last]
-	return moved
 }
 
 func (t *table) resize(capacity int) {

@@ -12,6 +12,10 @@ import (
 type Tick struct {
 	world  *World
 	system *system
+	// These repeat what look-ups need from the world and the system. For a serial system, direct is empty.
+	slots  []slot
+	direct []permission
+	serial bool
 	// The tick covers rows from up to to of its system's spans, or of events, and has yielded those up to done.
 	from, done, to int
 	chunks         []Chunk
@@ -39,7 +43,9 @@ func (t *Tick) begin(s *system, part, from, to int) {
 	t.system, t.from, t.done, t.to = s, from, from, to
 	t.err, t.abandoned, t.events, t.edits, t.prepared = nil, false, nil, t.edits[:0], 0
 	t.buffer.reset(part)
+	t.slots, t.direct, t.serial = t.world.slots, s.permissions, s.Serial
 	if s.Serial {
+		t.direct = nil
 		t.overlay.reset()
 	}
 	if s.Spatial {
@@ -114,15 +120,24 @@ func (t *Tick) undeclared(typ *Type, p permission) {
 }
 
 func (t *Tick) find(e Entity, typ *Type) unsafe.Pointer {
-	if t.system.Serial {
+	if t.serial {
 		return t.overlay.find(t.world, e, typ)
 	}
 	return t.world.find(e, typ)
 }
 
+// get is find for a system that may not have declared the type.
+func (t *Tick) get(e Entity, typ *Type) unsafe.Pointer {
+	if typ.id < len(t.direct) && t.direct[typ.id] != 0 {
+		return typ.find(t.slots, e)
+	}
+	t.require(typ, readable)
+	return t.find(e, typ)
+}
+
 // Alive reports whether the entity exists.
 func (t *Tick) Alive(e Entity) bool {
-	if t.system.Serial {
+	if t.serial {
 		if exists, touched := t.overlay.exists[e]; touched {
 			return exists
 		}
@@ -132,7 +147,7 @@ func (t *Tick) Alive(e Entity) bool {
 
 // Matches reports whether the entity exists and matches the query.
 func (t *Tick) Matches(e Entity, q *Query) bool {
-	if t.system.Serial {
+	if t.serial {
 		if exists, touched := t.overlay.exists[e]; touched {
 			return exists && q.filter.match(func(typ *Type) bool { return t.find(e, typ) != nil })
 		}
@@ -147,17 +162,17 @@ func (t *Tick) Matches(e Entity, q *Query) bool {
 // component, both are zeros.
 func (t *Tick) GetBytes(typ *Type, link *schema.Link, entities []Entity, found []uint32, rows []byte) {
 	t.require(typ, readable)
-	size, straight := link.View.Size, link.Identical()
+	size := link.View.Size
+	if link.Identical() && !t.serial && typ.kernel.gather != nil && len(entities) > 0 {
+		typ.kernel.gather(typ, unsafe.Pointer(unsafe.SliceData(rows[:len(entities)*size])), found, t.slots, entities)
+		return
+	}
 	for i, e := range entities {
 		row := rows[i*size:][:size]
-		switch value := t.find(e, typ); {
-		case value == nil:
+		if value := t.find(e, typ); value == nil {
 			found[i] = 0
 			clear(row)
-		case straight:
-			found[i] = 1
-			typ.copy(unsafe.Pointer(unsafe.SliceData(row)), value)
-		default:
+		} else {
 			found[i] = 1
 			link.Read(row, typ.bytes(value))
 		}

@@ -68,6 +68,21 @@ func timerBytes(typ *Type) int64 { return int64(typ.size) + timerOverhead }
 
 func (a *alarm) value(d delayed) []byte { return a.values[d.value:][:d.typ.size] }
 
+// migrate changes the waiting events of a type that has been replaced.
+func (ts *timers) migrate(r replacement) {
+	for _, a := range ts.due {
+		for i := range a.events {
+			if d := &a.events[i]; d.typ == r.was {
+				before, at := a.value(*d), len(a.values)
+				a.values = append(a.values, r.now.schema.Default...)
+				r.migration.Apply(a.values[at:], before)
+				d.typ, d.value = r.now, at
+				d.sender.timerBytes += timerBytes(r.now) - timerBytes(r.was)
+			}
+		}
+	}
+}
+
 func (ts *timers) fire(w *World) {
 	a := ts.due[w.now]
 	if a == nil {

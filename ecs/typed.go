@@ -57,7 +57,7 @@ func NewResource[T any](w *World, name string, options ...Option) Resource[T] {
 }
 
 // ComponentOf returns a typed handle to a component that is already defined, such
-// as a mod's. T must have the same fields in the same layout.
+// as a mod's. T must have the same fields in the same layout, which [World.Adopt] then refuses to change.
 func ComponentOf[T any](w *World, name string) (Component[T], error) {
 	h, err := bind[T](w, name, RoleComponent)
 	return Component[T]{h}, err
@@ -88,6 +88,7 @@ func bind[T any](w *World, name string, role Role) (h handle[T], err error) {
 	if err == nil && !link.Identical() {
 		err = fmt.Errorf("%v does not have all the fields of %s in the same order", reflect.TypeFor[T](), name)
 	}
+	typ.bound = typ.bound || err == nil
 	return handle[T]{typ}, err
 }
 
@@ -135,7 +136,7 @@ func (c Component[T]) Write(chunk Chunk) []T {
 }
 
 func rows[T any](c *column, chunk Chunk) []T {
-	if c == nil {
+	if c == nil || chunk.Len() == 0 {
 		return nil
 	}
 	return unsafe.Slice((*T)(c.at(chunk.from)), chunk.Len())
@@ -147,10 +148,7 @@ func (c Component[T]) Observed(chunk Chunk) []T { return rows[T](chunk.subject(c
 
 // Get returns any entity's component, which must not be written, or nil. The
 // system must have declared it.
-func (c Component[T]) Get(t *Tick, e Entity) *T {
-	t.require(c.typ, readable)
-	return (*T)(t.find(e, c.typ))
-}
+func (c Component[T]) Get(t *Tick, e Entity) *T { return (*T)(t.get(e, c.typ)) }
 
 // ErrAbsent is why [Component.Of] fails for an entity that lacks the component.
 var ErrAbsent = errors.New("no such component")
@@ -188,7 +186,7 @@ func (h handle[T]) store(t *Tick, value T) uint32 {
 		return t.box(h.Value(value).data)
 	}
 	at, data := t.allocate(unsafe.Sizeof(value))
-	copy(unsafe.Slice((*byte)(data), unsafe.Sizeof(value)), schema.Bytes(&value))
+	*(*T)(data) = value
 	return at
 }
 

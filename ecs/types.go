@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -40,12 +39,18 @@ type TypeSpec struct {
 	ReadOnly bool
 	// Cancellable lets handlers change or cancel an event.
 	Cancellable bool
+	// Former is the name that the type had before, and Renames is that of [schema.NewMigration]. Both are for drafts.
+	Former  string
+	Renames map[string]string
 }
 
 // Type is a component, event, resource or action of one world.
 type Type struct {
 	id   int
 	size uintptr
+	// columns holds the type's column in each table, by the table's id, or nil.
+	columns []*column
+	kernel  kernel
 	// assign and allocate are set only for Go types that hold pointers.
 	assign   func(to, from unsafe.Pointer)
 	allocate func(rows int) unsafe.Pointer
@@ -57,7 +62,9 @@ type Type struct {
 	readOnly    bool
 	cancellable bool
 	hasEntities bool
-	defaults    unsafe.Pointer
+	// bound says that Go code relies on the layout, so that no draft may change it.
+	bound    bool
+	defaults unsafe.Pointer
 
 	tables  []*table             // those with this component
 	channel *channel             // its handlers or observers, if it has any
@@ -98,14 +105,20 @@ func (w *World) Define(spec TypeSpec) (*Type, error) {
 		readOnly: spec.ReadOnly, cancellable: spec.Cancellable, hasEntities: s.HasEntities(),
 	}
 	t.defaults = t.ValueBytes(s.Default).data
+	if w.draft != nil {
+		return w.redefine(t, spec)
+	}
 	return t, w.register(t)
 }
+
+// maxTypes leaves half of a command's 16 bits for histories.
+const maxTypes = math.MaxUint16 / 2
 
 func (w *World) register(t *Type) error {
 	if w.typesByName[t.name] != nil {
 		return fmt.Errorf("%q is declared twice; give each type its own name", t.name)
 	}
-	if len(w.types) > math.MaxUint16 {
+	if len(w.types) >= maxTypes {
 		return fmt.Errorf("%q is one type too many: a world holds %d", t.name, len(w.types))
 	}
 	if t.owner == nil {
@@ -115,6 +128,7 @@ func (w *World) register(t *Type) error {
 		t.value, t.shadow = t.newRows(1), t.newRows(1)
 		t.copy(t.value, t.defaults)
 	}
+	t.chooseKernel()
 	t.id = len(w.types)
 	w.types = append(w.types, t)
 	w.typesByName[t.name] = t
@@ -134,25 +148,30 @@ func (w *World) DefineAction(s *schema.Schema, apply func(value []byte)) (*Type,
 func (w *World) Type(name string) *Type { return w.typesByName[name] }
 
 // Types lists the types in the order of their definition.
-func (w *World) Types() iter.Seq[*Type] { return slices.Values(w.types) }
+func (w *World) Types() iter.Seq[*Type] {
+	return func(yield func(*Type) bool) {
+		for _, t := range w.types {
+			if w.typesByName[t.name] == t && !yield(t) {
+				return
+			}
+		}
+	}
+}
 
 // Watch calls hook just after an entity gains the component and just before it
 // loses it. Unlike an observer it runs in the middle of a commit, so it suits
 // side tables, and must not add or remove anything. A component has one hook.
 func (w *World) Watch(component Typed, hook func(Entity, Reason)) {
 	component.Type().hook = hook
-	component.Type().rewatch()
-}
-
-func (t *Type) watched() bool {
-	return t.hook != nil || t.channel != nil || t.tracker != nil || t.indexed
-}
-
-func (t *Type) rewatch() {
-	for _, table := range t.tables {
+	for _, table := range component.Type().tables {
 		table.listWatched()
 	}
 }
+
+// heard reports whether something is told of each entity that gains or loses the component.
+func (t *Type) heard() bool { return t.hook != nil || t.channel != nil }
+
+func (t *Type) watched() bool { return t.heard() || t.tracker != nil || t.indexed }
 
 func (t *Type) touch() {
 	if t.tracker != nil || t.indexed {
@@ -193,19 +212,21 @@ func (t *Type) newRows(n int) unsafe.Pointer {
 }
 
 func (t *Type) copy(to, from unsafe.Pointer) {
-	if size := t.size; size-8 <= 8 && t.assign == nil {
-		// Most components are this small, and two overlapping words beat a call to memmove.
-		head, tail := *(*[8]byte)(from), *(*[8]byte)(unsafe.Add(from, size-8))
-		*(*[8]byte)(to), *(*[8]byte)(unsafe.Add(to, size-8)) = head, tail
+	if t.assign != nil {
+		t.assign(to, from)
 		return
 	}
-	t.copyRows(to, from, 1)
+	copyBytes(to, from, t.size)
+}
+
+func copyBytes(to, from unsafe.Pointer, size uintptr) {
+	copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
 }
 
 func (t *Type) copyRows(to, from unsafe.Pointer, n int) {
 	size := uintptr(n) * t.size
 	if t.assign == nil {
-		copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
+		copyBytes(to, from, size)
 		return
 	}
 	for at := uintptr(0); at < size; at += t.size {

@@ -40,7 +40,9 @@ type World struct {
 	types       []*Type
 	typesByName map[string]*Type
 	owners      []*Owner
-	bundles     []*Bundle
+	// draft is nil unless the world is one; see [World.Draft].
+	draft       *draft
+	emptyBundle *Bundle
 
 	entities
 	storage
@@ -58,6 +60,9 @@ type World struct {
 	ticks   []*Tick // every Tick made, for trimming
 	spare   []*Tick // for handlers to run with
 
+	direct  buffer // holds the value of a direct change
+	runRows [runLength]uint32
+
 	// headroom is a lower bound on the bytes that any owner has left.
 	headroom int64
 }
@@ -73,7 +78,7 @@ func NewWorld(options Options) *World {
 	w.schedule.init()
 	w.workers.init()
 	w.NonTicking = NewComponent[struct{}](w, "NonTicking")
-	w.Bundle()
+	w.emptyBundle = w.Bundle()
 	return w
 }
 
@@ -94,8 +99,8 @@ func (w *World) Step() {
 	w.now++
 	w.timers.fire(w)
 	w.Settle()
-	if w.now == 1 {
-		w.runStages(w.startup)
+	if len(w.startup) > 0 {
+		w.startUp()
 	}
 	w.runStages(w.stages)
 	if w.now%trimInterval == 0 {
@@ -115,9 +120,11 @@ func (w *World) SpawnWith(onSpawn func(Entity), values ...Value) Entity {
 
 // SpawnBundle makes an entity from a bundle at once.
 func (w *World) SpawnBundle(b *Bundle, reason Reason) Entity {
-	e := w.reserve(w.owners[0])
-	b.table.fill(w.place(e, b.table), b.values)
-	w.finishSpawn(e, b.table, b, reason)
+	var handle [1]Entity
+	w.reserve(w.owners[0], handle[:])
+	e, t := handle[0], w.tableFor(b)
+	t.fill(w.place(e, t), b.values)
+	w.finishSpawn(e, t, b, reason)
 	w.headroom = 0
 	return e
 }
@@ -127,7 +134,7 @@ func (w *World) Despawn(e Entity) error {
 	if !w.Alive(e) {
 		return w.WhyGone(e)
 	}
-	w.despawn(e, ReasonRemove)
+	w.despawn([]command{{entity: e, reason: ReasonRemove}})
 	return nil
 }
 
@@ -136,7 +143,7 @@ func (w *World) Put(e Entity, v Value) error {
 	if !w.Alive(e) {
 		return w.WhyGone(e)
 	}
-	w.put(e, v.typ, v.data)
+	w.putOne(e, v.typ, v.data)
 	w.headroom = 0
 	return nil
 }
@@ -146,7 +153,7 @@ func (w *World) Remove(e Entity, component Typed) error {
 	if !w.Alive(e) {
 		return w.WhyGone(e)
 	}
-	w.remove(e, component.Type())
+	w.remove(component.Type(), []command{{entity: e}})
 	return nil
 }
 
@@ -165,8 +172,14 @@ func (w *World) Bytes(e Entity, t *Type) (value []byte, ok bool) {
 	return nil, false
 }
 
-// Set replaces a resource at once.
-func (w *World) Set(resource Value) { resource.typ.copy(resource.typ.value, resource.data) }
+// Set replaces a resource at once, or for a draft, when it is adopted.
+func (w *World) Set(resource Value) {
+	if w.draft != nil {
+		w.draft.resources = append(w.draft.resources, resource)
+		return
+	}
+	resource.typ.copy(resource.typ.value, resource.data)
+}
 
 // Send queues an event for the next [World.Settle] or [World.Step].
 func (w *World) Send(to Entity, event Value) { w.enqueue(event.typ, to, event.data, 0, w.owners[0]) }

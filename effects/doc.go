@@ -13,6 +13,7 @@
 //   - What effects add up to: [Engine.Movement], [Engine.Model], [Engine.HasTag].
 //   - Batches: [Engine.Judge] then [Engine.ApplyJudged]; [Engine.Review] then [Engine.Land].
 //   - Watching: [Hooks], [Engine.ExplainStat], [Engine.ExplainApply], [Engine.Hash], [Engine.Counts].
+//   - Changing definitions in a running world: [Engine.Reload].
 //
 // # Structure
 //

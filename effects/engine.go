@@ -23,6 +23,8 @@ type Config struct {
 	MaxLoad uint64
 }
 
+const defaultMaxLoad = 50_000_000
+
 // World is what the engine needs to know about entities from its host.
 type World interface {
 	// Exists reports whether a caster or attacker is still there. It need not have stats.
@@ -113,14 +115,22 @@ func New(catalog *Catalog, config Config) (*Engine, error) {
 	}
 	g := &Engine{
 		catalog: catalog, world: config.World, rate: uint64(rate), seed: config.Seed,
-		maxLoad: cmp.Or(config.MaxLoad, 50_000_000),
+		maxLoad: cmp.Or(config.MaxLoad, defaultMaxLoad),
 		now:     config.StartTick, nextStep: config.StartTick + 1, nextRegen: config.StartTick + 1,
 		deaths: map[schema.Entity]source{},
 		jury:   jury{dockets: make([]docket, len(catalog.customs.items))},
 	}
+	var err error
+	if g.timings, err = timingsAt(g.rate, catalog); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+func timingsAt(rate uint64, catalog *Catalog) (timings []timing, err error) {
 	for i := range catalog.effects.items {
 		f := &catalog.effects.items[i]
-		period := f.cooldownMs * g.rate
+		period := f.cooldownMs * rate
 		if period/1000 >= math.MaxInt32 {
 			return nil, fmt.Errorf("effect %q: the cooldown is over 2^31 ticks at %d ticks a second; shorten it", f.id, rate)
 		}
@@ -130,9 +140,9 @@ func New(catalog *Catalog, config Config) (*Engine, error) {
 		if len(f.hits) == 1 {
 			t.damage, t.unitDamage = f.hits[0].amount, toFixed(f.hits[0].amount)
 		}
-		g.timings = append(g.timings, t)
+		timings = append(timings, t)
 	}
-	return g, nil
+	return timings, nil
 }
 
 // Catalog returns the engine's definitions.

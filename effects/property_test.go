@@ -38,6 +38,8 @@ type trial struct {
 	shown          []Hit
 	handles        []schema.Entity
 	handled        bool
+	// catalogs mean the same, so reloading the quiet engine with either must change nothing.
+	catalogs [2]*Catalog
 }
 
 func TestEngineFollowsTheModel(t *testing.T) {
@@ -51,6 +53,9 @@ func TestEngineFollowsTheModel(t *testing.T) {
 			}
 			for i := range pick(r.dice, 1, 1, 2, 8, 31) {
 				r.tick(i == 0 && r.oneIn(2))
+			}
+			if r.oneIn(3) {
+				r.equal("a reload's error", r.quiet.Reload(pick(r.dice, r.catalogs[:]...), 0), nil)
 			}
 			r.compare()
 		}
@@ -73,6 +78,7 @@ func newTrial(d dice) *trial {
 	defs.Effects["Aaa"] = Definition{Tags: tags.Tags{"Unused": {"wet", "zzz"}}}
 	defs.Stats["Aaa"] = StatDefinition{InitialValue: 4}
 	r.quiet = newEngine(d, defs, config)
+	r.catalogs = [2]*Catalog{r.watched.Catalog(), r.quiet.Catalog()}
 
 	log := func(target schema.Entity, parts ...any) {
 		r.events = append(r.events, event{target, fmt.Sprintln(parts...)})

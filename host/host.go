@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"errors"
 	"log/slog"
+	"sync"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
@@ -73,7 +74,7 @@ type Options struct {
 	Link func(*Host) error
 }
 
-// Host is a world with its mods. It is not safe for concurrent use.
+// Host is a world with its mods. Only [Host.Reload] may be called from another goroutine.
 type Host struct {
 	// The built-in components; see package abi. For the other built-in types and
 	// those of mods, use [ecs.ComponentOf] and [ecs.EventOf].
@@ -81,6 +82,9 @@ type Host struct {
 	Velocity ecs.Component[abi.Velocity]
 	Living   ecs.Component[abi.Living]
 	Dead     ecs.Component[abi.Dead]
+
+	// ticking is held during a tick, and reloading throughout a reload.
+	ticking, reloading sync.Mutex
 
 	game   *game.Game
 	logger *slog.Logger
@@ -103,14 +107,18 @@ func Open(dir string, options Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range problems.Warnings() {
-		h.logger.Warn(warning.String())
-	}
-	if err := problems.Err(); err != nil {
+	if err := h.report(&problems); err != nil {
 		g.Close()
 		return nil, err
 	}
 	return h, nil
+}
+
+func (h *Host) report(problems *problem.List) error {
+	for _, warning := range problems.Warnings() {
+		h.logger.Warn(warning.String())
+	}
+	return problems.Err()
 }
 
 func (h *Host) attach(g *game.Game) error {
@@ -137,11 +145,19 @@ func (h *Host) callIfLoaded(hook func(*Host) error, problems *problem.List) erro
 }
 
 // Close frees the mods' instances and code.
-func (h *Host) Close() { h.game.Close() }
+func (h *Host) Close() {
+	h.reloading.Lock()
+	defer h.reloading.Unlock()
+	h.game.Close()
+}
 
 // Step runs one tick at once: systems, then effects, then stat regeneration.
 // Only fuel bounds mods here, so the result does not depend on the clock.
-func (h *Host) Step() { h.game.Step() }
+func (h *Host) Step() {
+	h.ticking.Lock()
+	defer h.ticking.Unlock()
+	h.game.Step()
+}
 
 // Settle delivers the events that direct changes to the world or the engine have
 // caused, and marks the dead. Otherwise the next tick does.
@@ -157,7 +173,7 @@ func (h *Host) World() *ecs.World { return h.game.World }
 // Systems may read it, and change it with [Do]. Between ticks, change it directly.
 func (h *Host) Effects() *effects.Engine { return h.game.Living.Engine }
 
-// Tags returns the assets by tag, and the groups and patterns, once [Open] has returned.
+// Tags returns the assets by tag, and the groups and patterns, once [Open] has returned. A reload replaces them.
 func (h *Host) Tags() *tags.Catalog { return h.game.Catalogs.Tags }
 
 // Prefab returns the bundle for the prefab with this id, or nil, once [Open] has returned.

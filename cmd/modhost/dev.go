@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/modhost/modhost/host"
@@ -35,10 +36,15 @@ func (d *devCommand) Run(c *console) error {
 		}
 	}
 	loop := devLoop{console: c, dir: d.Dir, options: options, watcher: watcher}
-	defer loop.stopWorld()
+	running, stop := context.WithCancel(ctx)
+	var serving sync.WaitGroup
 	for err == nil {
-		loop.restart(ctx)
-		err = loop.awaitChange(ctx)
+		loop.update(running, &serving)
+		err = loop.awaitChange(running)
+	}
+	stop()
+	if serving.Wait(); loop.host != nil {
+		loop.host.Close()
 	}
 	if ctx.Err() != nil {
 		return nil
@@ -52,33 +58,34 @@ type devLoop struct {
 	options  host.Options
 	watcher  *watch.Watcher
 	products modbuild.Products
-	// endWorld is nil while no world runs.
-	endWorld func()
+	// host is nil until the mods first load.
+	host *host.Host
 }
 
-// restart replaces the world, but only with one that has built and loaded.
-func (l *devLoop) restart(ctx context.Context) {
-	h, err := l.buildAndLoad(ctx)
-	if err == nil {
-		l.stopWorld()
-		l.log.Info("watching for changes; press Ctrl-C to stop")
-		l.startWorld(ctx, h)
-		return
+// update builds the mods and then starts the world, or reloads the one that is running.
+func (l *devLoop) update(ctx context.Context, serving *sync.WaitGroup) {
+	err := l.build(ctx)
+	switch {
+	case err != nil:
+	case l.host != nil:
+		err = l.host.Reload()
+	default:
+		l.log.Info("loading", "engine", l.options.Engine.Name())
+		if l.host, err = host.Open(l.dir, l.options); err == nil {
+			l.log.Info("watching for changes; press Ctrl-C to stop")
+			serving.Go(func() { l.host.Run(ctx) })
+		}
 	}
-	if ctx.Err() != nil {
-		return
-	}
-	for _, p := range problemsOf(err) {
-		l.log.Error(describe(p))
-	}
-	if l.endWorld != nil {
-		l.log.Warn("the old world keeps running; waiting for a fix")
-	} else {
-		l.log.Warn("no world is running; waiting for a fix")
+	switch {
+	case err == nil || ctx.Err() != nil:
+	case l.host != nil:
+		l.logProblems(err, "the old mods keep running; waiting for a fix")
+	default:
+		l.logProblems(err, "no world is running; waiting for a fix")
 	}
 }
 
-func (l *devLoop) buildAndLoad(ctx context.Context) (*host.Host, error) {
+func (l *devLoop) build(ctx context.Context) error {
 	var problems problem.List
 	mods, err := modbuild.Find(l.dir, &problems)
 	// Dependencies of one mod, and linked mods, lie outside the folder.
@@ -86,16 +93,12 @@ func (l *devLoop) buildAndLoad(ctx context.Context) (*host.Host, error) {
 		err = errors.Join(err, l.watcher.Add(m.Dir))
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	began := time.Now()
 	build(ctx, l.console, mods, &problems)
 	l.products.Built(mods, began)
-	if err := errors.Join(ctx.Err(), problems.Err()); err != nil {
-		return nil, err
-	}
-	l.log.Info("loading", "engine", l.options.Engine.Name())
-	return host.Open(l.dir, l.options)
+	return errors.Join(ctx.Err(), problems.Err())
 }
 
 func (l *devLoop) awaitChange(ctx context.Context) error {
@@ -120,22 +123,4 @@ func isOurLog(file string) bool {
 	info, err := os.Stat(file)
 	log, logErr := os.Stderr.Stat()
 	return err == nil && logErr == nil && os.SameFile(info, log)
-}
-
-func (l *devLoop) startWorld(ctx context.Context, h *host.Host) {
-	ctx, cancel := context.WithCancel(ctx)
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		defer h.Close()
-		h.Run(ctx)
-	}()
-	l.endWorld = func() { cancel(); <-stopped }
-}
-
-func (l *devLoop) stopWorld() {
-	if l.endWorld != nil {
-		l.endWorld()
-		l.endWorld = nil
-	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/modhost/modhost/internal/testkit/engines"
 )
 
-func TestDevRestartsOnlyWithAWorldThatLoads(t *testing.T) {
+func TestDevReloadsOnlyModsThatLoad(t *testing.T) {
 	t.Parallel()
 	engines.Each(t, func(t *testing.T, engine sandbox.Engine) {
 		dir := t.TempDir()
@@ -25,18 +25,18 @@ func TestDevRestartsOnlyWithAWorldThatLoads(t *testing.T) {
 		p.await("running mods=1 rate=30")
 
 		save(t, dir, "a/Server/Entity/Effects/New/Bad.json", `{"Duration": "long"}`)
-		if log := p.await("Bad.json:1:", "the old world keeps running"); strings.Contains(log, "stopped") {
+		if log := p.await("Bad.json:1:", "the old mods keep running"); strings.Contains(log, "stopped") {
 			t.Errorf("a failed load stopped the world:\n%s", log)
 		}
 		save(t, dir, "a/Server/Entity/Effects/New/Bad.json", `{"Duration": 1}`)
-		p.await("stopped", "running mods=1")
+		p.await("reloaded mods=1")
 
 		save(t, dir, "b/manifest.json", manifest("b", ""))
-		p.await("running mods=2")
-		save(t, dir, "modhost.json", `{"TickRate": 10}`)
-		p.await("running mods=2 rate=10")
+		p.await("reloaded mods=2")
+		save(t, dir, "modhost.json", `{"Disable": ["test:a"]}`)
+		p.await("reloaded mods=1")
 		must(t, os.RemoveAll(filepath.Join(dir, "b")))
-		p.await("running mods=1 rate=10")
+		p.await("reloaded mods=0")
 
 		p.finish(syscall.SIGINT, 0)
 		p.await("stopped")
@@ -52,9 +52,9 @@ func TestDevWatchesDependenciesAndTheConfigFile(t *testing.T) {
 	p := start(t, dir, "dev", "mods/a", "--json", "--config", "etc/host.json")
 	p.await("running mods=2")
 	save(t, dir, "mods/b/Server/Entity/Effects/Good.json", `{"Duration": 1}`)
-	p.await("changed file=mods/b/Server/Entity/Effects/Good.json", "running mods=2")
+	p.await("changed file=mods/b/Server/Entity/Effects/Good.json", "reloaded mods=2")
 	save(t, dir, "etc/host.json", `{"TickRate": 10}`)
-	p.await("running mods=2 rate=10")
+	p.await("etc/host.json: TickRate cannot change")
 	p.finish(syscall.SIGTERM, 0)
 }
 
@@ -69,11 +69,11 @@ func TestDevRebuildsAGoMod(t *testing.T) {
 
 	// Each step takes the next change to be its own: neither the Wasm nor the log may count as one.
 	save(t, dir, "camp/main.go", string(source)+"var _ = nonsense\n")
-	log := p.await("undefined: nonsense", "the old world keeps running")
-	save(t, dir, "camp/main.go", strings.ReplaceAll(string(source), "wash ashore", "swim ashore"))
-	log += p.await("built", "stopped", "three castaways swim ashore")
-	if strings.Count(log, "changed file=") != 2 || strings.Count(log, "changed file=camp/main.go\n") != 2 || strings.Count(log, "stopped") != 1 {
-		t.Errorf("want two changes and one restart:\n%s", log)
+	log := p.await("undefined: nonsense", "the old mods keep running")
+	save(t, dir, "camp/main.go", strings.NewReplacer("wash ashore", "swim ashore", `"strand"`, `"rescue"`).Replace(string(source)))
+	log += p.await("built", "three castaways swim ashore")
+	if strings.Count(log, "changed file=") != 2 || strings.Count(log, "changed file=camp/main.go\n") != 2 || strings.Contains(log, "stopped") {
+		t.Errorf("want two changes and no restart:\n%s", log)
 	}
 	p.finish(syscall.SIGINT, 0)
 }

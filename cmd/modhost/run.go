@@ -1,15 +1,51 @@
 package main
 
+import (
+	"context"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+
+	"github.com/modhost/modhost/host"
+)
+
 type runCommand struct{ worldFlags }
 
 func (r *runCommand) Run(c *console) error {
 	ctx := c.untilSignal()
+	requests := make(chan os.Signal, 1)
+	signal.Notify(requests, syscall.SIGHUP)
 	h, err := r.open(c)
 	if err != nil {
 		return err
 	}
 	defer h.Close()
+	var reloading sync.WaitGroup
+	reloading.Go(func() { reloadOnRequest(ctx, c, h, requests) })
 	h.Run(ctx)
+	reloading.Wait()
 	c.setResult(summarize(h))
 	return nil
+}
+
+func reloadOnRequest(ctx context.Context, c *console, h *host.Host, requests <-chan os.Signal) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-requests:
+			c.log.Info("reloading")
+			if err := h.Reload(); err != nil {
+				c.logProblems(err, "the old mods keep running")
+			}
+		}
+	}
+}
+
+func (c *console) logProblems(err error, consequence string) {
+	for _, p := range problemsOf(err) {
+		c.log.Error(describe(p))
+	}
+	c.log.Warn(consequence)
 }

@@ -31,6 +31,24 @@ func TestRunStopsCleanlyAndNeverBuilds(t *testing.T) {
 	}
 }
 
+func TestRunReloadsOnRequest(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	save(t, dir, "a/manifest.json", manifest("a", ""))
+	p := start(t, dir, "run", ".", "--json")
+	p.await("running mods=1")
+	save(t, dir, "b/manifest.json", "{")
+	must(t, p.cmd.Process.Signal(syscall.SIGHUP))
+	p.await("b/manifest.json:1:", "the old mods keep running")
+	save(t, dir, "b/manifest.json", manifest("b", `"Build": "touch built"`))
+	must(t, p.cmd.Process.Signal(syscall.SIGHUP))
+	p.await("reloaded mods=2")
+	p.finish(syscall.SIGTERM, 0)
+	if _, err := os.Stat(filepath.Join(dir, "b/built")); err == nil {
+		t.Error("a reload ran a Build setting")
+	}
+}
+
 func TestSignalInterruptsSim(t *testing.T) {
 	t.Parallel()
 	p := start(t, t.TempDir(), "sim", ".", "--ticks", "1000000000000", "--json")

@@ -1,9 +1,8 @@
 package game
 
 import (
+	"cmp"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -13,6 +12,7 @@ import (
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/guest"
 	"github.com/modhost/modhost/internal/jsonc"
+	"github.com/modhost/modhost/internal/living"
 	"github.com/modhost/modhost/internal/problem"
 )
 
@@ -65,14 +65,16 @@ func ConfigSchema() json.RawMessage {
 	return jsonc.Schema[Config]("modhost configuration", jsonc.RejectUnknown)
 }
 
+func configPath(dir, file string) string { return cmp.Or(file, filepath.Join(dir, ConfigName)) }
+
 // readConfig reads the named file, or else the one in dir if there is one.
 func readConfig(dir, file string, problems *problem.List) Config {
 	config := DefaultConfig()
-	if file == "" {
-		file = filepath.Join(dir, ConfigName)
-		if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) {
-			return config
-		}
+	optional := file == ""
+	file = configPath(dir, file)
+	// Where dir is a mod's zip, the path leads nowhere with another error than "does not exist".
+	if _, err := os.Lstat(file); optional && err != nil {
+		return config
 	}
 	tree := jsonc.ReadFile(os.DirFS(filepath.Dir(file)), filepath.Base(file), file, problems)
 	if tree == nil {
@@ -104,6 +106,10 @@ func (l Limits) check(tree *jsonc.Node, problems *problem.List) bool {
 // Deadline is DeadlineSeconds as a duration.
 func (l Limits) Deadline() time.Duration {
 	return time.Duration(l.DeadlineSeconds * float64(time.Second))
+}
+
+func (c Config) effectLimits() living.Limits {
+	return living.Limits{Entries: c.Limits.Effects, Load: uint64(c.Limits.EffectHits)}
 }
 
 func (c Config) guestLimits() guest.Limits {

@@ -47,6 +47,8 @@ type Game struct {
 	// Conditions are those that mods and the embedder supply, by id.
 	Conditions map[string]pack.Condition
 
+	dir      string
+	options  Options
 	problems *problem.List
 	guests   map[*pack.Mod]*guest.Mod
 	prefabs  map[schema.Asset]*ecs.Bundle
@@ -84,4 +86,8 @@ func (g *Game) Name(asset schema.Asset) string {
 func (g *Game) Guest(mod *pack.Mod) *guest.Mod { return g.guests[mod] }
 
 // Close frees the mods' instances and code.
-func (g *Game) Close() { g.Runtime.Close() }
+func (g *Game) Close() {
+	if g.Runtime != nil {
+		g.Runtime.Close()
+	}
+}

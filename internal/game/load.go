@@ -18,26 +18,32 @@ import (
 // Load loads as much of dir as it can, and records every problem with its files.
 // The error is for a dir that is no folder, or from one of the options' hooks.
 func Load(dir string, options Options, problems *problem.List) (*Game, error) {
-	g := &Game{
-		Config: readConfig(dir, options.ConfigFile, problems), Conditions: map[string]pack.Condition{}, problems: problems,
-		guests: map[*pack.Mod]*guest.Mod{}, names: map[schema.Asset]string{},
-	}
-	g.Config.TickRate = cmp.Or(options.TickRate, g.Config.TickRate)
-	var err error
-	if g.Mods, err = pack.Find(dir, pack.Options{Enable: g.Config.Enable, Disable: g.Config.Disable}, problems); err != nil {
+	g := newGame(dir, options, problems)
+	if err := g.makeWorld(); err != nil {
 		return nil, err
 	}
-	if err := g.makeWorld(options); err != nil {
-		return nil, err
+	err := g.loadMods(options.BeforeMods, options.AfterMods)
+	if err == nil && !problems.Failed() {
+		err = g.Living.Start(g.Catalogs.Effects, g.Config.effectLimits())
 	}
-	if err := g.loadMods(dir, options); err != nil {
+	if err != nil {
 		g.Close()
 		return nil, err
 	}
 	return g, nil
 }
 
-func (g *Game) makeWorld(options Options) (err error) {
+func newGame(dir string, options Options, problems *problem.List) *Game {
+	g := &Game{
+		Config: readConfig(dir, options.ConfigFile, problems), Conditions: map[string]pack.Condition{},
+		dir: dir, options: options, problems: problems, guests: map[*pack.Mod]*guest.Mod{}, names: map[schema.Asset]string{},
+	}
+	g.Config.TickRate = cmp.Or(options.TickRate, g.Config.TickRate)
+	return g
+}
+
+func (g *Game) makeWorld() (err error) {
+	options := g.options
 	g.World = ecs.NewWorld(ecs.Options{
 		TickRate: g.Config.TickRate, Workers: options.Workers, BatchRows: options.BatchRows, OnLanded: options.OnLanded,
 		OnFault: func(f ecs.Fault) {
@@ -52,27 +58,27 @@ func (g *Game) makeWorld(options Options) (err error) {
 	if err := g.World.IndexPositions(g.World.Type("Position")); err != nil {
 		return err
 	}
-	g.Living, err = living.New(g.World, living.Config{
-		TickRate: g.Config.TickRate, Seed: options.Seed, Name: g.Name, Definer: g.definer,
-		MaxEntries: g.Config.Limits.Effects, MaxLoad: uint64(g.Config.Limits.EffectHits),
+	g.Living, err = living.New(g.World, living.Config{Seed: options.Seed, Name: g.Name, Definer: g.definer})
+	return err
+}
+
+func (g *Game) loadMods(before, after func(*Game) error) (err error) {
+	g.Runtime, err = guest.NewRuntime(g.World, guest.Config{
+		Engine: g.options.Engine, CacheDir: g.options.CacheDir, MemoryBytes: g.Config.Limits.MemoryBytes,
+		Seed: g.options.Seed, Limits: g.Config.guestLimits(), Logger: g.options.Logger,
 	})
 	if err != nil {
 		return err
 	}
-	g.Runtime, err = guest.NewRuntime(g.World, guest.Config{
-		Engine: options.Engine, CacheDir: options.CacheDir, MemoryBytes: g.Config.Limits.MemoryBytes,
-		Seed: options.Seed, Limits: g.Config.guestLimits(), Logger: options.Logger,
-	})
-	return err
-}
-
-func (g *Game) loadMods(dir string, options Options) error {
-	if err := g.hook(options.BeforeMods); err != nil {
+	if g.Mods, err = pack.Find(g.dir, pack.Options{Enable: g.Config.Enable, Disable: g.Config.Disable}, g.problems); err != nil {
+		return err
+	}
+	if err := g.hook(before); err != nil {
 		return err
 	}
 	g.Assets = pack.ReadAssets(g.Mods, g.problems)
 	g.startGuests()
-	if err := g.hook(options.AfterMods); err != nil {
+	if err := g.hook(after); err != nil {
 		return err
 	}
 	g.declareKinds()
@@ -83,18 +89,15 @@ func (g *Game) loadMods(dir string, options Options) error {
 	g.checkAssetUses()
 	g.applySettings()
 	g.preparePrefabs()
-	if slices.ContainsFunc(g.Mods, func(m *pack.Mod) bool { return m.Broken }) {
-		return nil // its systems are missing, so any order that names them would be reported too
+	// A broken mod's systems are missing, so any order that names them would be reported too.
+	if !slices.ContainsFunc(g.Mods, func(m *pack.Mod) bool { return m.Broken }) {
+		g.reportByMod(g.World.Start())
 	}
-	if err := g.World.Start(); err != nil {
-		g.reportOrder(dir, err)
+	if !g.problems.Failed() {
+		g.Living.Serve(g.Runtime, g.Catalogs.Tags)
+		g.serveAssets()
 	}
-	if g.problems.Failed() {
-		return nil
-	}
-	g.Living.Serve(g.Runtime, g.Catalogs.Tags)
-	g.serveAssets()
-	return g.Living.Start(g.Catalogs.Effects)
+	return nil
 }
 
 func (g *Game) hook(hook func(*Game) error) error {
@@ -104,12 +107,15 @@ func (g *Game) hook(hook func(*Game) error) error {
 	return hook(g)
 }
 
-// reportOrder puts each line of an ordering error with the first mod that it names.
-func (g *Game) reportOrder(dir string, err error) {
+// reportByMod puts each line of an error from the world with the first mod whose system or type it names.
+func (g *Game) reportByMod(err error) {
+	if err == nil {
+		return
+	}
 	for line := range strings.SplitSeq(err.Error(), "\n") {
-		at, first := problem.Place{File: dir}, len(line)
+		at, first := problem.Place{File: g.dir}, len(line)
 		for _, mod := range g.Mods {
-			if i := strings.Index(line, `"`+mod.ID+"/"); i >= 0 && i < first {
+			if i := strings.Index(line, mod.ID+"/"); i >= 0 && i < first {
 				at, first = wasmPlace(mod), i
 			}
 		}

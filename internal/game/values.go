@@ -119,6 +119,7 @@ func (g *Game) applySettings() {
 	for mod, started := range g.eachGuest {
 		for _, typ := range started.Settings {
 			declared[typ.Name()], owners[typ] = typ, mod
+			g.World.Set(typ.ValueBytes(typ.Schema().Default)) // a reload may have taken them out of the file
 			if len(started.Settings) == 1 {
 				declared[mod.ID] = typ
 			}

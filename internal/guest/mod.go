@@ -68,13 +68,12 @@ type AssetKind struct {
 // Start runs a module's initialisers, and adds what it declares to the world.
 // After an error, the world is fit only for finding more errors.
 func (rt *Runtime) Start(id Identity, module *sandbox.Module) (*Mod, error) {
-	owner, err := rt.world.NewOwner(id.ID, rt.config.Limits.Limits)
-	if err != nil {
+	m := &Mod{Identity: id, rt: rt, module: module, source: schema.AssetOf(id.ID), log: rt.newModLog(id.ID)}
+	var err error
+	if m.owner, err = rt.world.NewOwner(id.ID, rt.config.Limits.Limits, m.mayWrite); err != nil {
 		return nil, err
 	}
-	m := &Mod{Identity: id, rt: rt, module: module, owner: owner, source: schema.AssetOf(id.ID), log: rt.newModLog(id.ID)}
-	owner.MayWrite = m.mayWrite
-	rt.mods, rt.byOwner[owner] = append(rt.mods, m), m
+	rt.mods, rt.byOwner[m.owner] = append(rt.mods, m), m
 
 	d := &declarations{counts: map[abi.Kind]int{}}
 	call, err := m.instantiate(d)

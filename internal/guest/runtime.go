@@ -119,6 +119,15 @@ func (rt *Runtime) Mods() []*Mod { return rt.mods }
 // SetDeadline gives each mod this much wall-clock time a tick. With 0, only fuel bounds it.
 func (rt *Runtime) SetDeadline(d time.Duration) { rt.deadline = d }
 
+// TakeOver makes a runtime whose mods started in a draft serve the world that has
+// adopted it. It has this deadline if the previous one had any.
+func (rt *Runtime) TakeOver(previous *Runtime, deadline time.Duration) {
+	rt.world = previous.world
+	if previous.deadline > 0 {
+		rt.deadline = deadline
+	}
+}
+
 // BeginTick renews every mod's budgets.
 func (rt *Runtime) BeginTick() {
 	for _, m := range rt.mods {

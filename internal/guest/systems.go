@@ -103,7 +103,7 @@ func (m *Mod) linkSystems(d *declarations) error {
 	}
 	for _, g := range d.groups {
 		p := m.resolvePlacement(*g, own)
-		problems = append(problems, m.rt.world.AddGroup(ecs.Group{Name: p.name, Group: p.group, Before: p.before, After: p.after}))
+		problems = append(problems, m.rt.world.AddGroup(ecs.Group{Name: p.name, Group: p.group, Before: p.before, After: p.after, Owner: m.owner}))
 	}
 	for i, declared := range d.systems {
 		p := m.resolvePlacement(declared.placement, own)

@@ -70,7 +70,7 @@ func (m *Mod) mayWrite(typ *ecs.Type) bool {
 	if spec.Owner == m.owner {
 		return !slices.Contains(m.Settings, typ)
 	}
-	visible := m.rt.byOwner[spec.Owner] == nil || slices.Contains(m.Dependencies, spec.Owner.Name)
+	visible := spec.Owner.Name == "" || slices.Contains(m.Dependencies, spec.Owner.Name)
 	return visible && !spec.ReadOnly && spec.Schema != nil
 }
 
@@ -165,6 +165,7 @@ func (m *Mod) define(t *declaredType, linked *linkedType) (err error) {
 	linked.typ, err = m.rt.world.Define(ecs.TypeSpec{
 		Schema: &t.layout, Role: ecsRoles[t.Role], Owner: m.owner,
 		ReadOnly: t.ReadOnly || t.Role == abi.RoleSettings, Cancellable: t.Cancellable || standIn,
+		Former: m.qualify(t.former), Renames: t.renames,
 	})
 	if t.Role == abi.RoleSettings && !standIn {
 		m.Settings = append(m.Settings, linked.typ)

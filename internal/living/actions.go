@@ -74,8 +74,8 @@ func Do[Command any](b *Binding, t *ecs.Tick, c Command) {
 func serveCommand[Command any](b *Binding, rt *guest.Runtime, grows bool) {
 	a := actionOf[Command](b)
 	guest.HandleCommand(rt, func(call *guest.Call, c *Command) error {
-		if counts := b.Engine.Counts(); grows && counts.Instances+counts.Extras+call.Tick.Actions() >= b.config.MaxEntries {
-			return fmt.Errorf("would take the world past %d effects, modifiers and tags; add fewer, or raise the limit Effects", b.config.MaxEntries)
+		if counts := b.Engine.Counts(); grows && counts.Instances+counts.Extras+call.Tick.Actions() >= b.limits.Entries {
+			return fmt.Errorf("would take the world past %d effects, modifiers and tags; add fewer, or raise the limit Effects", b.limits.Entries)
 		}
 		entries := b.Engine.Entries(*view[ecs.Entity](schema.Bytes(c)))
 		if err := call.Charge(fuelPerCommand + entries*fuelPerEntry); err != nil {

@@ -16,16 +16,19 @@ import (
 
 // Config sets up a [Binding].
 type Config struct {
-	TickRate int
-	Seed     uint64
+	Seed uint64
 	// Name gives the id behind a reference, or "".
 	Name func(schema.Asset) string
 	// Definer gives the id of the mod that supplies an effect or a condition, or "".
 	Definer func(id string, isCondition bool) string
-	// MaxEntries bounds the effects, modifiers and tags on all entities together.
-	MaxEntries int
-	// MaxLoad is that of [effects.Config].
-	MaxLoad uint64
+}
+
+// Limits bound the whole world's effects.
+type Limits struct {
+	// Entries counts the effects, modifiers, changed stats and own tags of all entities.
+	Entries int
+	// Load is MaxLoad of [effects.Config].
+	Load uint64
 }
 
 // Binding keeps a world and an engine in step.
@@ -37,6 +40,7 @@ type Binding struct {
 
 	world    *ecs.World
 	config   Config
+	limits   Limits
 	player   ecs.Component[abi.Player]
 	activity ecs.Component[abi.Activity]
 	// actions holds an *action[Command] for each type of command.
@@ -63,8 +67,9 @@ func component[T any](world *ecs.World, into *ecs.Component[T]) (err error) {
 }
 
 // Start makes the engine. Call it after [ecs.World.Start], when it is known which events have handlers.
-func (b *Binding) Start(catalog *effects.Catalog) (err error) {
-	b.Engine, err = effects.New(catalog, effects.Config{TickRate: b.config.TickRate, Seed: b.config.Seed, World: surroundings{b}, MaxLoad: b.config.MaxLoad})
+func (b *Binding) Start(catalog *effects.Catalog, limits Limits) (err error) {
+	b.limits = limits
+	b.Engine, err = effects.New(catalog, effects.Config{TickRate: b.world.TickRate(), Seed: b.config.Seed, World: surroundings{b}, MaxLoad: limits.Load})
 	if err != nil {
 		return err
 	}
@@ -77,6 +82,13 @@ func (b *Binding) Start(catalog *effects.Catalog) (err error) {
 		}
 	}
 	return nil
+}
+
+// Reload changes the definitions, once the world has adopted the systems that go with them.
+func (b *Binding) Reload(catalog *effects.Catalog, limits Limits) error {
+	b.limits = limits
+	b.Engine.SetHooks(b.hooks())
+	return b.Engine.Reload(catalog, limits.Load)
 }
 
 func (b *Binding) livingChanged(e ecs.Entity, reason ecs.Reason) {

@@ -1,0 +1,220 @@
+package ecs
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/modhost/modhost/schema"
+)
+
+// draft is what a world made by [World.Draft] remembers until it is adopted. The
+// draft shares the owners and the unchanged types of the world that it came from,
+// and so only reads what never changes in them: every write waits for Adopt.
+type draft struct {
+	// types and owners are how many the world had.
+	types, owners int
+	previous      map[typeKey]*Type
+	ownersByName  map[string]*Owner
+	// late holds the host's systems and groups that were added after some owner's.
+	late []node
+
+	terms        map[*Owner]terms
+	replacements []replacement
+	resources    []Value
+	queries      []*Query
+}
+
+type typeKey struct {
+	name string
+	role Role
+}
+
+// replacement is a type whose definition has changed.
+type replacement struct {
+	was, now  *Type
+	migration *schema.Migration
+	// err is why there is no migration. It matters only if there is data.
+	err error
+}
+
+// Draft returns a world with the host's types and systems, and no entities, in
+// which owners declare theirs afresh. Filling it in and starting it may happen on
+// another goroutine while w runs. [World.Adopt] then makes w run it.
+func (w *World) Draft() *World {
+	d := &draft{
+		types: len(w.types), owners: len(w.owners),
+		previous: map[typeKey]*Type{}, ownersByName: map[string]*Owner{}, terms: map[*Owner]terms{},
+	}
+	next := &World{options: w.options, NonTicking: w.NonTicking, draft: d, types: slices.Clone(w.types), owners: slices.Clone(w.owners)}
+	next.schedule.init()
+	next.spatial.position, next.startedUp = w.spatial.position, maps.Clone(w.startedUp)
+	next.typesByName = maps.Clone(w.typesByName)
+	for _, typ := range w.types {
+		if typ.owner != nil && typ.owner.limited() {
+			d.previous[typeKey{typ.name, typ.role}] = typ
+			delete(next.typesByName, typ.name)
+		}
+	}
+	for _, o := range w.owners[1:] {
+		d.ownersByName[o.Name] = o
+	}
+	for _, n := range w.nodes {
+		if !n.outermost && !n.owned && n.late {
+			d.late = append(d.late, n)
+		} else if !n.outermost && !n.owned {
+			next.readd(n)
+		}
+	}
+	return next
+}
+
+// readd repeats one of the host's declarations, which cannot fail: no owner's names are like the host's.
+func (w *World) readd(n node) {
+	if n.system != nil {
+		_ = w.AddSystem(n.system.System)
+	} else {
+		_ = w.AddGroup(Group{Name: n.name, Group: n.group, Before: n.before, After: n.after})
+	}
+	w.nodes[len(w.nodes)-1].late = n.late
+}
+
+// redefine returns the type that the world already has, if nothing about it has changed. Otherwise it registers t.
+func (w *World) redefine(t *Type, spec TypeSpec) (*Type, error) {
+	d := w.draft
+	was := d.previous[typeKey{t.name, t.role}]
+	if was == nil {
+		was = d.previous[typeKey{spec.Former, t.role}]
+	}
+	if was == nil || was.owner != t.owner || w.typesByName[t.name] != nil {
+		return t, w.register(t)
+	}
+	delete(d.previous, typeKey{was.name, was.role})
+	if was.name == t.name && was.readOnly == t.readOnly && was.cancellable == t.cancellable && was.size == t.size &&
+		slices.Equal(was.schema.Fields, t.schema.Fields) && was.schema.Equal(was.schema.Default, t.schema.Default) {
+		w.typesByName[was.name] = was
+		return was, nil
+	}
+	migration, err := schema.NewMigration(was.schema, t.schema, spec.Renames)
+	d.replacements = append(d.replacements, replacement{was, t, migration, err})
+	return t, w.register(t)
+}
+
+// Adopt makes the world run a draft of it that has been started, between ticks.
+// Entities, resources and delayed events stay, and migrate where their types have
+// changed. The data of a type that is no longer declared is kept for its return.
+// Disabled owners run again, and start-up systems with new names run on the next
+// tick. After an error nothing has changed. The draft is of no further use.
+func (w *World) Adopt(next *World) error {
+	d := next.draft
+	if !next.started || d.types != len(w.types) || d.owners != len(w.owners) {
+		return errors.New("the draft was not started, or the world has gained types or owners since it was made")
+	}
+	w.Settle()
+	var problems []error
+	for _, r := range d.replacements {
+		problems = append(problems, w.checkReplacement(r, d))
+	}
+	if err := errors.Join(problems...); err != nil {
+		return err
+	}
+
+	previous := w.systems
+	w.types, w.typesByName, w.owners, w.schedule = next.types, next.typesByName, next.owners, next.schedule
+	for _, o := range w.owners[1:] {
+		o.terms, o.disabled = terms{limits: o.limits}, false
+		if renewed, ok := d.terms[o]; ok {
+			o.terms = renewed
+		}
+	}
+	for _, r := range d.replacements {
+		w.replaceType(r)
+	}
+	for _, v := range d.resources {
+		w.Set(v)
+	}
+	for _, q := range d.queries {
+		q.world = w
+	}
+	w.ticks, w.spare, w.headroom = nil, nil, 0
+	w.install()
+	w.keepPlaceInHistory(previous)
+	return nil
+}
+
+func (w *World) checkReplacement(r replacement, d *draft) error {
+	switch {
+	case r.was.bound:
+		return fmt.Errorf("%s has changed, and the host program uses it; restart the program instead", r.was.name)
+	case r.err == nil || slices.ContainsFunc(d.resources, func(v Value) bool { return v.typ == r.now }):
+		return nil
+	case r.was.role == RoleResource && !r.was.atDefault() || slices.ContainsFunc(r.was.tables, func(t *table) bool { return len(t.entities) > 0 }):
+		return r.err
+	}
+	for delayed := range w.Delayed {
+		if delayed.Event == r.was {
+			return r.err
+		}
+	}
+	return nil
+}
+
+func (t *Type) atDefault() bool { return t.schema.Equal(t.bytes(t.value), t.schema.Default) }
+
+// retired takes the place of a type that was replaced, so that ids stay unique and nothing keeps the type.
+var retired = &Type{name: "a type that a reload has replaced", role: RoleAction}
+
+func (w *World) replaceType(r replacement) {
+	was, now := r.was, r.now
+	for _, t := range was.tables {
+		w.replaceColumn(t, r)
+	}
+	now.tables, was.tables, was.columns = was.tables, nil, nil
+	if was.role == RoleResource && r.err == nil && !was.atDefault() {
+		r.migration.Apply(now.bytes(now.value), was.bytes(was.value))
+	}
+	if was.role == RoleEvent && r.err == nil {
+		w.timers.migrate(r)
+	}
+	if was.tracker != nil {
+		w.types[was.tracker.history.id] = retired
+	}
+	w.types[was.id], was.role = retired, retired.role
+	w.dropEdges()
+}
+
+func (w *World) replaceColumn(t *table, r replacement) {
+	delete(w.tablesByKey, tableKey(t.types))
+	w.allocated -= cap(t.entities) * t.rowBytes
+	rows := Chunk{table: t, to: len(t.entities)}
+	before, _, _ := rows.ColumnBytes(r.was)
+	t.removeColumn(r.was)
+	if r.was.tracker != nil {
+		t.removeColumn(r.was.tracker.history)
+	}
+	t.addColumn(r.now)
+	if after, _, _ := rows.ColumnBytes(r.now); len(after) > 0 {
+		r.migration.Apply(after, before)
+	}
+	t.types[slices.Index(t.types, r.was)] = r.now
+	slices.SortFunc(t.types, byID)
+	w.allocated += cap(t.entities) * t.rowBytes
+	w.tablesByKey[tableKey(t.types)] = t
+}
+
+// keepPlaceInHistory lets a system that asks what has changed carry on from where its namesake was.
+func (w *World) keepPlaceInHistory(previous []*system) {
+	for _, was := range previous {
+		i, kept := w.nodesByName[was.Name]
+		if !kept || w.nodes[i].system == nil {
+			continue
+		}
+		for j := range w.nodes[i].system.changes {
+			now := &w.nodes[i].system.changes[j]
+			if k := slices.IndexFunc(was.changes, func(c changeFilter) bool { return c.tracker == now.tracker }); k >= 0 {
+				*now = was.changes[k]
+			}
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package game
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/modhost/modhost/effects"
+	"github.com/modhost/modhost/internal/pack"
+	"github.com/modhost/modhost/internal/problem"
+)
+
+// secondLook is how long a file may be missing because an editor is replacing it.
+const secondLook = 300 * time.Millisecond
+
+// Reload loads the mods directory again beside the running game, and then swaps
+// it in, keeping all state. BetweenTicks must run its function while no tick does,
+// and is never kept long. If a problem is recorded, the game is as it was.
+// Only one Reload may be under way.
+func (g *Game) Reload(betweenTicks func(func()), problems *problem.List) error {
+	next, err := g.loadNext(betweenTicks, problems)
+	if err == nil && !problems.Failed() && g.wouldLose(next) {
+		next.Close()
+		time.Sleep(secondLook)
+		next, err = g.loadNext(betweenTicks, problems)
+	}
+	unused := next
+	if err == nil && !problems.Failed() {
+		betweenTicks(func() {
+			g.Living.Settle()
+			if next.reportByMod(g.World.Adopt(next.World)); !problems.Failed() {
+				unused = &Game{Runtime: g.Runtime}
+				err = g.become(next)
+			}
+		})
+	}
+	unused.Close()
+	return err
+}
+
+func (g *Game) loadNext(betweenTicks func(func()), problems *problem.List) (*Game, error) {
+	next := newGame(g.dir, g.options, problems)
+	if next.Config.TickRate != g.Config.TickRate {
+		problems.Errorf(problem.Place{File: configPath(g.dir, g.options.ConfigFile)}, "TickRate cannot change in a running world; change it back, or restart")
+	}
+	next.Living = g.Living
+	for id, condition := range g.Conditions {
+		if condition.Mod == nil {
+			next.Conditions[id] = condition
+		}
+	}
+	betweenTicks(func() { next.World = g.World.Draft() })
+	if err := next.loadMods(nil, nil); err != nil || problems.Failed() {
+		return next, err
+	}
+	// What an engine can refuse in a catalog is found here, while the world can still be left alone.
+	_, err := effects.New(next.Catalogs.Effects, effects.Config{TickRate: g.Config.TickRate})
+	return next, err
+}
+
+// wouldLose reports whether next lacks an effect or a stat, whose state a reload drops.
+func (g *Game) wouldLose(next *Game) bool {
+	return slices.ContainsFunc([]string{pack.KindEffect, pack.KindStat}, func(kind string) bool {
+		return slices.ContainsFunc(g.Assets.Kind(kind).IDs(), func(id string) bool { return next.Assets.Kind(kind).Get(id) == nil })
+	})
+}
+
+func (g *Game) become(next *Game) error {
+	next.World = g.World
+	next.Runtime.TakeOver(g.Runtime, next.Config.Limits.Deadline())
+	// The embedder may be holding a prefab's bundle.
+	for id, bundle := range g.prefabs {
+		if renewed := next.prefabs[id]; renewed != nil {
+			*bundle, next.prefabs[id] = *renewed, bundle
+		} else {
+			*bundle = *g.World.Bundle()
+		}
+	}
+	// Entities may still hold references that only the old files named.
+	maps.Copy(next.names, g.names)
+	*g = *next
+	return g.Living.Reload(g.Catalogs.Effects, g.Config.effectLimits())
+}

@@ -1,0 +1,113 @@
+package schema
+
+import (
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Migration carries rows from one version of a schema to the next, by field name.
+// Fields that are new take their defaults, and those that have gone are dropped.
+type Migration struct {
+	from, to *Schema
+	// straight copies the fields that keep their kind; widened lists the others.
+	straight Link
+	widened  [][2]Field
+}
+
+// NewMigration matches fields by name. Renames maps the new name of a field, or of
+// a nested struct, to its old one. A field may become wider, as from int16 to
+// float32 or to a longer array; any other change of type is an error.
+func NewMigration(from, to *Schema, renames map[string]string) (*Migration, error) {
+	m := &Migration{from: from, to: to, straight: Link{View: from, Stored: to}}
+	for _, now := range to.Fields {
+		was, existed := from.Field(now.Name)
+		if !existed {
+			was, existed = from.Field(formerName(now.Name, renames))
+		}
+		switch {
+		case !existed:
+		case was.Count > now.Count || was.AssetKind != now.AssetKind && now.AssetKind != "" || !was.Kind.fitsIn(now.Kind):
+			return nil, fmt.Errorf("field %q of %s cannot change from %s to %s without losing data; give it a new name to start it afresh",
+				now.Name, to.Name, was.TypeName(), now.TypeName())
+		case was.Kind == now.Kind && (was.Kind != KindText || was.Count == now.Count):
+			m.straight.addRun(run{was.Offset, now.Offset, was.Size()})
+		default:
+			m.widened = append(m.widened, [2]Field{was, now})
+		}
+	}
+	return m, nil
+}
+
+// formerName applies the rename that covers the most of a dotted name.
+func formerName(name string, renames map[string]string) string {
+	former, covered := name, 0
+	for _, present := range slices.Sorted(maps.Keys(renames)) {
+		rest, under := strings.CutPrefix(Key(name)+".", Key(present)+".")
+		if under && len(present) > covered {
+			former, covered = strings.TrimSuffix(renames[present]+"."+rest, "."), len(present)
+		}
+	}
+	return former
+}
+
+// Apply fills the rows of to from as many rows of from.
+func (m *Migration) Apply(to, from []byte) {
+	for filled := copy(to, m.to.Default); filled < len(to); {
+		filled += copy(to[filled:], to[:filled])
+	}
+	m.straight.Write(to, from)
+	for _, fields := range m.widened {
+		was, now := fields[0], fields[1]
+		for row := range len(from) / m.from.Size {
+			widen(now.In(to[row*m.to.Size:]), was.In(from[row*m.from.Size:]), now.Kind, was.Kind)
+		}
+	}
+}
+
+func widen(to, from []byte, now, was Kind) {
+	if was == KindText {
+		clear(to[copy(to, from):])
+		return
+	}
+	for ; len(from) > 0; to, from = to[now.Size():], from[was.Size():] {
+		var word [8]byte
+		copy(word[:], from[:was.Size()])
+		bits := binary.LittleEndian.Uint64(word[:])
+		if unused := 64 - 8*was.Size(); was.isSigned() {
+			bits = uint64(int64(bits<<unused) >> unused)
+		}
+		switch {
+		case was == KindFloat32:
+			bits = math.Float64bits(float64(math.Float32frombits(uint32(bits))))
+		case now == KindFloat32:
+			bits = uint64(math.Float32bits(float32(int64(bits))))
+		case now == KindFloat64:
+			bits = math.Float64bits(float64(int64(bits)))
+		}
+		binary.LittleEndian.PutUint64(word[:], bits)
+		copy(to[:now.Size()], word[:])
+	}
+}
+
+// fitsIn reports whether every value of k is also one of wider.
+func (k Kind) fitsIn(wider Kind) bool {
+	switch {
+	case k == wider:
+		return true
+	case wider.Size() <= k.Size():
+		return false
+	case wider.isFloat():
+		return k.isInteger() || k.isFloat()
+	}
+	return k.isInteger() && wider.isInteger() && (wider.isSigned() || !k.isSigned())
+}
+
+func (k Kind) isInteger() bool { return k >= KindInt8 && k <= KindUint64 }
+
+func (k Kind) isSigned() bool {
+	return k == KindInt8 || k == KindInt16 || k == KindInt32 || k == KindInt64
+}
