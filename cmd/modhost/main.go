@@ -10,6 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/modhost/modhost/internal/bindgen"
 	"github.com/modhost/modhost/internal/scaffold"
 )
 
@@ -19,11 +20,13 @@ type commands struct {
 
 	New     newCommand     `cmd:"" help:"Write a working mod, with a test and its SDK."`
 	Build   buildCommand   `cmd:"" help:"Build each mod that has a Build setting."`
+	Gen     genCommand     `cmd:"" help:"Write typed bindings for the types of a mod's dependencies."`
 	Check   checkCommand   `cmd:"" help:"Load everything, run no tick, and list every problem."`
 	Test    testCommand    `cmd:"" help:"Run the scenarios in each mod's tests folder."`
 	Dev     devCommand     `cmd:"" help:"Build, serve a throwaway world, and do both again on each change."`
 	Run     runCommand     `cmd:"" help:"Serve a world in real time. Builds nothing."`
 	Sim     simCommand     `cmd:"" help:"Run a number of ticks at full speed, and print the world's hash."`
+	Conform conformCommand `cmd:"" help:"Check an SDK, by running its build of the conformance mod."`
 	Schemas schemasCommand `cmd:"" help:"Write JSON Schemas, which give editors completion in mods' files."`
 }
 
@@ -43,7 +46,7 @@ func execute(c *console, args []string) error {
 		kong.Name("modhost"),
 		kong.Description("A game-server core that runs sandboxed WebAssembly mods."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"templates": strings.Join(scaffold.Languages(), ", ")},
+		kong.Vars{"templates": strings.Join(scaffold.Languages(), ", "), "bindings": strings.Join(bindgen.Languages(), ", ")},
 		kong.Writers(help, os.Stderr),
 		kong.Exit(func(int) { c.exit(nil) }), // only --help gets here
 	)

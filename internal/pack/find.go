@@ -122,3 +122,14 @@ func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
 func hasSuffixFold(name, suffix string) bool {
 	return len(name) >= len(suffix) && strings.EqualFold(name[len(name)-len(suffix):], suffix)
 }
+
+// Named returns the mod that dir is, among those that Find returned for it.
+func Named(dir string, mods []*Mod) (*Mod, error) {
+	if i := slices.IndexFunc(mods, func(m *Mod) bool { return m.Dir == filepath.Clean(dir) }); i >= 0 {
+		return mods[i], nil
+	}
+	return nil, fmt.Errorf("%s is not a mod; name a folder that has a %s", dir, manifestName)
+}
+
+// IsZip reports whether a file with this name is taken for a zipped mod.
+func IsZip(name string) bool { return hasSuffixFold(name, ".zip") }

@@ -1,0 +1,144 @@
+package bindgen
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/schema"
+)
+
+func init() { emitters["rust"] = emitter{emit: emitRust} }
+
+var (
+	rustReserved = strings.Fields(`Self Default abstract as async await become box break const continue crate do dyn else enum
+		extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static
+		struct super trait true try type typeof unsafe unsized use virtual where while yield`)
+	rustMacros = map[abi.Role]string{
+		abi.RoleComponent: "component", abi.RoleEvent: "event", abi.RoleResource: "resource",
+		abi.RoleSettings: "settings", abi.RoleAsset: "asset_kind",
+	}
+	rustScalars = map[schema.Kind]string{
+		schema.KindBool: "bool", schema.KindInt8: "i8", schema.KindUint8: "u8", schema.KindInt16: "i16", schema.KindUint16: "u16",
+		schema.KindInt32: "i32", schema.KindUint32: "u32", schema.KindInt64: "i64", schema.KindUint64: "u64",
+		schema.KindFloat32: "f32", schema.KindFloat64: "f64", schema.KindEntity: "modhost::Entity", schema.KindAsset: "modhost::Asset",
+	}
+)
+
+func rustTypeName(id ident) string { return avoiding(rustReserved, id.pascal()) }
+func rustName(id ident) string     { return avoiding(rustReserved, id.snake()) }
+
+// emitRust writes one file, with a module for each dependency.
+func emitRust(_ string, dependencies []*dependency) (output, error) {
+	var file strings.Builder
+	fmt.Fprintf(&file, "// %s\n\n#![allow(dead_code, nonstandard_style, unused_variables, clippy::all)]\n", generated)
+	for _, d := range dependencies {
+		fmt.Fprintf(&file, "\n/// The types of %s.\n#[rustfmt::skip]\npub mod %s {\n", d.title, rustName(d.name))
+		for _, n := range d.omitted {
+			fmt.Fprintf(&file, "    // %s\n\n", n)
+		}
+		declarations := ""
+		for _, t := range d.types {
+			file.WriteString(rustType(t))
+			declarations += fmt.Sprintf("        m.declare::<%s>();\n", rustTypeName(t.name))
+		}
+		for _, s := range d.nested {
+			fmt.Fprintf(&file, "    modhost::plain! {\n        pub struct %s%s\n    }\n\n", rustTypeName(s.name), rustFields(d, s, nil))
+		}
+		fmt.Fprintf(&file, "    /// Declares them all. Only a type that no system, filter or bundle names needs this.\n"+
+			"    pub fn declare(m: &mut modhost::Mod) {\n%s    }\n}\n", declarations)
+	}
+	return output{files: map[string]string{"src/deps.rs": file.String()}, use: []string{"mod deps;"}}, nil
+}
+
+func rustType(t *dataType) string {
+	docs := fmt.Sprintf("        /// %s %s\n", rustTypeName(t.name), t.about)
+	for _, n := range t.omitted {
+		docs += fmt.Sprintf("        /// %s\n", n)
+	}
+	flags := ""
+	switch {
+	case t.readOnly && t.cancellable:
+		flags = ": ReadOnly + Cancellable"
+	case t.readOnly:
+		flags = ": ReadOnly"
+	case t.cancellable:
+		flags = ": Cancellable"
+	}
+	return fmt.Sprintf("    modhost::%s! {\n%s        pub struct %s as %s%s%s\n    }\n\n",
+		rustMacros[t.role], docs, rustTypeName(t.name), rustString(t.link), flags, rustFields(t.owner, &t.structure, t.defaults.items))
+}
+
+// rustFields finishes a struct. A nested one has no defaults: each place that holds it gives its own.
+func rustFields(in *dependency, s *structure, defaults []value) string {
+	if len(s.fields) == 0 {
+		return ";"
+	}
+	text := " {\n"
+	for i, f := range s.fields {
+		text += fmt.Sprintf("            pub %s: %s", rustName(f.name), rustTypeOf(in, f.shape))
+		if defaults != nil && !defaults[i].zero {
+			text += " = " + rustValue(in, f.shape, defaults[i])
+		}
+		text += ",\n"
+	}
+	return text + "        }"
+}
+
+func rustTypeOf(in *dependency, s shape) string {
+	switch {
+	case s.form == formText:
+		return fmt.Sprintf("modhost::Text<%d>", s.length)
+	case s.form == formVec3:
+		return "modhost::Vec3"
+	case s.form == formArray:
+		return fmt.Sprintf("[%s; %d]", rustTypeOf(in, *s.element), s.length)
+	case s.form == formStruct:
+		return rustTypeName(s.nested.name)
+	case s.hostKind != nil:
+		return "modhost::" + s.hostKind.pascal() + "Id"
+	case s.modKind != nil && s.modKind.owner == in:
+		return "modhost::Ref<" + rustTypeName(s.modKind.name) + ">"
+	case s.modKind != nil:
+		return "modhost::Ref<super::" + rustName(s.modKind.owner.name) + "::" + rustTypeName(s.modKind.name) + ">"
+	}
+	return rustScalars[s.kind]
+}
+
+func rustValue(in *dependency, s shape, v value) string {
+	var parts []string
+	switch {
+	case v.literal != "":
+		return v.literal
+	case s.form == formArray:
+		for _, item := range v.items {
+			parts = append(parts, rustValue(in, *s.element, item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case v.zero:
+		return "Default::default()"
+	case s.form == formText:
+		return "modhost::Text::new(" + rustString(v.text) + ")"
+	case s.kind == schema.KindAsset:
+		// A schema has the hash of the id, and not the id.
+		return fmt.Sprintf("unsafe { std::mem::transmute::<u64, %s>(%#x) }", rustTypeOf(in, s), v.bits)
+	case s.form == formScalar:
+		return fmt.Sprintf("%s::from_bits(%#x)", rustScalars[s.kind], v.bits)
+	}
+	for i, f := range s.fields() {
+		parts = append(parts, rustName(f.name)+": "+rustValue(in, f.shape, v.items[i]))
+	}
+	return rustTypeOf(in, s) + " { " + strings.Join(parts, ", ") + " }"
+}
+
+func rustString(text string) string {
+	var quoted strings.Builder
+	for _, r := range text {
+		if r < ' ' || r > '~' || r == '"' || r == '\\' {
+			fmt.Fprintf(&quoted, `\u{%x}`, r)
+		} else {
+			quoted.WriteRune(r)
+		}
+	}
+	return `"` + quoted.String() + `"`
+}
