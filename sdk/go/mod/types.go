@@ -40,12 +40,24 @@ func ReadOnly() TypeOption { return func(d *dataType) { d.ReadOnly = true } }
 // Cancellable lets handlers change an event, or cancel it with [Tick.Cancel].
 func Cancellable() TypeOption { return func(d *dataType) { d.Cancellable = true } }
 
+// Formerly gives the name that the type had before, so that a reload keeps its data.
+func Formerly(name string) TypeOption { return Renamed(name, "") }
+
+// Renamed says that the field or nested struct now called present had the name former,
+// so that a reload keeps its values. A nested name is dotted: "Home.X".
+func Renamed(former, present string) TypeOption {
+	return func(d *dataType) { d.renames = append(d.renames, rename{former, present}) }
+}
+
+type rename struct{ former, present string }
+
 type dataType struct {
 	abiDeclareType
 	name, folder string
 	number       uint32
 	key          typeKey
 	defaults     any
+	renames      []rename
 	// describe is called late, because a field may refer to a kind of asset that is not declared yet.
 	describe func() (*schema.Schema, error)
 }
@@ -84,6 +96,9 @@ func (d *dataType) declare(t *Tick) {
 	}
 	if d.defaults != nil {
 		declaration(t, kindDeclareDefault, abiDeclareDefault{}, string(s.Default))
+	}
+	for _, r := range d.renames {
+		declaration(t, kindDeclareRename, abiDeclareRename{Former: TextOf[[128]byte](r.former)}, r.present)
 	}
 	if d.folder != "" {
 		declaration(t, kindDeclareFolder, abiDeclareFolder{}, d.folder)

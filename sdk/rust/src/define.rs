@@ -3,7 +3,7 @@
 use crate::Plain;
 use crate::abi_gen::raw::{DeclareDefault, DeclareFolder, DeclareType, Role};
 use crate::outbox;
-use crate::plain::Fields;
+use crate::plain::{Fields, declare_rename};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// A struct that the host knows by name.
@@ -39,6 +39,7 @@ pub struct TypeInfo {
     number: AtomicU32,
     role: Role,
     folder: &'static str,
+    former: &'static str,
     read_only: bool,
     cancellable: bool,
 }
@@ -50,6 +51,7 @@ impl TypeInfo {
             number: AtomicU32::new(0),
             role,
             folder: "",
+            former: "",
             read_only: false,
             cancellable: false,
         }
@@ -57,6 +59,10 @@ impl TypeInfo {
 
     pub const fn folder(self, folder: &'static str) -> Self {
         Self { folder, ..self }
+    }
+
+    pub const fn former(self, former: &'static str) -> Self {
+        Self { former, ..self }
     }
 
     pub const fn ReadOnly(mut self) -> Self {
@@ -85,6 +91,9 @@ pub(crate) fn declare_type<T: Type>(latest: &mut u32) -> u32 {
         outbox::push_name(declaration, T::NAME);
         Fields::describe::<T>();
         outbox::push_value(DeclareDefault {}, T::initial());
+        if !info.former.is_empty() {
+            declare_rename(info.former, "");
+        }
         if !info.folder.is_empty() {
             outbox::push_name(DeclareFolder {}, info.folder);
         }
@@ -116,6 +125,7 @@ fn undeclared(path: &str) -> ! {
 ///     pub struct Frozen;                                          // a marker
 ///     pub struct Rank: ReadOnly { pub level: u8 }                 // other mods may only read it
 ///     pub struct Hunger as "acme:core/Hunger" { pub value: f32 }  // a dependency's, in part
+///     pub struct Glow was "Shine" { pub level was "power": f32 }  // renamed; a reload keeps the data
 /// }
 /// ```
 #[macro_export]
@@ -166,7 +176,7 @@ macro_rules! __define {
     ([$($role:tt)*]) => {};
 
     (
-        [$($role:tt)*] $(#[$meta:meta])* $vis:vis struct $name:ident
+        [$($role:tt)*] $(#[$meta:meta])* $vis:vis struct $name:ident $(was $former:literal)?
         $(as $link:literal)? $(in $folder:literal)? $(: $flag:ident $(+ $flags:ident)*)?;
         $($rest:tt)*
     ) => {
@@ -176,14 +186,14 @@ macro_rules! __define {
         $vis struct $name;
 
         $crate::__define!(@plain $name);
-        $crate::__define!(@type [$($role)*] $name [$($link)?] [$($folder)?] $($flag $($flags)*)?);
+        $crate::__define!(@type [$($role)*] $name [$($link)?] [$($folder)?] [$($former)?] $($flag $($flags)*)?);
         $crate::__define!([$($role)*] $($rest)*);
     };
 
     (
-        [$($role:tt)*] $(#[$meta:meta])* $vis:vis struct $name:ident
+        [$($role:tt)*] $(#[$meta:meta])* $vis:vis struct $name:ident $(was $former:literal)?
         $(as $link:literal)? $(in $folder:literal)? $(: $flag:ident $(+ $flags:ident)*)? {
-            $($(#[$doc:meta])* $field_vis:vis $field:ident: $type:ty $(= $default:expr)?),* $(,)?
+            $($(#[$doc:meta])* $field_vis:vis $field:ident $(was $old:literal)?: $type:ty $(= $default:expr)?),* $(,)?
         }
         $($rest:tt)*
     ) => {
@@ -194,12 +204,12 @@ macro_rules! __define {
             $($(#[$doc])* $field_vis $field: $type,)*
         }
 
-        $crate::__define!(@plain $name $($field: $type [$($default)?])*);
-        $crate::__define!(@type [$($role)*] $name [$($link)?] [$($folder)?] $($flag $($flags)*)?);
+        $crate::__define!(@plain $name $($field [$($old)?]: $type [$($default)?])*);
+        $crate::__define!(@type [$($role)*] $name [$($link)?] [$($folder)?] [$($former)?] $($flag $($flags)*)?);
         $crate::__define!([$($role)*] $($rest)*);
     };
 
-    (@plain $name:ident $($field:ident: $type:ty [$($default:expr)?])*) => {
+    (@plain $name:ident $($field:ident [$($old:literal)?]: $type:ty [$($default:expr)?])*) => {
         const _: () = ::std::assert!(::std::mem::align_of::<$name>() <= 8, "the host aligns to 8");
 
         impl ::std::default::Default for $name {
@@ -220,14 +230,21 @@ macro_rules! __define {
             }
 
             fn describe(_fields: &$crate::__private::Fields) {
-                $(_fields.field::<$type>(::std::stringify!($field), ::std::mem::offset_of!(Self, $field));)*
+                $(_fields.field::<$type>(
+                    ::std::stringify!($field),
+                    $crate::__define!(@first $($old,)? ::std::stringify!($field),),
+                    ::std::mem::offset_of!(Self, $field),
+                );)*
             }
         }
     };
 
-    (@type [] $name:ident [] []) => {};
+    (@type [] $name:ident [] [] []) => {};
 
-    (@type [$trait:ident $role:ident] $name:ident [$($link:literal)?] [$($folder:literal)?] $($flag:ident)*) => {
+    (
+        @type [$trait:ident $role:ident] $name:ident
+        [$($link:literal)?] [$($folder:literal)?] [$($former:literal)?] $($flag:ident)*
+    ) => {
         // SAFETY: the static is this type's alone.
         unsafe impl $crate::Type for $name {
             const NAME: &'static str = $crate::__define!(@first $($link,)? ::std::stringify!($name),);
@@ -236,7 +253,7 @@ macro_rules! __define {
             fn info() -> &'static $crate::__private::TypeInfo {
                 static INFO: $crate::__private::TypeInfo =
                     $crate::__private::TypeInfo::new($crate::__private::Role::$role)
-                        $(.folder($folder))? $(.$flag())*;
+                        $(.folder($folder))? $(.former($former))? $(.$flag())*;
                 &INFO
             }
         }

@@ -1,6 +1,6 @@
 //! Describes values to the host, field by field.
 
-use crate::abi_gen::raw::{DeclareField, FieldKind};
+use crate::abi_gen::raw::{DeclareField, DeclareRename, FieldKind};
 use crate::{Text, outbox};
 use std::fmt::Debug;
 
@@ -39,6 +39,8 @@ pub unsafe trait Plain: Copy + Debug + PartialEq + 'static {
 /// A place within the type that is being declared.
 pub struct Fields {
     path: String,
+    /// The path before any renames.
+    former: String,
     offset: usize,
 }
 
@@ -46,21 +48,22 @@ impl Fields {
     pub(crate) fn describe<T: Plain>() {
         T::describe(&Fields {
             path: String::new(),
+            former: String::new(),
             offset: 0,
         });
     }
 
-    /// Describes the field at `offset` from this place.
-    pub fn field<T: Plain>(&self, name: &str, offset: usize) {
-        T::describe(&self.inner(name, offset));
-    }
-
-    fn inner(&self, name: &str, offset: usize) -> Fields {
-        let dot = if self.path.is_empty() { "" } else { "." };
-        Fields {
-            path: [&self.path, dot, name.strip_prefix("r#").unwrap_or(name)].concat(),
+    /// Describes the field at `offset` from this place. Unless it was renamed, `former` is `name`.
+    pub fn field<T: Plain>(&self, name: &str, former: &str, offset: usize) {
+        let inner = Fields {
+            path: dotted(&self.path, name),
+            former: dotted(&self.former, former),
             offset: self.offset + offset,
+        };
+        if former != name {
+            declare_rename(&inner.former, &inner.path);
         }
+        T::describe(&inner);
     }
 
     pub(crate) fn declare(&self, (kind, asset_kind): (FieldKind, &str), count: usize) {
@@ -72,6 +75,16 @@ impl Fields {
         };
         outbox::push_name(field, &self.path);
     }
+}
+
+fn dotted(path: &str, name: &str) -> String {
+    let dot = if path.is_empty() { "" } else { "." };
+    [path, dot, name.strip_prefix("r#").unwrap_or(name)].concat()
+}
+
+pub(crate) fn declare_rename(former: &str, present: &str) {
+    let former = Text::new(former);
+    outbox::push_name(DeclareRename { former }, present);
 }
 
 /// Implements [`Plain`] for a type that has the layout and the valid values of one field kind.
@@ -122,7 +135,10 @@ unsafe impl<T: Plain, const N: usize> Plain for [T; N] {
     fn describe(fields: &Fields) {
         match T::SCALAR {
             Some(scalar) => fields.declare(scalar, N),
-            None => (0..N).for_each(|i| fields.field::<T>(&i.to_string(), i * size_of::<T>())),
+            None => (0..N).for_each(|i| {
+                let index = i.to_string();
+                fields.field::<T>(&index, &index, i * size_of::<T>());
+            }),
         }
     }
 }
