@@ -22,7 +22,7 @@ func (b *buildCommand) Run(c *console) error {
 	}
 	ctx := c.untilSignal()
 	var problems problem.List
-	mods, err := modbuild.Find(b.Dir, &problems)
+	mods, err := pack.List(b.Dir, &problems)
 	if err != nil {
 		return wrongCall{err}
 	}

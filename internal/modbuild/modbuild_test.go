@@ -24,7 +24,7 @@ func write(t *testing.T, file, text string) {
 
 func find(t *testing.T, dir string) []*pack.Mod {
 	t.Helper()
-	mods, err := modbuild.Find(dir, &problem.List{})
+	mods, err := pack.List(dir, &problem.List{})
 	if err != nil {
 		t.Fatal(err)
 	}

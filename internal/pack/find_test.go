@@ -95,7 +95,7 @@ func TestBrokenSetsOfMods(t *testing.T) {
 		"e/manifest.json":           manifest("e", "1.0", `"Dependencies": {"x:typo": ">=1"}`),
 		"f" + effectsDir + "A.json": "{}",
 		"g/manifest.json":           "[]",
-		"h.zip":                     "", "i/inner/manifest.json": "{}",
+		"h.jar":                     "", "i/inner/manifest.json": "{}",
 		"typo/manifest.json": `{"Name" "typo"}`,
 	})
 	_, problems := find(t, "mods", pack.Options{})
@@ -104,11 +104,11 @@ func TestBrokenSetsOfMods(t *testing.T) {
 		"mods/b/manifest.json:2: dependency cycle…x:b 1.0 -> x:c 2.0 -> x:b",
 		"mods/core2/manifest.json:1: x:core is here twice: version 1.0 in mods/core, and version 1.1 in mods/core2",
 		`mods/d/manifest.json:2: cannot read the version range "soon" of x:a`,
-		"mods/d/manifest.json:2: x:d 1.0 conflicts with x:core 1.0",
+		"mods/d/manifest.json:2: x:d 1.0 conflicts with x:core 1.0…a version of x:core outside 1.x",
 		"mods/f/manifest.json: cannot read the file…every mod needs one",
 		"mods/g/manifest.json:1: a manifest must be an object",
 		"mods/typo/manifest.json:1: invalid JSON")
-	expect(t, problems.Warnings(), "mods/h.zip: archives are not loaded", "mods/i: not loaded…mods/i/inner")
+	expect(t, problems.Warnings(), "mods/h.jar: not loaded…rename it", "mods/i: not loaded…mods/i/inner")
 }
 
 func TestOneModLoadsOnlyItsDependencies(t *testing.T) {
@@ -152,4 +152,35 @@ func TestFindNeedsAFolder(t *testing.T) {
 	}
 	_, problems := find(t, "mods", pack.Options{})
 	expect(t, problems.Warnings(), "mods: no mods here")
+}
+
+func TestListHasEveryModAndFailsOnlyOnAnUnreadableManifest(t *testing.T) {
+	write(t, files{
+		"a/manifest.json":  manifest("a", "1.0", `"DisabledByDefault": true`),
+		"b/manifest.json":  manifest("b", "1.0", `"Dependencies": {"x:c": "*", "x:gone": "*"}`),
+		"c/manifest.json":  manifest("c", "1.0", ""),
+		"c2/manifest.json": manifest("c", "2.0", ""),
+		"d/manifest.json":  "[]", "e.zip": "",
+	})
+	var problems problem.List
+	mods, err := pack.List("mods", &problems)
+	must(t, err)
+	equal(t, ids(mods), "d:d e:e c b a c")
+	expect(t, problems.Errors(), "mods/d/manifest.json")
+	expect(t, problems.Warnings(), "needs x:gone", "x:c is here twice", "mods/e.zip: cannot load")
+}
+
+func TestLoadBeforeAndOptionalDependencies(t *testing.T) {
+	write(t, files{
+		"a/manifest.json": manifest("a", "1.0", `"LoadBefore": {"x:b": "*"}`),
+		"b/manifest.json": manifest("b", "2.0", `"LoadBefore": {"x:a": "1.x"}`),
+		"c/manifest.json": manifest("c", "1.0", `"OptionalDependencies": {"x:d": ">=2"}, "Conflicts": {"a": "*"}`),
+		"d/manifest.json": manifest("d", "1.5", `"LoadBefore": {"x:a": ">=9"}`),
+		"e/manifest.json": manifest("e", "1.0", `"Dependencies": {"x:e": "*"}`),
+	})
+	_, problems := find(t, "mods", pack.Options{})
+	expect(t, problems.Errors(),
+		"mods/b/manifest.json:2: dependency cycle…x:a 1.0 -> x:b 2.0 -> x:a",
+		"x:c 1.0 needs x:d >=2, but mods/d has version 1.5", "dependency cycle…x:e 1.0 -> x:e")
+	expect(t, problems.Warnings(), `"a" in Conflicts matches no mod`)
 }

@@ -41,7 +41,7 @@ type Manifest struct {
 	Conflicts            map[string]string `doc:"Mods that cannot be loaded with this one: id to version range."`
 	DisabledByDefault    bool              `doc:"The mod is left out unless the operator enables it."`
 	Wasm                 string            `doc:"The mod's WebAssembly file, as a path inside its folder."`
-	Build                string            `doc:"How modhost build and modhost dev make the Wasm file: go, rust or a command line."`
+	Build                string            `doc:"How modhost build and modhost dev make the Wasm file: go, rust, c, zig, assemblyscript or a command line."`
 	Main                 string            `doc:"Names Java code, which is not run."`
 }
 
@@ -132,6 +132,9 @@ func (m *Mod) decodeManifest() {
 	for _, key := range relationKeys {
 		if n := m.manifest.Get(key); n != nil && n.Kind == jsonc.Object {
 			for _, entry := range n.Children {
+				if key != keyDependencies && !strings.Contains(entry.Key, ":") && !isPlaceholder(entry.Key) {
+					m.problems.Warnf(entry.Place, "%q in %s matches no mod; write its whole id, as Group:Name", entry.Key, key)
+				}
 				m.relations[key] = append(m.relations[key], m.parseRelation(entry, d.Reported(entry)))
 			}
 		}
@@ -187,19 +190,20 @@ func (m *Mod) checkWasmPath() {
 
 // identify sets the id and the version, falling back where the manifest has none.
 func (m *Mod) identify(folderName string) {
-	fill := func(key string, value *string, fallback string) {
+	fill := func(key string, value *string, fallback string) (fellBack bool) {
 		switch *value = strings.TrimSpace(*value); {
 		case isPlaceholder(*value):
 			m.problems.Warnf(m.Place(key), "%s is the unfilled placeholder %s; using %q", key, *value, fallback)
 		case *value != "":
-			return
+			return false
 		case !m.Broken:
 			m.problems.Warnf(m.Place(key), "%s is missing; using %q", key, fallback)
 		}
 		*value = fallback
+		return true
 	}
-	fill("Group", &m.Manifest.Group, folderName)
-	fill("Name", &m.Manifest.Name, folderName)
+	group, name := fill("Group", &m.Manifest.Group, folderName), fill("Name", &m.Manifest.Name, folderName)
+	m.namedByFolder = group || name
 	fill("Version", &m.Manifest.Version, "0.0.0")
 	if m.ID = m.Manifest.Group + ":" + m.Manifest.Name; !validID(m.ID) {
 		m.problems.Errorf(m.Place("Name"), "the id %q %s", m.ID, idRule)

@@ -1,4 +1,4 @@
-// Package pack loads mod folders: manifests, load order, assets and language files.
+// Package pack loads mods from folders and zips: manifests, load order, assets and language files.
 //
 // Loading goes in steps. Each records its problems in a [problem.List] and
 // carries on, so that one run lists them all.
@@ -13,7 +13,6 @@ package pack
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -26,13 +25,15 @@ import (
 // MaxWasmSize is the limit on a mod's Wasm file.
 const MaxWasmSize = 64 << 20
 
-// Mod is one mod folder.
+// Mod is one mod.
 type Mod struct {
 	// ID is Group:Name.
 	ID      string
 	Version *semver.Version
-	// Dir is the folder as the user would type it.
+	// Dir is the folder, or the zip, as the user would type it.
 	Dir string
+	// Zipped mods are never built, so their Manifest has no Build.
+	Zipped bool
 	// FS holds the mod's files. No path or link leads out of it.
 	FS fs.FS
 	// Manifest has its fallbacks filled in, and Wasm as a clean path within FS.
@@ -49,6 +50,8 @@ type Mod struct {
 	problems  problem.List
 	relations map[string][]relation // by manifest key
 	ancestors map[*Mod]bool
+	// namedByFolder says that the manifest lacks part of the id.
+	namedByFolder bool
 }
 
 func (m *Mod) String() string { return m.ID + " " + m.Version.Original() }
@@ -106,6 +109,8 @@ func (m *Mod) ReadWasm(problems *problem.List) []byte {
 	switch {
 	case err == nil:
 		return wasm
+	case m.Zipped:
+		problems.Errorf(m.Place("Wasm"), "cannot read %s: %v; make the zip again with `modhost pack`", m.Path(m.Manifest.Wasm), err)
 	case errors.Is(err, fs.ErrNotExist):
 		problems.Errorf(m.Place("Wasm"), "%s does not exist; run `modhost build %s`", m.Path(m.Manifest.Wasm), m.Dir)
 	default:
@@ -113,26 +118,4 @@ func (m *Mod) ReadWasm(problems *problem.List) []byte {
 	}
 	m.Broken = true
 	return nil
-}
-
-// folder is a directory that no path or symbolic link can leave. Unlike an
-// os.Root it keeps nothing open, so a Mod needs no closing.
-type folder string
-
-func (f folder) Open(name string) (fs.File, error) {
-	return inRoot(f, func(root fs.FS) (fs.File, error) { return root.Open(name) })
-}
-
-// Stat does without opening the file, which would block on a named pipe.
-func (f folder) Stat(name string) (fs.FileInfo, error) {
-	return inRoot(f, func(root fs.FS) (fs.FileInfo, error) { return fs.Stat(root, name) })
-}
-
-func inRoot[T any](f folder, use func(fs.FS) (T, error)) (result T, err error) {
-	root, err := os.OpenRoot(string(f))
-	if err != nil {
-		return result, err
-	}
-	defer root.Close()
-	return use(root.FS())
 }

@@ -18,7 +18,7 @@ func (r *resolver) order(mods []*Mod) []*Mod {
 		}
 		for _, conflict := range m.relations[keyConflicts] {
 			if other := r.matching(conflict); other != nil && other != m {
-				r.problems.Errorf(conflict.Place, "%s conflicts with %s in %s; remove or disable one", m, other, other.Dir)
+				r.problems.Errorf(conflict.Place, "%s conflicts with %s in %s; remove or disable one%s", m, other, other.Dir, conflict.wayOut())
 			}
 		}
 	}
@@ -42,6 +42,14 @@ func (r *resolver) order(mods []*Mod) []*Mod {
 		mods = slices.Delete(mods, i, i+1)
 	}
 	return ordered
+}
+
+// wayOut is advice on a conflict that only some versions have.
+func (r relation) wayOut() string {
+	if r.constraints == nil {
+		return ""
+	}
+	return ", or install a version of " + r.id + " outside " + r.versions
 }
 
 // reportCycle follows waitsFor until it comes round, and returns a mod of the cycle.

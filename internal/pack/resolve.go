@@ -16,6 +16,8 @@ type resolver struct {
 	named    *Mod // the one mod that the user named, if any
 	found    map[string][]*Mod
 	loaded   map[string]*Mod
+	// unreadable are those found that have no manifest to say who they are.
+	unreadable []*Mod
 }
 
 func (r *resolver) index(mods []*Mod) {
@@ -23,6 +25,9 @@ func (r *resolver) index(mods []*Mod) {
 	for _, m := range mods {
 		key := strings.ToLower(m.ID)
 		r.found[key] = append(r.found[key], m)
+		if m.manifest == nil {
+			r.unreadable = append(r.unreadable, m)
+		}
 	}
 }
 
@@ -107,7 +112,7 @@ func (r *resolver) depend(m *Mod, dependency relation, optional bool) []*Mod {
 	return enabled
 }
 
-// candidates returns the mods with this id. Failing that, a folder of that name
+// candidates returns the mods with this id. Failing that, a folder or zip of that name
 // whose manifest is unreadable is the likely one, and its error is the one to show.
 func (r *resolver) candidates(id string) []*Mod {
 	id = strings.ToLower(id)
@@ -115,8 +120,10 @@ func (r *resolver) candidates(id string) []*Mod {
 		return mods
 	}
 	name := id[strings.LastIndex(id, ":")+1:]
-	return slices.DeleteFunc(slices.Clone(r.found[name+":"+name]), func(m *Mod) bool {
-		return m.manifest != nil || !strings.EqualFold(filepath.Base(m.Dir), name)
+	packed := strings.ReplaceAll(id, ":", "-") + "-"
+	return slices.DeleteFunc(slices.Clone(r.unreadable), func(m *Mod) bool {
+		file := strings.ToLower(filepath.Base(m.Dir))
+		return strings.TrimSuffix(file, zipSuffix) != name && (!m.Zipped || !strings.HasPrefix(file, packed))
 	})
 }
 

@@ -61,8 +61,14 @@ func (m *Mod) parseAll(names []string, problems *problem.List) []*jsonc.Node {
 	var workers sync.WaitGroup
 	for w := range found {
 		workers.Go(func() {
+			fsys := m.FS
+			if f, ok := fsys.(folder); ok {
+				c := &cursor{folder: f}
+				defer c.close()
+				fsys = c
+			}
 			for i := int(next.Add(1)) - 1; i < len(names); i = int(next.Add(1)) - 1 {
-				trees[i] = jsonc.ReadFile(m.FS, names[i], m.Path(names[i]), &found[w])
+				trees[i] = jsonc.ReadFile(fsys, names[i], m.Path(names[i]), &found[w])
 			}
 		})
 	}
