@@ -53,14 +53,15 @@ func TestEdgeCasesAndSteadyMemory(t *testing.T) {
 			t.Fatal(faults)
 		}
 		for topic, want := range map[string]string{
-			"handles": "nobody new#3000",
-			"long":    strings.Repeat("-", 2048-len("long ")),
-			"printed": "1",
-			"spatial": "10 9 2",
-			"crowd":   "3000 2 4",
-			"markers": "true false { false, true }",
-			"empty":   "0 0 3001",
-			"recipe":  "Flour 1",
+			"handles":  "nobody new#3000",
+			"long":     strings.Repeat("-", 2048-len("long ")),
+			"printed":  "1",
+			"warning:": "logged",
+			"spatial":  "10 9 2",
+			"crowd":    "3000 2 4",
+			"markers":  "true false { false, true }",
+			"empty":    "0 0 3001",
+			"recipe":   "Flour 1",
 		} {
 			if !slices.Equal(lines[topic], []string{want}) {
 				t.Errorf("%s: want %q, got %q", topic, want, lines[topic])

@@ -88,9 +88,9 @@ pub fn listEach(comptime Row: type, body: anytype, keys: anytype) Lists(Row) {
     var rows = take(Row, list_room / @sizeOf(Row));
     const total = ask(body, keys.ptr, bounds[1..], rows);
     const fitted = total <= rows.len;
-    // The arena takes back the end of its latest allocation.
-    const spare = std.mem.sliceAsBytes(rows[if (fitted) total else 0..]);
-    if (spare.len > 0) batch.scratch.allocator().rawFree(spare, .of(Row), @returnAddress());
+    // Hand back what the answer does not fill.
+    const kept = if (fitted) total * @sizeOf(Row) else 0;
+    _ = batch.scratch.allocator().rawResize(std.mem.sliceAsBytes(rows), .of(Row), @max(kept, 1), @returnAddress());
     if (!fitted) {
         rows = take(Row, total);
         list_room = (total + total / 8) * @sizeOf(Row);

@@ -39,6 +39,7 @@ fn light(t: mod.Tick) void {
     mod.log("handles {f} {f}", .{ mod.Entity.nobody, t.spawn(.empty) });
     mod.log("long {s}", .{"-" ** 3000});
     std.debug.print("printed {d}\n", .{t.number});
+    std.log.warn("logged", .{});
 }
 
 fn crowd(spatial: mod.Spatial, positions: []const host.Position, glows: []Glow, census: *Census) void {

@@ -1,0 +1,145 @@
+package bindgen
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/schema"
+)
+
+func init() { emitters["zig"] = emitter{emit: emitZig} }
+
+var (
+	// zigReserved has the keywords, and the declaration that each type has beside its fields.
+	zigReserved = strings.Fields(`modhost addrspace align allowzero and anyframe anytype asm break callconv catch comptime const
+		continue defer else enum errdefer error export extern fn for if inline linksection noalias noinline nosuspend opaque or
+		orelse packed pub resume return struct suspend switch test threadlocal try union unreachable var volatile while`)
+	// zigTaken matches the further names that a field may have, but a declaration may not.
+	zigTaken = regexp.MustCompile(`^(mod|declarations|[iuf][0-9]+|[iu]size|c_\w+|comptime_\w+|any(error|opaque)|bool|void|noreturn|type|true|false|null|undefined)$`)
+	zigRoles = map[abi.Role]string{
+		abi.RoleComponent: "component", abi.RoleEvent: "event", abi.RoleResource: "resource", abi.RoleSettings: "settings", abi.RoleAsset: "asset",
+	}
+)
+
+func zigField(id ident) string { return avoiding(zigReserved, id.snake()) }
+
+func zigNamespace(id ident) string {
+	if zigTaken.MatchString(id.snake()) {
+		return id.snake() + "_"
+	}
+	return zigField(id)
+}
+
+// emitZig writes one file, with a namespace for each dependency. Zig spells numbers and strings as Rust does.
+func emitZig(_ string, dependencies []*dependency) (output, error) {
+	var file strings.Builder
+	fmt.Fprintf(&file, "// %s\n// zig fmt: off\n\nconst mod = @import(\"modhost\");\n", generated)
+	for _, d := range dependencies {
+		fmt.Fprintf(&file, "\n/// The types of %s.\npub const %s = struct {\n", d.title, zigNamespace(d.name))
+		for _, n := range d.omitted {
+			fmt.Fprintf(&file, "    // %s\n\n", n)
+		}
+		var names []string
+		for _, t := range d.types {
+			file.WriteString(zigType(t))
+			names = append(names, t.name.pascal())
+		}
+		for _, s := range d.nested {
+			fmt.Fprintf(&file, "    pub const %s = extern struct {\n%s    };\n\n", s.name.pascal(), zigFields(d, s, nil))
+		}
+		fmt.Fprintf(&file, "    /// All the types, for the mod's own `declarations`.\n    pub const declarations = .{ %s };\n};\n", strings.Join(names, ", "))
+	}
+	return output{files: map[string]string{"deps.zig": file.String()}, use: []string{`const deps = @import("deps.zig");`}}, nil
+}
+
+func zigType(t *dataType) string {
+	text := fmt.Sprintf("    /// %s %s\n", t.name.pascal(), t.about)
+	for _, n := range t.omitted {
+		text += fmt.Sprintf("    /// %s\n", n)
+	}
+	info := ".name = " + rustString(t.link) + ", .role = ." + zigRoles[t.role]
+	if t.readOnly {
+		info += ", .read_only = true"
+	}
+	if t.cancellable {
+		info += ", .cancellable = true"
+	}
+	return text + fmt.Sprintf("    pub const %s = extern struct {\n%s        pub const modhost: mod.Type = .{ %s };\n    };\n\n",
+		t.name.pascal(), zigFields(t.owner, &t.structure, t.defaults.items), info)
+}
+
+// zigFields gives every field a default. A nested struct's are zeros: each place that holds it gives its own.
+func zigFields(in *dependency, s *structure, defaults []value) (text string) {
+	for i, f := range s.fields {
+		initial := value{zero: true}
+		if defaults != nil {
+			initial = defaults[i]
+		}
+		text += fmt.Sprintf("        %s: %s = %s,\n", zigField(f.name), zigTypeOf(in, f.shape), zigValue(f.shape, initial))
+	}
+	return text
+}
+
+func zigTypeOf(in *dependency, s shape) string {
+	switch {
+	case s.form == formText:
+		return fmt.Sprintf("mod.Text(%d)", s.length)
+	case s.form == formVec3:
+		return "mod.Vec3"
+	case s.form == formArray:
+		return fmt.Sprintf("[%d]%s", s.length, zigTypeOf(in, *s.element))
+	case s.form == formStruct:
+		return s.nested.name.pascal()
+	case s.hostKind != nil:
+		return "mod.host." + s.hostKind.pascal() + "Id"
+	case s.modKind != nil && s.modKind.owner == in:
+		return "mod.Ref(" + s.modKind.name.pascal() + ")"
+	case s.modKind != nil:
+		return "mod.Ref(" + zigNamespace(s.modKind.owner.name) + "." + s.modKind.name.pascal() + ")"
+	}
+	return strings.Replace(rustScalars[s.kind], "modhost::", "mod.", 1)
+}
+
+func zigValue(s shape, v value) string {
+	var parts []string
+	switch {
+	case v.zero:
+		return zigZero(s)
+	case v.literal != "":
+		return v.literal
+	case s.form == formText:
+		return ".of(" + rustString(v.text) + ")"
+	case s.form == formArray:
+		for _, item := range v.items {
+			parts = append(parts, zigValue(*s.element, item))
+		}
+	case s.form != formScalar:
+		for i, f := range s.fields() {
+			parts = append(parts, "."+zigField(f.name)+" = "+zigValue(f.shape, v.items[i]))
+		}
+	case s.kind == schema.KindAsset || s.kind == schema.KindEntity:
+		// A schema has the hash of the id, and not the id.
+		return fmt.Sprintf("@enumFromInt(%#x)", v.bits)
+	default:
+		return fmt.Sprintf("@bitCast(@as(u%d, %#x))", 8*s.kind.Size(), v.bits)
+	}
+	return ".{ " + strings.Join(parts, ", ") + " }"
+}
+
+func zigZero(s shape) string {
+	switch {
+	case s.form == formArray:
+		return "@splat(" + zigZero(*s.element) + ")"
+	case s.form != formScalar:
+		return ".{}"
+	case s.kind == schema.KindBool:
+		return "false"
+	case s.kind == schema.KindEntity:
+		return ".nobody"
+	case s.kind == schema.KindAsset:
+		return ".none"
+	}
+	return "0"
+}
