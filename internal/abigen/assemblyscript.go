@@ -89,7 +89,7 @@ func (f *asFile) class(t reflect.Type) {
 	}
 	if t.ConvertibleTo(reflect.TypeFor[abi.Vec3]()) {
 		f.line("  /** The same bytes as a Vec3. */\n  @inline get vector(): Vec3 { return changetype<Vec3>(this); }")
-		f.line("  @inline set vector(value: Vec3) { Plain.write<Vec3>(changetype<usize>(this), value); }")
+		f.line("  set vector(value: Vec3) { Plain.write<Vec3>(changetype<usize>(this), value); }")
 	}
 	f.line("}")
 }

@@ -30,6 +30,7 @@ func compileAssemblyScript(ctx context.Context, dir string, output *bytes.Buffer
 		asc = "asc"
 	}
 	return runToFile(dir, output, func(file string) *exec.Cmd {
-		return exec.CommandContext(ctx, asc, "--outFile", file, "--noColors")
+		// From a relative folder, asc drops the "./" before the transform's path, and then looks for a package.
+		return exec.CommandContext(ctx, asc, "--baseDir", dir, "--outFile", file, "--noColors")
 	})
 }

@@ -1,5 +1,24 @@
 // The parts entities, events, flood and serial.
-import { Bundle, Entity, Events, handler, has, NOBODY, Observed, Outcomes, OwnOutcomes, observer, prefabNamed, Read, Removal, system, Tick, Velocity, Write, WriteResource } from "modhost";
+import {
+  Bundle,
+  Entity,
+  Events,
+  handler,
+  has,
+  NOBODY,
+  Observed,
+  Outcomes,
+  OwnOutcomes,
+  observer,
+  prefabNamed,
+  Read,
+  Removal,
+  system,
+  Tick,
+  Velocity,
+  Write,
+  WriteResource,
+} from "modhost";
 import { fold, Sum } from "./common";
 
 @component

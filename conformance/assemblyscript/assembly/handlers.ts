@@ -1,5 +1,26 @@
 // The parts builtins and faults.
-import { Activity, Damaged, Dead, Died, EffectApplied, EffectCycled, EffectRefused, EffectRemoved, Events, Hit, handler, Living, MaybeRead, Outcomes, Player, Revived, system, Tick, Write, WriteResource } from "modhost";
+import {
+  Activity,
+  Damaged,
+  Dead,
+  Died,
+  EffectApplied,
+  EffectCycled,
+  EffectRefused,
+  EffectRemoved,
+  Events,
+  Hit,
+  handler,
+  Living,
+  MaybeRead,
+  Outcomes,
+  Player,
+  Revived,
+  system,
+  Tick,
+  Write,
+  WriteResource,
+} from "modhost";
 import { fold } from "./common";
 
 @component
@@ -18,24 +39,32 @@ class Heard {
   removed: u64 = 0;
 }
 
-system("players", (players: Write<Player>, activities: Write<Activity>, dead: MaybeRead<Dead>, heard: WriteResource<Heard>): void => {
-  const sum = fold(heard.value.players);
-  for (let i = 0; i < players.length; i++) {
-    const a = activities[i];
-    sum.text(players[i].gameMode);
-    sum.flag(a.sprinting).flag(a.gliding).flag(a.charging).flag(a.wielding).flag(a.suffocating).flag(a.regenHealth);
-    sum.flag(dead.has(i));
-    if (dead.has(i)) sum.add(dead[i].tick).add(dead[i].killer);
-    a.gliding = !a.gliding;
-    players[i].gameMode = "Creative";
-  }
-  heard.value.players = sum.value;
-}).with<Living>();
+system(
+  "players",
+  (players: Write<Player>, activities: Write<Activity>, dead: MaybeRead<Dead>, heard: WriteResource<Heard>): void => {
+    const sum = fold(heard.value.players);
+    for (let i = 0; i < players.length; i++) {
+      const a = activities[i];
+      sum.text(players[i].gameMode);
+      sum.flag(a.sprinting).flag(a.gliding).flag(a.charging).flag(a.wielding).flag(a.suffocating).flag(a.regenHealth);
+      sum.flag(dead.has(i));
+      if (dead.has(i)) sum.add(dead[i].tick).add(dead[i].killer);
+      a.gliding = !a.gliding;
+      players[i].gameMode = "Creative";
+    }
+    heard.value.players = sum.value;
+  },
+).with<Living>();
 
 handler("hit", (t: Tick, events: Events<Hit>, heard: WriteResource<Heard>): void => {
   for (let i = 0; i < events.length; i++) {
     const e = events[i];
-    heard.value.hit = fold(heard.value.hit).add(t.entities[i]).add(e.cause).add(e.attacker).add(e.effect).float(e.amount).value;
+    heard.value.hit = fold(heard.value.hit)
+      .add(t.entities[i])
+      .add(e.cause)
+      .add(e.attacker)
+      .add(e.effect)
+      .float(e.amount).value;
     if (e.amount === 13) events.cancel(i);
     else e.amount *= 2;
   }
@@ -44,7 +73,14 @@ handler("hit", (t: Tick, events: Events<Hit>, heard: WriteResource<Heard>): void
 handler("damaged", (t: Tick, events: Events<Damaged>, heard: WriteResource<Heard>): void => {
   for (let i = 0; i < events.length; i++) {
     const e = events[i];
-    heard.value.damaged = fold(heard.value.damaged).add(t.entities[i]).add(e.cause).add(e.attacker).add(e.effect).float(e.dealt).float(e.absorbed).flag(e.deflected).value;
+    heard.value.damaged = fold(heard.value.damaged)
+      .add(t.entities[i])
+      .add(e.cause)
+      .add(e.attacker)
+      .add(e.effect)
+      .float(e.dealt)
+      .float(e.absorbed)
+      .flag(e.deflected).value;
   }
 }).with<Victim>();
 
@@ -71,14 +107,24 @@ handler("applied", (t: Tick, events: Events<EffectApplied>, heard: WriteResource
 handler("refused", (t: Tick, events: Events<EffectRefused>, heard: WriteResource<Heard>): void => {
   for (let i = 0; i < events.length; i++) {
     const e = events[i];
-    heard.value.refused = fold(heard.value.refused).add(t.entities[i]).add(e.effect).add(e.caster).add(e.because).add(e.result).value;
+    heard.value.refused = fold(heard.value.refused)
+      .add(t.entities[i])
+      .add(e.effect)
+      .add(e.caster)
+      .add(e.because)
+      .add(e.result).value;
   }
 }).with<Victim>();
 
 handler("cycled", (t: Tick, events: Events<EffectCycled>, heard: WriteResource<Heard>): void => {
   for (let i = 0; i < events.length; i++) {
     const e = events[i];
-    heard.value.cycled = fold(heard.value.cycled).add(t.entities[i]).add(e.effect).add(e.caster).add(e.stacks).add(e.cycles).value;
+    heard.value.cycled = fold(heard.value.cycled)
+      .add(t.entities[i])
+      .add(e.effect)
+      .add(e.caster)
+      .add(e.stacks)
+      .add(e.cycles).value;
   }
 }).with<Victim>();
 

@@ -1,5 +1,25 @@
 // The parts effects, stats and conditions.
-import { Adjustment, Checks, causeNamed, condition, EffectState, Entity, effectNamed, given, Movement, modelNamed, modifierNamed, NoParameters, Read, RemovalBehavior, StatPart, statNamed, system, Tick, WriteResource } from "modhost";
+import {
+  Adjustment,
+  Checks,
+  causeNamed,
+  condition,
+  EffectState,
+  Entity,
+  effectNamed,
+  given,
+  Movement,
+  modelNamed,
+  modifierNamed,
+  NoParameters,
+  Read,
+  RemovalBehavior,
+  StatPart,
+  statNamed,
+  system,
+  Tick,
+  WriteResource,
+} from "modhost";
 import { edible, fold, marked, Sum, stamina, venom } from "./common";
 
 @component

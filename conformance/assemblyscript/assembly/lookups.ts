@@ -1,5 +1,28 @@
 // The parts lookups, spatial and assets.
-import { addScaled, assetNamed, assetOf, EffectID, Entity, Found, groupNamed, has, Lists, Lookup, Position, Read, Ref, Slice, Spatial, system, Tick, tagNamed, Velocity, vec3, Write, WriteResource } from "modhost";
+import {
+  addScaled,
+  assetNamed,
+  assetOf,
+  EffectID,
+  Entity,
+  Found,
+  groupNamed,
+  has,
+  Lists,
+  Lookup,
+  Position,
+  Read,
+  Ref,
+  Slice,
+  Spatial,
+  system,
+  Tick,
+  tagNamed,
+  Velocity,
+  vec3,
+  Write,
+  WriteResource,
+} from "modhost";
 import { edible, fold, Sum } from "./common";
 
 @component

@@ -1,5 +1,21 @@
 // The parts queries, schedule and random.
-import { Events, handler, has, log, MaybeRead, MaybeWrite, NOBODY, NonTicking, Read, ReadResource, system, systemGroup, Tick, Write, WriteResource } from "modhost";
+import {
+  Events,
+  handler,
+  has,
+  log,
+  MaybeRead,
+  MaybeWrite,
+  NOBODY,
+  NonTicking,
+  Read,
+  ReadResource,
+  system,
+  systemGroup,
+  Tick,
+  Write,
+  WriteResource,
+} from "modhost";
 import { fold } from "./common";
 
 @component
@@ -80,7 +96,9 @@ class Tuning {
 systemGroup("phase").inGroup("host/Early");
 system("late", (steps: WriteResource<Steps>): void => steps.value.record(4)).inGroup("host/Late");
 system("usual", usual);
-system("second", (steps: WriteResource<Steps>): void => steps.value.record(2)).inGroup("phase").after("first");
+system("second", (steps: WriteResource<Steps>): void => steps.value.record(2))
+  .inGroup("phase")
+  .after("first");
 system("first", (steps: WriteResource<Steps>): void => steps.value.record(1)).inGroup("phase");
 system("seldom", seldom).inGroup("phase").before("first").every(3);
 system("begin", begin).startup();

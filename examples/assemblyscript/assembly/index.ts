@@ -1,5 +1,21 @@
 // A small mod: three castaways grow hungry, and starve.
-import { Bundle, Checks, condition, Dead, Died, Events, effectNamed, handler, Living, log, Position, Read, system, Tick, Write } from "modhost";
+import {
+  Bundle,
+  Checks,
+  condition,
+  Dead,
+  Died,
+  Events,
+  effectNamed,
+  handler,
+  Living,
+  log,
+  Position,
+  Read,
+  system,
+  Tick,
+  Write,
+} from "modhost";
 
 /** At level 100, its entity starts to starve. */
 @component

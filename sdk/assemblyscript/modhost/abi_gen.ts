@@ -737,7 +737,7 @@ export class Position {
   z!: f32;
   /** The same bytes as a Vec3. */
   @inline get vector(): Vec3 { return changetype<Vec3>(this); }
-  @inline set vector(value: Vec3) { Plain.write<Vec3>(changetype<usize>(this), value); }
+  set vector(value: Vec3) { Plain.write<Vec3>(changetype<usize>(this), value); }
 }
 
 /** Found is an entity that a spatial look-up found. */
@@ -978,7 +978,7 @@ export class Velocity {
   z!: f32;
   /** The same bytes as a Vec3. */
   @inline get vector(): Vec3 { return changetype<Vec3>(this); }
-  @inline set vector(value: Vec3) { Plain.write<Vec3>(changetype<usize>(this), value); }
+  set vector(value: Vec3) { Plain.write<Vec3>(changetype<usize>(this), value); }
 }
 
 /** NonTicking hides an entity from systems that run on the tick, unless their query names it. */

@@ -77,7 +77,7 @@ export class WriteResource<T> {
   @inline get value(): T {
     return changetype<T>(this);
   }
-  @inline set value(value: T) {
+  set value(value: T) {
     Plain.write<T>(changetype<usize>(this), value);
   }
 }

@@ -1,6 +1,6 @@
 import { DeclareAsset, Header, Kind } from "./abi_gen";
 import { Arena } from "./arena";
-import { Host } from "./host";
+import * as host from "./modhost";
 import { Outbox } from "./outbox";
 import { Plain } from "./plain";
 import { encode } from "./text";
@@ -38,7 +38,9 @@ export class Declaration {
   /** Adds a record of zeros, and returns its body to fill in. */
   add<Body>(kind: Kind, tail: usize = 0, tailSize: usize = 0): Body {
     if (Declaration.closed) {
-      throw new Error("systems, filters, bundles and assets cannot be declared while the mod runs; move the call to the top level of its file");
+      throw new Error(
+        "systems, filters, bundles and assets cannot be declared while the mod runs; move the call to the top level of its file",
+      );
     }
     const size = Outbox.recordSize<Body>(tailSize);
     const at = Arena.take(size);
@@ -59,7 +61,7 @@ export class Declaration {
     const all = Declaration.all.sort((a, b) => (a.section !== b.section ? a.section - b.section : a.number - b.number));
     for (let i = 0; i < all.length; i++) {
       const records = all[i].records;
-      for (let j = 0; j < records.length; j++) Host.submit(records[j], changetype<Header>(records[j]).size);
+      for (let j = 0; j < records.length; j++) host.submit(records[j], changetype<Header>(records[j]).size);
     }
     all.length = 0;
   }

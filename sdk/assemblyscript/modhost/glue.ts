@@ -1,4 +1,13 @@
-import { DeclareDefault, DeclareField, DeclareFolder, DeclareRename, DeclareType, FieldKind, Kind, Role } from "./abi_gen";
+import {
+  DeclareDefault,
+  DeclareField,
+  DeclareFolder,
+  DeclareRename,
+  DeclareType,
+  FieldKind,
+  Kind,
+  Role,
+} from "./abi_gen";
 import { Arena } from "./arena";
 import { Declaration, Section } from "./declare";
 import { Plain } from "./plain";
@@ -10,6 +19,14 @@ import { writeText } from "./text";
 export class ModhostGlue {
   @inline static take(size: usize): usize {
     return Arena.take(size);
+  }
+
+  @inline static zero(at: usize, size: usize): void {
+    memory.fill(at, 0, size);
+  }
+
+  @inline static copy(to: usize, from: usize, size: usize): void {
+    memory.copy(to, from, size);
   }
 
   @inline static slice(data: usize, length: i32): usize {

@@ -1,7 +1,7 @@
 // asconfig.json puts these in place of the standard library's imports from JavaScript.
 import { Arena } from "./arena";
-import { Host } from "./host";
 import { encode } from "./text";
+import { fd_write, random_get } from "./wasi_snapshot_preview1";
 
 const STDOUT: u32 = 1;
 const STDERR: u32 = 2;
@@ -12,7 +12,7 @@ function writeLine(descriptor: u32, line: string): void {
   const vector = memory.data(12, 4);
   store<usize>(vector, Arena.cursor);
   store<usize>(vector, size + 1, 4);
-  Host.write(descriptor, vector, 1, vector + 8);
+  fd_write(descriptor, vector, 1, vector + 8);
 }
 
 /** Writes a line to the mod's log. */
@@ -28,7 +28,15 @@ export function panic(message: string | null = null, file: string | null = null,
 }
 
 /** Replaces trace. */
-export function traceLine(message: string, n: i32 = 0, a: f64 = 0, b: f64 = 0, c: f64 = 0, d: f64 = 0, e: f64 = 0): void {
+export function traceLine(
+  message: string,
+  n: i32 = 0,
+  a: f64 = 0,
+  b: f64 = 0,
+  c: f64 = 0,
+  d: f64 = 0,
+  e: f64 = 0,
+): void {
   const numbers: f64[] = [a, b, c, d, e];
   log(n > 0 ? `${message} ${numbers.slice(0, n).join(", ")}` : message);
 }
@@ -36,7 +44,7 @@ export function traceLine(message: string, n: i32 = 0, a: f64 = 0, b: f64 = 0, c
 /** Replaces seed, which Math.random starts from. */
 export function randomSeed(): f64 {
   const bits = memory.data(4, 4);
-  Host.random(bits, 4);
+  random_get(bits, 4);
   return f64(load<u32>(bits)) + 1;
 }
 

@@ -1,5 +1,5 @@
 import { Header, Kind, RECORD_ALIGNMENT } from "./abi_gen";
-import { Host } from "./host";
+import * as host from "./modhost";
 import { Plain } from "./plain";
 
 const CAPACITY: usize = 64 << 10;
@@ -39,7 +39,7 @@ export class Outbox {
   }
 
   static submit(): void {
-    if (Outbox.used > 0) Host.submit(BUFFER, Outbox.used);
+    if (Outbox.used > 0) host.submit(BUFFER, Outbox.used);
     Outbox.used = 0;
   }
 
@@ -51,6 +51,6 @@ export class Outbox {
 
   /** Asks the latest request, and returns how many rows the whole answer has. */
   static ask(keys: usize, keyCount: i32, counts: usize, rows: usize, capacity: i32): i32 {
-    return keyCount === 0 ? 0 : Host.lookup(BUFFER, keys, keyCount, counts, rows, capacity);
+    return keyCount === 0 ? 0 : host.lookup(BUFFER, keys, keyCount, counts, rows, capacity);
   }
 }

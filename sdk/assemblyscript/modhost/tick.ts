@@ -1,4 +1,21 @@
-import { Add, BatchEntities, Clone, Count, Despawn, Kind, Matches, Next, PrefabID, Put, ReadAsset, Remove, Select, Send, Spawn, SpawnPrefab } from "./abi_gen";
+import {
+  Add,
+  BatchEntities,
+  Clone,
+  Count,
+  Despawn,
+  Kind,
+  Matches,
+  Next,
+  PrefabID,
+  Put,
+  ReadAsset,
+  Remove,
+  Select,
+  Send,
+  Spawn,
+  SpawnPrefab,
+} from "./abi_gen";
 import { list, NO_KEY, row, rowEach, rowOrZero, whether, whetherEach } from "./answers";
 import { Batch } from "./batch";
 import { Bundle } from "./bundle";

@@ -1,4 +1,5 @@
-// Writes the members that take the place of a class's fields. Glue is in modhost/glue.ts.
+// Writes the members that take the place of a class's fields. ModhostGlue is in modhost/glue.ts.
+// asconfig.json defines __load and __store, since a mod's own names could hide the built-in ones.
 /** @import { Field, Shape, Struct } from "./layout.mjs" */
 
 /** Past this size, one bulk instruction is faster than a run of loads and stores. */
@@ -16,10 +17,10 @@ const self = "changetype<usize>(this)";
  */
 export function members(name, struct, declared) {
   const { size, fields } = struct;
-  const zero = pieces(size, (type, at) => `store<${type}>(at, 0, ${at});`) ?? `memory.fill(at, 0, ${size});`;
+  const zero = pieces(size, (type, at) => `__store<${type}>(at, 0, ${at});`) ?? `ModhostGlue.zero(at, ${size});`;
   const copy =
-    pieces(size, (type, at) => `store<${type}>(to, load<${type}>(${self}, ${at}), ${at});`) ??
-    `memory.copy(to, ${self}, ${size});`;
+    pieces(size, (type, at) => `__store<${type}>(to, __load<${type}>(${self}, ${at}), ${at});`) ??
+    `ModhostGlue.copy(to, ${self}, ${size});`;
   return [
     `constructor() { const at = ModhostGlue.take(${size}); ${zero} changetype<${name}>(at).__setDefaults();`,
     `return changetype<${name}>(at); }`,
@@ -61,8 +62,8 @@ function accessors({ node, offset, shape }) {
   const type = node.type?.range.toString();
   const at = `${self} + ${offset}`;
   const [get, set] = {
-    scalar: [`load<${type}>(${self}, ${offset})`, `store<${type}>(${self}, value, ${offset})`],
-    enum: [`<${type}>load<u8>(${at})`, `store<u8>(${at}, ModhostGlue.enumByte(value))`],
+    scalar: [`__load<${type}>(${self}, ${offset})`, `__store<${type}>(${self}, value, ${offset})`],
+    enum: [`<${type}>__load<u8>(${at})`, `__store<u8>(${at}, ModhostGlue.enumByte(value))`],
     text: [`ModhostGlue.readText(${at}, ${shape.size})`, `ModhostGlue.writeText(${at}, ${shape.size}, value)`],
     struct: [`changetype<${type}>(${at})`, `value.__copyTo(${at})`],
     array: [

@@ -1,0 +1,151 @@
+package bindgen
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/schema"
+)
+
+func init() { emitters["assemblyscript"] = emitter{emit: emitAssemblyScript} }
+
+var (
+	// asModifiers cannot name a field, though other keywords can.
+	asModifiers = strings.Fields("abstract constructor declare get override private protected public readonly set static")
+	// asGlobals are names that a class would hide from the code that the SDK's transform adds, or from editors.
+	asGlobals = strings.Fields("Array Fields ModhostGlue Object String")
+	asRoles   = map[abi.Role]string{
+		abi.RoleComponent: "component", abi.RoleEvent: "event", abi.RoleResource: "resource", abi.RoleSettings: "settings", abi.RoleAsset: "assetKind()",
+	}
+)
+
+func asClass(id ident) string { return avoiding(asGlobals, id.pascal()) }
+
+func asField(id ident) string {
+	return avoiding(asModifiers, strings.ToLower(id[0])+id[1:].pascal())
+}
+
+// asNamespace is what other files import a dependency's as. The suffix keeps it clear of every keyword.
+func asNamespace(d *dependency) string { return d.name.lower() + "Types" }
+
+func asString(text string) string {
+	quoted, _ := json.Marshal(text) // cannot fail for a string
+	return string(quoted)
+}
+
+// emitAssemblyScript writes a file for each dependency. Importing one declares its types.
+func emitAssemblyScript(_ string, dependencies []*dependency) (output, error) {
+	out := output{files: map[string]string{}}
+	for _, d := range dependencies {
+		f := asFile{of: d, needs: map[*dependency]bool{}}
+		body := ""
+		for _, s := range d.nested {
+			body += "\n@struct\n" + f.class(s, nil)
+		}
+		for _, t := range d.types {
+			body += f.dataType(t)
+		}
+		head := fmt.Sprintf("// %s\n// The types of %s.\n", generated, d.title)
+		for _, n := range d.omitted {
+			head += fmt.Sprintf("// %s\n", n)
+		}
+		head += "\nimport * as mod from \"modhost\";\n"
+		for _, other := range dependencies {
+			if f.needs[other] {
+				head += fmt.Sprintf("import * as %s from \"./%s\";\n", asNamespace(other), other.name.snake())
+			}
+		}
+		out.files["assembly/deps/"+d.name.snake()+".ts"] = head + body
+		out.use = append(out.use, fmt.Sprintf("import * as %s from \"./deps/%s\";", asNamespace(d), d.name.snake()))
+	}
+	return out, nil
+}
+
+// asFile notes which other dependencies' kinds of asset a file refers to.
+type asFile struct {
+	of    *dependency
+	needs map[*dependency]bool
+}
+
+func (f asFile) dataType(t *dataType) string {
+	text := fmt.Sprintf("\n/**\n * %s %s\n", asClass(t.name), t.about)
+	for _, n := range t.omitted {
+		text += fmt.Sprintf(" * %s\n", n)
+	}
+	text += fmt.Sprintf(" */\n@%s\n@named(%s)\n", asRoles[t.role], asString(t.link))
+	if t.readOnly {
+		text += "@readOnly\n"
+	}
+	if t.cancellable {
+		text += "@cancellable\n"
+	}
+	return text + f.class(&t.structure, t.defaults.items)
+}
+
+// class leaves a nested struct's defaults at zero: each place that holds it gives its own.
+func (f asFile) class(s *structure, defaults []value) string {
+	text := "export class " + asClass(s.name) + " {\n"
+	for i, field := range s.fields {
+		size := ""
+		switch field.form {
+		case formText:
+			size = fmt.Sprintf("@text(%d) ", field.length)
+		case formArray:
+			size = fmt.Sprintf("@length(%d) ", field.length)
+		default:
+		}
+		if defaults == nil || defaults[i].zero {
+			text += fmt.Sprintf("  %s%s!: %s;\n", size, asField(field.name), f.typeOf(field.shape))
+		} else {
+			text += fmt.Sprintf("  %s%s: %s = %s;\n", size, asField(field.name), f.typeOf(field.shape), f.value(field.shape, defaults[i]))
+		}
+	}
+	return text + "}\n"
+}
+
+func (f asFile) typeOf(s shape) string {
+	switch {
+	case s.form == formText:
+		return "string"
+	case s.form == formVec3:
+		return "mod.Vec3"
+	case s.form == formArray:
+		return "mod.Slice<" + f.typeOf(*s.element) + ">"
+	case s.form == formStruct:
+		return asClass(s.nested.name)
+	case s.hostKind != nil:
+		return "mod." + s.hostKind.pascal() + "ID"
+	case s.modKind != nil && s.modKind.owner == f.of:
+		return "mod.Ref<" + asClass(s.modKind.name) + ">"
+	case s.modKind != nil:
+		f.needs[s.modKind.owner] = true
+		return "mod.Ref<" + asNamespace(s.modKind.owner) + "." + asClass(s.modKind.name) + ">"
+	}
+	return strings.Replace(rustScalars[s.kind], "modhost::", "mod.", 1)
+}
+
+func (f asFile) value(s shape, v value) string {
+	var parts []string
+	switch {
+	case s.form == formText:
+		return asString(v.text)
+	case s.form == formArray:
+		for _, item := range v.items {
+			parts = append(parts, f.value(*s.element, item))
+		}
+		return fmt.Sprintf("mod.Slice.from<%s>([%s])", f.typeOf(*s.element), strings.Join(parts, ", "))
+	case s.form != formScalar:
+		for i, field := range s.fields() {
+			parts = append(parts, asField(field.name)+": "+f.value(field.shape, v.items[i]))
+		}
+		return "{ " + strings.Join(parts, ", ") + " } as " + f.typeOf(s)
+	case v.literal != "":
+		return v.literal
+	case s.kind == schema.KindAsset || s.kind == schema.KindEntity:
+		// A schema has the hash of the id, and not the id.
+		return fmt.Sprintf("%#x", v.bits)
+	}
+	return fmt.Sprintf("reinterpret<f%d>(u%[1]d(%#x))", 8*s.kind.Size(), v.bits)
+}

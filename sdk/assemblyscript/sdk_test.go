@@ -1,0 +1,137 @@
+// Package assemblyscript_test covers what the conformance mod cannot: mistakes, and memory.
+package assemblyscript_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/modhost/modhost/host"
+	"github.com/modhost/modhost/internal/testkit"
+	"github.com/modhost/modhost/internal/testkit/engines"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// asc compiles a file of testdata. It works on a copy, because reading the sources tells Go's test cache about them.
+func asc(t *testing.T, args ...string) (output string, err error) {
+	t.Helper()
+	testkit.Need(t, "asc")
+	t.Parallel()
+	sdk := t.TempDir()
+	must(t, os.CopyFS(sdk, os.DirFS(".")))
+	cmd := exec.Command("asc", append(args, "--noColors")...)
+	cmd.Dir = filepath.Join(sdk, "testdata")
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+// build returns a mods directory that holds one mod, and these limits.
+func build(t *testing.T, source, limits string) string {
+	t.Helper()
+	dir := t.TempDir()
+	mod := filepath.Join(dir, "mod")
+	if output, err := asc(t, source, "--outFile", filepath.Join(mod, "mod.wasm")); err != nil || output != "" {
+		t.Fatalf("asc: %v\n%s", err, output)
+	}
+	must(t, os.WriteFile(filepath.Join(mod, "manifest.json"), []byte(`{"Group": "test", "Name": "mod", "Version": "1.0.0", "Wasm": "mod.wasm"}`), 0o644))
+	must(t, os.WriteFile(filepath.Join(dir, "modhost.json"), []byte(`{"Limits": {`+limits+`}}`), 0o644))
+	return dir
+}
+
+// play returns the faults, and the lines that the mod logged.
+func play(t *testing.T, engine host.Engine, dir string, ticks int) (faults []host.Fault, lines []string) {
+	t.Helper()
+	var log bytes.Buffer
+	h, err := host.Open(dir, host.Options{Engine: engine, CacheDir: t.TempDir(), Logger: slog.New(slog.NewJSONHandler(&log, nil))})
+	must(t, err)
+	defer h.Close()
+	for range ticks {
+		h.Step()
+	}
+	for line := range bytes.Lines(log.Bytes()) {
+		var record struct{ Msg, Mod string }
+		must(t, json.Unmarshal(line, &record))
+		if record.Mod != "" {
+			lines = append(lines, record.Msg)
+		}
+	}
+	return h.Faults(), lines
+}
+
+// The mod makes some 40 MB of garbage, and may have 2.
+func TestValuesAndGarbage(t *testing.T) {
+	dir := build(t, "values.ts", `"MemoryBytes": 2097152`)
+	want := []string{
+		"abcde abcd a😀 ab x hidden", "16 7 200", "9 1.5", "4.0 5.0 1.0 0.0", "1.0 4.0 12.0 7.0", "Health", "traced 1.0, 2.5", "true",
+	}
+	engines.Each(t, func(t *testing.T, engine host.Engine) {
+		if faults, lines := play(t, engine, dir, 20_000); len(faults) > 0 || !slices.Equal(lines, want) {
+			t.Errorf("got the faults %v and the log\n%q, want\n%q", faults, lines, want)
+		}
+	})
+}
+
+func TestFaultsSayWhatAndWhere(t *testing.T) {
+	dir := build(t, "faults.ts", `"Faults": 100`)
+	want := []string{
+		"faults.ts:17:23: out of luck",
+		"faults.ts:18:3: assertion failed",
+		"index -1 is outside a slice of length 2",
+		"move the call to the top level",
+		"an enum field holds 0 to 255",
+		"3 elements do not fit in 2",
+		"addScaled got 4 and 5 floats",
+		"a slice cannot have -1 elements",
+	}
+	engines.Each(t, func(t *testing.T, engine host.Engine) {
+		faults, _ := play(t, engine, dir, len(want)+1)
+		if len(faults) != len(want) {
+			t.Fatalf("want %d faults, got %v", len(want), faults)
+		}
+		for i, fault := range faults {
+			if !strings.Contains(fault.Error, want[i]) || !strings.Contains(fmt.Sprint(fault.Stack), "faults/blunder") {
+				t.Errorf("want %q in blunder, got %q at %v", want[i], fault.Error, fault.Stack)
+			}
+		}
+	})
+}
+
+func TestWrongDeclarerIsALoadError(t *testing.T) {
+	dir := build(t, "misdeclared.ts", "")
+	engines.Each(t, func(t *testing.T, engine host.Engine) {
+		const want = `"mourn" is declared with system(), but its parameters are those of handler()`
+		if _, err := host.Open(dir, host.Options{Engine: engine, CacheDir: t.TempDir()}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	})
+}
+
+func TestTransformPointsAtMistakes(t *testing.T) {
+	output, err := asc(t, "rejected.ts", "--noEmit")
+	if err == nil {
+		t.Fatal("it compiled")
+	}
+	source, err := os.ReadFile("testdata/rejected.ts")
+	must(t, err)
+	reports := strings.Split(output, "ERROR ")[1:]
+	for i, line := range strings.Split(string(source), "\n") {
+		_, words, ok := strings.Cut(line, "// error: ")
+		place := fmt.Sprintf("rejected.ts(%d,", i+2)
+		if ok && !slices.ContainsFunc(reports, func(r string) bool { return strings.Contains(r, words) && strings.Contains(r, place) }) {
+			t.Errorf("no %q at %s in\n%s", words, place, output)
+		}
+	}
+}
