@@ -124,3 +124,16 @@ func TestTheConfigurationFile(t *testing.T) {
 		expectError(t, err, want)
 	}
 }
+
+func TestTheManualsConfiguration(t *testing.T) {
+	type settings struct{ Speed float32 }
+	acme := func(name string, declarations ...[]byte) watMod {
+		manifest := fmt.Sprintf(`{"Group": "acme", "Name": %q, "Version": "1.0.0", "Wasm": "mod.wasm"}`, name)
+		return watMod{name: name, declarations: declarations, files: map[string]string{"manifest.json": manifest}}
+	}
+	dir := writeMods(t, "", acme("core", declareType("Tuning", abi.DeclareType{Role: abi.RoleSettings}, settings{})), acme("storm", []byte("garbage!")))
+	s := open(t, dir, host.Options{ConfigFile: "testdata/modhost.json"})
+	if s.expectFields(ecs.Nobody, "acme:core/Tuning", "map[Speed:5]"); s.World().TickRate() != 20 {
+		t.Errorf("the tick rate is %d", s.World().TickRate())
+	}
+}
