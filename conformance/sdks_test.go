@@ -70,9 +70,14 @@ func copySources(from, to string) error {
 // missingProgram matches what modbuild says of a compiler, and a shell of a command line.
 var missingProgram = regexp.MustCompile("there is no `([^`]+)` on PATH|(\\S+): (?:command )?not found")
 
-// build builds the copy of a folder as `modhost build` would.
+var built = map[string][]byte{}
+
+// build builds the copy of a folder as `modhost build` would, once.
 func build(t *testing.T, folder string) []byte {
 	t.Helper()
+	if wasm := built[folder]; wasm != nil {
+		return wasm
+	}
 	must(t, copyCheckout())
 	var problems problem.List
 	mods, err := modbuild.Find(filepath.Join(scratch, "conformance", folder), &problems)
@@ -87,9 +92,9 @@ func build(t *testing.T, folder string) []byte {
 		}
 		t.Fatalf("%v\n%s", err, results[0].Output)
 	}
-	wasm, err := os.ReadFile(results[0].Wasm)
+	built[folder], err = os.ReadFile(results[0].Wasm)
 	must(t, err)
-	return wasm
+	return built[folder]
 }
 
 func must(t *testing.T, err error) {

@@ -22,7 +22,11 @@ func (t *testCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	report, err := scenario.Run(t.Dir, scenario.Options{Game: options, Only: t.Only})
+	engines, err := enginesToCompare("")
+	if err != nil {
+		return err
+	}
+	report, err := scenario.Run(t.Dir, scenario.Options{Game: options, Only: t.Only, Engines: engines})
 	if err != nil {
 		return wrongCall{err}
 	}

@@ -20,8 +20,9 @@ type tick struct {
 }
 
 func (t *tick) do(s *stage) {
-	for i := uint32(0); i < t.Tick && !s.failed(); i++ {
+	for i := uint32(0); i < t.Tick && !s.over(); i++ {
 		s.Step()
+		s.pauseHere()
 	}
 }
 

@@ -104,7 +104,7 @@ func FuzzScenario(f *testing.F) {
 				long.Tick %= 1000
 			}
 		}
-		if failure, _ := s.play(rules+"/damage", dataOptions().Game); failure != "" && !strings.HasPrefix(failure, "t.json:") {
+		if failure, _ := s.play(rules+"/damage", dataOptions().Game, nil); failure != "" && !strings.HasPrefix(failure, "t.json:") {
 			t.Errorf("a failure that does not start with its place: %s", failure)
 		}
 	})

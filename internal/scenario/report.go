@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
+
+	"github.com/modhost/modhost/internal/conformance"
 )
 
 // Report is what came of a [Run]. Its lists are never nil.
@@ -17,6 +19,8 @@ type Report struct {
 	Skipped  int
 	Failures []Failure
 	Tests    []Result
+	// Budgets has an entry for each Wasm mod whose conformance was checked.
+	Budgets []conformance.Usage
 }
 
 // Failure is a test that failed, and why.
@@ -45,7 +49,7 @@ func (r *Report) add(results ...Result) {
 	}
 }
 
-// String lists the tests, then the failures in full, then the totals.
+// String lists the tests, then what mods used, then the failures in full, then the totals.
 func (r *Report) String() string {
 	var passes, failures strings.Builder
 	for _, t := range r.Tests {
@@ -57,6 +61,12 @@ func (r *Report) String() string {
 		fmt.Fprintf(&failures, "FAIL  %s\n%s\n", title, indent(t.Message))
 		if len(t.Log) > 0 {
 			fmt.Fprintf(&failures, "%s\n", indent("the log ends with:\n"+indent(strings.Join(t.Log, "\n"))))
+		}
+	}
+	for _, usage := range r.Budgets {
+		fmt.Fprintf(&passes, "used  %s: %v\n", printable(usage.Mod), usage)
+		for _, note := range usage.Notes {
+			fmt.Fprintln(&passes, indent("note: "+note))
 		}
 	}
 	return passes.String() + failures.String() + r.Totals() + "\n"

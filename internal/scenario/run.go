@@ -11,9 +11,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/modhost/modhost/internal/conformance"
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
+	"github.com/modhost/modhost/internal/sandbox"
 )
 
 // Options configure [Run].
@@ -23,38 +25,51 @@ type Options struct {
 	Game game.Options
 	// Only, if set, chooses the tests whose Name or bare file name it matches.
 	Only *regexp.Regexp
+	// Engines are those on which Wasm mods must agree. With none, there are no conformance checks.
+	Engines []sandbox.Engine
 }
 
-// Run runs the scenarios of dir, which is one mod or a mods directory. The error is for a dir that is no folder.
+// Run runs the scenarios and conformance checks of dir, which is one mod or a mods directory. The error is for a dir that is no folder.
 func Run(dir string, options Options) (*Report, error) {
 	var folders problem.List
 	mods, err := modsToTest(dir, &folders)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Failures: []Failure{}, Tests: []Result{}}
+	report := &Report{Failures: []Failure{}, Tests: []Result{}, Budgets: []conformance.Usage{}}
 	for _, mod := range mods {
-		var own problem.List
-		scenarios := readAll(mod, &own)
-		folders.Merge(&own)
-		found := len(scenarios)
-		scenarios = slices.DeleteFunc(scenarios, func(s *scenario) bool {
-			return options.Only != nil && !options.Only.MatchString(s.Name) && !options.Only.MatchString(s.stem)
-		})
-		report.Skipped += found - len(scenarios)
-		err := own.Err()
-		if err == nil && (len(scenarios) > 0 || options.Only == nil && !mod.Manifest.DisabledByDefault) {
-			err = tryLoad(mod, options.Game)
-		}
-		if err != nil && len(scenarios) == 0 {
-			report.add(Result{Mod: mod.ID, Test: mod.ID + " loads", File: mod.Dir, Message: err.Error()})
-		}
-		report.add(runAll(mod, scenarios, options.Game, err)...)
+		report.test(mod, options, &folders)
 	}
 	for _, warning := range folders.Warnings() {
 		options.Game.Logger.Warn(warning.String())
 	}
 	return report, nil
+}
+
+func (o Options) chooses(names ...string) bool {
+	return o.Only == nil || slices.ContainsFunc(names, o.Only.MatchString)
+}
+
+// test adds a mod's results. The problems of its tests folder go in folders.
+func (r *Report) test(mod *pack.Mod, options Options, folders *problem.List) {
+	var own problem.List
+	all := readAll(mod, &own)
+	folders.Merge(&own)
+	scenarios := slices.DeleteFunc(slices.Clone(all), func(s *scenario) bool { return !options.chooses(s.Name, s.stem) })
+	r.Skipped += len(all) - len(scenarios)
+	// Loading is the first of a Wasm mod's conformance checks.
+	conforms := mod.Manifest.Wasm != "" && len(options.Engines) > 0
+	err := own.Err()
+	if err == nil && (len(scenarios) > 0 || !conforms && options.Only == nil && !mod.Manifest.DisabledByDefault) {
+		err = tryLoad(mod, options.Game)
+	}
+	if err != nil && len(scenarios) == 0 {
+		r.add(Result{Mod: mod.ID, Test: mod.ID + " loads", File: mod.Dir, Message: err.Error()})
+	}
+	r.add(runAll(mod, scenarios, options.Game, err)...)
+	if conforms {
+		r.conform(mod, all, options)
+	}
 }
 
 // modsToTest returns the mod that dir is, or else each that it holds, enabled or not.
@@ -121,7 +136,7 @@ func runAll(mod *pack.Mod, scenarios []*scenario, options game.Options, loadErr 
 			cores <- struct{}{}
 			running.Go(func() {
 				began := time.Now()
-				result.Message, result.Log = s.play(mod.Dir, options)
+				result.Message, result.Log = s.play(mod.Dir, options, nil)
 				result.Seconds = time.Since(began).Seconds()
 				<-cores
 			})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/internal/conformance"
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/pack"
@@ -27,6 +28,10 @@ type stage struct {
 	fates map[instance]string
 	heard
 
+	// pause, if set, is told of each tick and step, and stopped says that it has had enough.
+	pause   conformance.Pause
+	stopped bool
+
 	step step
 	// mistakes are in how the step is written, and failures in what the world did.
 	mistakes problem.List
@@ -40,8 +45,8 @@ type instance struct {
 }
 
 // play runs a scenario up to its first failing step. It returns the failure, or "", and the last lines that mods logged.
-func (sc *scenario) play(dir string, options game.Options) (failure string, log []string) {
-	s := &stage{entities: map[string]ecs.Entity{}, names: map[ecs.Entity]string{}, fates: map[instance]string{}}
+func (sc *scenario) play(dir string, options game.Options, pause conformance.Pause) (failure string, log []string) {
+	s := &stage{pause: pause, entities: map[string]ecs.Entity{}, names: map[ecs.Entity]string{}, fates: map[instance]string{}}
 	if sc.Seed != nil {
 		options.Seed = *sc.Seed
 	}
@@ -60,6 +65,7 @@ func (sc *scenario) play(dir string, options game.Options) (failure string, log 
 	defer g.Close()
 	s.decoder = g.Assets.Decoder(s.mod)
 	s.decoder.Problems, s.decoder.Unknown, s.decoder.Entity = &s.mistakes, jsonc.RejectUnknown, s.lookUp
+	s.pauseHere()
 	s.playSteps(sc.steps)
 	return strings.Join(s.failures, "\n"), s.tail
 }
@@ -76,7 +82,7 @@ func load(dir string, options game.Options) (*game.Game, error) {
 
 // playSteps goes in rounds: some actions, then the expectations that follow them.
 func (s *stage) playSteps(steps []step) {
-	for len(steps) > 0 && !s.failed() {
+	for len(steps) > 0 && !s.over() {
 		actions := prefix(steps, func(s step) bool { return !s.isExpectation() })
 		expectations := prefix(steps[len(actions):], func(s step) bool {
 			_, onlyNames := s.doer.(*find)
@@ -85,7 +91,7 @@ func (s *stage) playSteps(steps []step) {
 		s.allowFaults(expectations)
 		round := len(actions) + len(expectations)
 		for _, next := range steps[:round] {
-			if !s.failed() {
+			if !s.over() {
 				s.playStep(next)
 			}
 		}
@@ -112,7 +118,18 @@ func (s *stage) playStep(next step) {
 	for _, p := range s.mistakes.Errors() {
 		s.fail(problem.Place{File: p.File, Line: p.Line}, p.Message)
 	}
+	if !next.isExpectation() {
+		s.pauseHere()
+	}
 }
+
+func (s *stage) pauseHere() {
+	if s.pause != nil && !s.over() {
+		s.stopped = !s.pause(s.Game, s.step.number)
+	}
+}
+
+func (s *stage) over() bool { return s.failed() || s.stopped }
 
 func (s *stage) failed() bool { return len(s.failures) > 0 }
 

@@ -47,10 +47,10 @@ func BenchmarkFreshWorld(b *testing.B) {
 		options := dataOptions().Game
 		options.Engine, options.CacheDir = engine, filepath.Join(b.TempDir(), "cache")
 		s := &scenario{}
-		s.play(mod, options)
+		s.play(mod, options, nil)
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if failure, _ := s.play(mod, options); failure != "" {
+				if failure, _ := s.play(mod, options, nil); failure != "" {
 					b.Fatal(failure)
 				}
 			}
