@@ -59,7 +59,7 @@ type buffer struct {
 	actions, peak int
 }
 
-func (b *buffer) reset(part int) {
+func (b *buffer) resetCommands(part int) {
 	b.peak = max(b.peak, len(b.commands)+len(b.arena))
 	clear(b.boxed)
 	b.commands, b.arena, b.boxed, b.links, b.spawned = b.commands[:0], b.arena[:0], b.boxed[:0], b.links[:0], b.spawned[:0]
@@ -67,8 +67,8 @@ func (b *buffer) reset(part int) {
 	b.nextSpawn, b.actions, b.hasEntities = b.firstSpawn, 0, false
 }
 
-func (b *buffer) trim() {
-	b.reset(0)
+func (b *buffer) trimCommands() {
+	b.resetCommands(0)
 	if oversized(cap(b.commands)+cap(b.arena), b.peak) {
 		*b = buffer{}
 	}

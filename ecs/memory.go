@@ -46,7 +46,7 @@ func (w *World) trim() {
 	}
 	w.trimmedSlots = len(w.slots)
 	for _, t := range w.ticks {
-		t.buffer.trim()
+		t.trimCommands()
 		t.slots = nil
 	}
 	for _, typ := range w.types {

@@ -174,7 +174,7 @@ func (w *World) remove(typ *Type, run []command) int {
 
 // putOne is put for a value that is in no buffer.
 func (w *World) putOne(e Entity, typ *Type, value unsafe.Pointer) {
-	w.direct.reset(0)
+	w.direct.resetCommands(0)
 	w.put(typ, []command{{entity: e, op: opPut, data: w.direct.storeValue(typ, value)}}, &w.direct)
 }
 

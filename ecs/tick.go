@@ -42,7 +42,7 @@ func (w *World) newTick() *Tick {
 func (t *Tick) begin(s *system, part, from, to int) {
 	t.system, t.from, t.done, t.to = s, from, from, to
 	t.err, t.abandoned, t.events, t.edits, t.prepared = nil, false, nil, t.edits[:0], 0
-	t.buffer.reset(part)
+	t.resetCommands(part)
 	t.slots, t.direct, t.serial = t.world.slots, s.permissions, s.Serial
 	if s.Serial {
 		t.direct = nil

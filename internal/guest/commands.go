@@ -28,7 +28,7 @@ type commandState struct {
 	owed int
 }
 
-func (s *commandState) begin(bytes int64) {
+func (s *commandState) beginCommands(bytes int64) {
 	s.commandBytesLeft, s.attached, s.attachedBytes, s.owed = bytes, s.attached[:0], 0, 0
 }
 

@@ -53,7 +53,7 @@ func (s *system) run(t *ecs.Tick) {
 		return
 	}
 	c.Tick, c.system, c.budget = t, s, grant.Budget
-	c.commandState.begin(grant.commandBytes)
+	c.beginCommands(grant.commandBytes)
 	err = c.runBatches()
 	if err = m.settle(grant, c.budget.Fuel, c.commandBytesLeft, err); err != nil {
 		c.instance.Close()

@@ -70,7 +70,7 @@ func TestLoadErrorsSayWhereWhatAndWhatToDo(t *testing.T) {
 		"misspelt type":  {declaring(component[energy]("test:core/Enrgy")), []string{`did you mean "test:core/Energy"?`}},
 		"no dependency":  {stranger, []string{"does not depend on test:core; add that mod to Dependencies"}},
 		"read-only":      {declaring(component[energy]("test:core/Locked"), named(abi.DeclareSystem{}, "s"), column(1, true)), []string{"read-only"}},
-		"missing effect": {declaring(named(abi.DeclareAsset{Kind: text("Effect")}, "Posion")), []string{`did you mean "Poison"?`}},
+		"missing effect": {declaring(named(abi.DeclareAsset{Kind: text("Effect")}, "Poisen")), []string{`did you mean "Poison"?`}},
 		"cycle": {
 			declaring(named(abi.DeclareSystem{}, "s"),
 				named(abi.DeclareOrder{Relation: abi.RelationBefore}, "test:core/drain"), named(abi.DeclareOrder{Relation: abi.RelationAfter}, "test:core/drain")),

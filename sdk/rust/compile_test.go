@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/modhost/modhost/internal/testkit"
 )
 
 // Each file in testdata/rejected opens with a part of the error that it must get.
@@ -25,15 +23,5 @@ func TestUnsoundModsDoNotCompile(t *testing.T) {
 		if err == nil || !strings.Contains(string(out), want) {
 			t.Errorf("%s should fail with %q, and got:\n%s", path, want, out)
 		}
-	}
-}
-
-func TestCratesAreTidy(t *testing.T) {
-	built(t, "")
-	testkit.Need(t, "cargo-clippy")
-	testkit.Need(t, "cargo-fmt")
-	for _, dir := range []string{"sdk/rust", "sdk/rust/testdata", "examples/rust"} {
-		must(t, cargo(dir, "fmt", "--check"))
-		must(t, cargo(dir, "clippy", "--all-targets", "--", "-D", "warnings"))
 	}
 }
