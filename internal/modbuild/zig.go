@@ -23,7 +23,8 @@ func compileZig(ctx context.Context, dir string, output *bytes.Buffer) ([]byte, 
 		return nil, fmt.Errorf("%w; copy that file from a mod made by `modhost new --lang zig`, or set Build to a command line", err)
 	}
 	wasm, err := runToFile(dir, output, func(file string) *exec.Cmd {
-		return exec.CommandContext(ctx, "zig", "build-exe", "@"+zigArguments, "-femit-bin="+file)
+		// Beside a build.zig, the default cache would be inside the mod.
+		return exec.CommandContext(ctx, "zig", "build-exe", "@"+zigArguments, "-femit-bin="+file, "--cache-dir", filepath.Dir(file))
 	})
 	if err != nil {
 		return nil, err
