@@ -1,0 +1,160 @@
+package bindgen
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/schema"
+	"github.com/modhost/modhost/sdk/c/source"
+)
+
+func init() { emitters["c"] = emitter{emit: emitC, cannotHold: cCannotHold} }
+
+var (
+	cMacros = map[abi.Role]string{
+		abi.RoleComponent: "MH_COMPONENT", abi.RoleEvent: "MH_EVENT", abi.RoleResource: "MH_RESOURCE",
+		abi.RoleSettings: "MH_SETTINGS", abi.RoleAsset: "MH_REFERRED_ASSET_KIND",
+	}
+	cScalars = map[schema.Kind]string{
+		schema.KindBool: "bool", schema.KindFloat32: "float", schema.KindFloat64: "double",
+		schema.KindEntity: "MhEntity", schema.KindAsset: "MhAsset",
+	}
+)
+
+func cCannotHold(f schema.Field) string {
+	// The field itself is one more dimension, if it is an array's element.
+	dimensions := 0
+	for part := range strings.SplitSeq(f.Name+".0", ".") {
+		if _, err := strconv.Atoi(part); err != nil {
+			dimensions = 0
+		} else if dimensions++; dimensions > 2 {
+			return "the C SDK's arrays have at most two dimensions"
+		}
+	}
+	return ""
+}
+
+// cTypeName starts with the dependency's, as C has no namespaces: core_Purse.
+func cTypeName(owner *dependency, id ident) string {
+	name := owner.name.snake() + "_" + id.pascal()
+	if strings.HasSuffix(name, "Ref") {
+		return name + "_" // or it could be the reference to a kind of asset
+	}
+	return name
+}
+
+// emitC writes one header, for C and C++.
+func emitC(_ string, dependencies []*dependency) (output, error) {
+	var file strings.Builder
+	fmt.Fprintf(&file, "// %s\n// clang-format off\n#pragma once\n\n#include \"modhost.h\"\n", generated)
+	for _, d := range dependencies {
+		fmt.Fprintf(&file, "\n// The types of %s.\n", d.title)
+		for _, n := range d.omitted {
+			fmt.Fprintf(&file, "// %s\n", n)
+		}
+		for _, t := range d.types {
+			if t.role == abi.RoleAsset {
+				fmt.Fprintf(&file, "\nMH_ASSET_REFERENCE(%s);\n", cTypeName(d, t.name))
+			}
+		}
+		for _, s := range d.nested {
+			fmt.Fprintf(&file, "\nMH_STRUCT(%s%s);\n", cTypeName(d, s.name), cFields(d, s, nil))
+		}
+		for _, t := range d.types {
+			name := cTypeName(d, t.name)
+			fmt.Fprintf(&file, "\n/// %s %s\n", name, t.about)
+			for _, n := range t.omitted {
+				fmt.Fprintf(&file, "/// %s\n", n)
+			}
+			fmt.Fprintf(&file, "%s(%s, MH_NAMED(%s)%s);\n", cMacros[t.role], name, cString(t.link), cFields(d, &t.structure, t.defaults.items))
+		}
+	}
+	return output{files: map[string]string{"deps.h": file.String()}, use: []string{`#include "deps.h"`}}, nil
+}
+
+// cFields lists a struct's fields. A nested one has no defaults: each place that holds it gives its own.
+func cFields(in *dependency, s *structure, defaults []value) string {
+	var text strings.Builder
+	for i, f := range s.fields {
+		fmt.Fprintf(&text, ",\n    (%s, %s", cTypeOf(in, f.shape, ""), avoiding(source.Reserved, f.name.snake()))
+		if defaults != nil && !defaults[i].zero {
+			text.WriteString(", " + cValue(in, f.shape, defaults[i]))
+		}
+		text.WriteString(")")
+	}
+	return text.String()
+}
+
+// cTypeOf spells a shape that lies inside arrays of these lengths, such as "[2]".
+func cTypeOf(in *dependency, s shape, lengths string) string {
+	switch {
+	case s.form == formText:
+		return fmt.Sprintf("char%s[%d]", lengths, s.length)
+	case s.form == formArray:
+		return cTypeOf(in, *s.element, fmt.Sprintf("%s[%d]", lengths, s.length))
+	case s.form == formVec3:
+		return "MhVec3" + lengths
+	case s.form == formStruct:
+		return cTypeName(in, s.nested.name) + lengths
+	case s.hostKind != nil:
+		return "Mh" + s.hostKind.pascal() + "Id" + lengths
+	case s.modKind != nil:
+		return cTypeName(s.modKind.owner, s.modKind.name) + "Ref" + lengths
+	case cScalars[s.kind] != "":
+		return cScalars[s.kind] + lengths
+	}
+	return s.kind.String() + "_t" + lengths
+}
+
+func cValue(in *dependency, s shape, v value) string {
+	var parts []string
+	switch {
+	case s.form == formScalar:
+		return cScalarValue(cTypeOf(in, s, ""), s.kind, v)
+	case s.form == formText && len(v.text) < s.length:
+		return cString(v.text)
+	case s.form == formText: // C++ would want room for a string's closing zero
+		for _, b := range []byte(v.text) {
+			parts = append(parts, fmt.Sprintf(`'\%03o'`, b))
+		}
+	case s.form == formArray:
+		for _, item := range v.items {
+			parts = append(parts, cValue(in, *s.element, item))
+		}
+	default:
+		for i, f := range s.fields() {
+			parts = append(parts, cValue(in, f.shape, v.items[i]))
+		}
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}
+
+func cScalarValue(typeName string, kind schema.Kind, v value) string {
+	switch {
+	case v.literal == "" && kind == schema.KindFloat32:
+		return fmt.Sprintf("__builtin_bit_cast(float, %#xU)", v.bits)
+	case v.literal == "" && kind == schema.KindFloat64:
+		return fmt.Sprintf("__builtin_bit_cast(double, %#xULL)", v.bits)
+	case v.literal == "" || kind == schema.KindInt64 && v.bits == 1<<63:
+		return fmt.Sprintf("(%s)%#x", typeName, v.bits)
+	case kind == schema.KindFloat32:
+		return v.literal + "F"
+	case kind == schema.KindUint64:
+		return v.literal + "U"
+	}
+	return v.literal
+}
+
+func cString(text string) string {
+	var quoted strings.Builder
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || strings.IndexByte(`"\?`, b) >= 0 {
+			fmt.Fprintf(&quoted, `\%03o`, b)
+		} else {
+			quoted.WriteByte(b)
+		}
+	}
+	return `"` + quoted.String() + `"`
+}
