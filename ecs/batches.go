@@ -74,7 +74,9 @@ func (t *Tick) cut(from, to int) []Chunk {
 		s := &spans[i]
 		row := s.from + from - s.first
 		rows := min(s.to-row, to-from)
-		t.chunks = append(t.chunks, Chunk{table: s.table, from: row, to: row + rows, tick: t})
+		t.chunks = append(t.chunks, Chunk{})
+		c := &t.chunks[len(t.chunks)-1]
+		c.table, c.from, c.to, c.tick = s.table, row, row+rows, t
 		from += rows
 	}
 	return t.chunks

@@ -107,9 +107,11 @@ func (c Chunk) Entities() []Entity { return c.table.entities[c.from:c.to:c.to] }
 // Has reports whether the rows have an optional component.
 func (c Chunk) Has(component Typed) bool { return c.column(component.Type()) != nil }
 
-func (c Chunk) column(typ *Type) *column {
-	if i := c.table.position(typ); i >= 0 && c.absent>>uint(i)&1 == 0 {
-		return &c.table.columns[i]
+func (c Chunk) column(typ *Type) *column { return c.table.present(typ, c.absent) }
+
+func (t *table) present(typ *Type, absent uint64) *column {
+	if i := t.position(typ); i >= 0 && absent>>uint(i)&1 == 0 {
+		return &t.columns[i]
 	}
 	return nil
 }
@@ -117,19 +119,19 @@ func (c Chunk) column(typ *Type) *column {
 // ColumnBytes returns a declared column to read, and where to write it. For a
 // transactional system that is another place, every byte of which must be filled.
 func (c Chunk) ColumnBytes(typ *Type) (in, out []byte, present bool) {
-	column := c.column(typ)
+	column := c.table.present(typ, c.absent)
 	if column == nil {
 		return nil, nil, false
 	}
-	in = c.bytes(column, column.data)
+	in = column.bytes(column.data, c.from, c.to)
 	if column.shadow != nil && c.tick != nil && c.tick.system.Transactional {
-		return in, c.bytes(column, column.shadow), true
+		return in, column.bytes(column.shadow, c.from, c.to), true
 	}
 	return in, in, true
 }
 
-func (c Chunk) bytes(column *column, rows unsafe.Pointer) []byte {
-	return unsafe.Slice((*byte)(unsafe.Add(rows, uintptr(c.from)*column.size)), uintptr(c.Len())*column.size)
+func (c *column) bytes(rows unsafe.Pointer, from, to int) []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(rows, uintptr(from)*c.size)), uintptr(to-from)*c.size)
 }
 
 func (c Chunk) subject(typ *Type) *column {
@@ -142,7 +144,7 @@ func (c Chunk) subject(typ *Type) *column {
 // SubjectBytes returns the events of a handler's chunk, or the values of an observer's.
 func (c Chunk) SubjectBytes() []byte {
 	column := c.subject(c.tick.system.On.subject)
-	return c.bytes(column, column.data)
+	return column.bytes(column.data, c.from, c.to)
 }
 
 // FlagBytes returns the bytes behind [Chunk.Cancelled] and [Chunk.Reasons], or a question's answers.

@@ -76,7 +76,7 @@ func (w *World) runJobs(st *stage) {
 		st.runJob = func(i int) { st.jobs[i].system.Run(st.jobs[i]) }
 	}
 	workers := 1
-	if st.work > worthSharing {
+	if st.work > worthSharing || w.options.AlwaysShare {
 		workers = w.options.Workers
 	}
 	// One slow run, from a pause or a cold start, should not wake the workers for long.

@@ -20,6 +20,8 @@ type Options struct {
 	TickRate int
 	// Workers is how many systems may run at once. The default is GOMAXPROCS.
 	Workers int
+	// AlwaysShare is for tests: it uses the workers even for stages too light to gain from them.
+	AlwaysShare bool
 	// BatchRows is the most rows in one [Batch]. The default is 2,048.
 	BatchRows int
 	// OnFault hears of each run whose work was dropped, on the goroutine that steps the world.

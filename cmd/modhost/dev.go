@@ -10,6 +10,7 @@ import (
 
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/internal/modbuild"
+	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/internal/watch"
 )
@@ -87,7 +88,7 @@ func (l *devLoop) update(ctx context.Context, serving *sync.WaitGroup) {
 
 func (l *devLoop) build(ctx context.Context) error {
 	var problems problem.List
-	mods, err := modbuild.Find(l.dir, &problems)
+	mods, err := pack.List(l.dir, &problems)
 	// Dependencies of one mod, and linked mods, lie outside the folder.
 	for _, m := range mods {
 		err = errors.Join(err, l.watcher.Add(m.Dir))

@@ -6,6 +6,7 @@ import (
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/host/wasmtime"
 	"github.com/modhost/modhost/internal/jsonc"
+	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/sandbox"
 )
 
@@ -70,7 +71,7 @@ func checkFolder(dir string) error {
 	if err != nil {
 		return wrongCallf("cannot open the folder %q: %w", dir, jsonc.Cause(err))
 	}
-	if !info.IsDir() {
+	if !info.IsDir() && !pack.IsZip(dir) {
 		return wrongCallf("%s is a file; name a mod's folder, or a folder of mods", dir)
 	}
 	return nil

@@ -23,8 +23,9 @@ type Options struct {
 	// ConfigFile defaults to ConfigName in the mods directory. TickRate overrides the file's.
 	ConfigFile string
 	TickRate   int
-	// Workers and BatchRows are those of [ecs.Options].
+	// Workers, BatchRows and AlwaysShare are those of [ecs.Options].
 	Workers, BatchRows int
+	AlwaysShare        bool
 	// CacheDir keeps compiled code, unless it is "".
 	CacheDir string
 	OnFault  func(guest.Fault)

@@ -45,7 +45,7 @@ func newGame(dir string, options Options, problems *problem.List) *Game {
 func (g *Game) makeWorld() (err error) {
 	options := g.options
 	g.World = ecs.NewWorld(ecs.Options{
-		TickRate: g.Config.TickRate, Workers: options.Workers, BatchRows: options.BatchRows, OnLanded: options.OnLanded,
+		TickRate: g.Config.TickRate, Workers: options.Workers, BatchRows: options.BatchRows, AlwaysShare: options.AlwaysShare, OnLanded: options.OnLanded,
 		OnFault: func(f ecs.Fault) {
 			if fault := g.Runtime.Blame(f); options.OnFault != nil {
 				options.OnFault(fault)

@@ -86,7 +86,7 @@ func describe(err error) Fault {
 }
 
 // plumbing matches the frames of the SDKs and of the languages' panic machinery.
-var plumbing = regexp.MustCompile(`_sdk_go_mod\.|^(wasm_pc_f_loop|modhost_v[0-9]|~lib/|runtime\.(fatal|gopanic|panic|goPanic|exit|abort|systemstack)|<?modhost::|` +
+var plumbing = regexp.MustCompile(`_sdk_go_mod\.|^(wasm_pc_f_loop|modhost_v[0-9]|~lib/|modhost\.|debug\.(FullPanic|panic)|runtime\.(fatal|gopanic|panic|goPanic|exit|abort|systemstack)|<?modhost::|` +
 	`(std|core)::(panicking|sys|rt)::|__rust|rust_(panic|begin_unwind))`)
 
 // ownFrames leaves the functions that the modder wrote or called, if there are any.

@@ -63,8 +63,10 @@ func (c *Call) copyIn(buffer []byte, flags uint32) {
 			continue
 		}
 		row := 0
-		for _, chunk := range c.batch.Chunks {
-			view := data[row*slot.size:][:chunk.Len()*slot.size]
+		for i := range c.batch.Chunks {
+			chunk := &c.batch.Chunks[i]
+			rows := chunk.Len()
+			view := data[row*slot.size:][:rows*slot.size]
 			stored, _, present := slot.bytes(chunk)
 			if present {
 				slot.link.Read(view, stored)
@@ -72,9 +74,9 @@ func (c *Call) copyIn(buffer []byte, flags uint32) {
 				clear(view)
 			}
 			if slot.optional {
-				fillMask(buffer[int(place.Present)+row:][:chunk.Len()], present)
+				fillMask(buffer[int(place.Present)+row:][:rows], present)
 			}
-			row += chunk.Len()
+			row += rows
 		}
 	}
 	if s.flagsIn {
@@ -95,7 +97,8 @@ func (c *Call) copyOut(buffer []byte, flags uint32) {
 			stored := c.Tick.ResourceBytes(slot.typ)
 			slot.writeBack(stored, stored, data[:slot.size])
 		default:
-			for _, chunk := range c.batch.Chunks {
+			for i := range c.batch.Chunks {
+				chunk := &c.batch.Chunks[i]
 				size := chunk.Len() * slot.size
 				if before, after, present := slot.bytes(chunk); present {
 					slot.writeBack(after, before, data[:size])
@@ -112,7 +115,7 @@ func (c *Call) copyOut(buffer []byte, flags uint32) {
 	}
 }
 
-func (s *slot) bytes(chunk ecs.Chunk) (in, out []byte, present bool) {
+func (s *slot) bytes(chunk *ecs.Chunk) (in, out []byte, present bool) {
 	if s.kind == slotSubject {
 		in = chunk.SubjectBytes()
 		return in, in, true
