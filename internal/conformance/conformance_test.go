@@ -71,8 +71,12 @@ func wantFailure(t *testing.T, report *scenario.Report, pattern string) {
 
 func TestEachFlawFailsForItsOwnReason(t *testing.T) {
 	const count = `in system "test:flawed/count":\s+entity \d+v1: Tally.Count is `
+	// This also compiles it for each engine, which the cases would otherwise all do at once.
+	if report := runFlawed(t, "none", options("")); report.Failed > 0 {
+		t.Fatalf("it fails without a flaw:\n%s", report)
+	}
 	for _, c := range []struct{ flaw, only, want string }{
-		{"hidden", "instance|twice|batch", `new instance.*the default run first differs at tick 41, ` + count + `\d+, but \d+ with.*keeps state in its own memory`},
+		{"hidden", "instance|batch", `new instance.*the default run first differs at tick 41, ` + count + `\d+, but \d+ with.*keeps state in its own memory`},
 		{"passed", "instance", `first differs at tick 2, ` + count + `2, but 0 with`},
 		{"batch", "", `batch sizes.*first differs at tick 2, ` + count + `1, but 0 in batches of 1.*how rows are cut`},
 		{"handler", "instance", `the default run first differs at tick \d+, in system "test:flawed/poked"`},

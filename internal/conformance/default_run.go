@@ -68,7 +68,7 @@ func (s Subject) playDefault(c *cast, values style, options game.Options, pause 
 		return err.Error()
 	}
 	defer g.Close()
-	p := &population{Game: g, cast: c, style: values, random: rand.New(rand.NewPCG(options.Seed, 0))} //nolint:gosec // it must repeat
+	p := &population{Game: g, cast: c, style: values, random: rand.New(rand.NewPCG(options.Seed, 0))}
 	for pause(g, 0) && failure == "" && g.World.Now() < defaultTicks {
 		g.Runtime.BeginTick()
 		if now := g.World.Now(); now == 1 { // the mod's start-up has come first, as in play
@@ -76,7 +76,6 @@ func (s Subject) playDefault(c *cast, values style, options game.Options, pause 
 		} else if now%stirEvery == 0 && now > 0 {
 			p.stir(int(now / stirEvery))
 		}
-		g.Living.Settle()
 		g.Step()
 	}
 	return failure

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modhost/modhost/internal/conformance/state"
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
 )
 
 // history returns changes in which each value is new, and the index of the one to spoil.
