@@ -35,7 +35,7 @@ func Write(w io.Writer, names []string, read func(name string) ([]byte, error)) 
 		// A raw entry has its sizes in front, where readers that stream need them.
 		file, err := z.CreateRaw(&zip.FileHeader{
 			Name: name, Flags: flagUTF8, CreatorVersion: madeOnUnix | version, ReaderVersion: version, ExternalAttrs: plainFile,
-			ModifiedDate: firstDay, //nolint:staticcheck // CreateRaw ignores Modified
+			ModifiedDate: firstDay, // CreateRaw ignores Modified
 			CRC32:        crc32.ChecksumIEEE(data), CompressedSize64: uint64(len(data)), UncompressedSize64: uint64(len(data)),
 		})
 		if err != nil {

@@ -44,11 +44,12 @@ var roles = map[ecs.Role]abi.Role{ecs.RoleComponent: abi.RoleComponent, ecs.Role
 func typesOf(g *game.Game, m *pack.Mod) (types []Type) {
 	for typ := range g.World.Types() {
 		spec := typ.Spec()
+		role, shared := roles[spec.Role] // a condition's question is not
 		// A stand-in for an absent mod's type has that mod's id in its name too.
-		if local, own := strings.CutPrefix(typ.Name(), m.ID+"/"); !own || strings.Contains(local, "/") {
+		if local, own := strings.CutPrefix(typ.Name(), m.ID+"/"); !shared || !own || strings.Contains(local, "/") {
 			continue
 		}
-		t := Type{Schema: spec.Schema, Role: roles[spec.Role], ReadOnly: spec.ReadOnly, Cancellable: spec.Cancellable}
+		t := Type{Schema: spec.Schema, Role: role, ReadOnly: spec.ReadOnly, Cancellable: spec.Cancellable}
 		if slices.Contains(g.Guest(m).Settings, typ) {
 			t.Role = abi.RoleSettings
 		}

@@ -18,7 +18,7 @@ var (
 	// acronymEnd parts HPBonus, but not IDs.
 	acronymEnd = regexp.MustCompile(`([A-Z])([A-Z][a-z]{2})`)
 	word       = regexp.MustCompile(`[A-Za-z0-9]+`)
-	unfitNote  = regexp.MustCompile(`[^A-Za-z0-9 .,:;/_+'()-]`)
+	unfitNote  = regexp.MustCompile(`[^A-Za-z0-9 .,:;/_+'()\[\]-]`)
 )
 
 func wordsOf(name string) []string {

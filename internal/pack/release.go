@@ -83,7 +83,7 @@ func (m *Mod) replaceZip(r Release) error {
 	if err != nil {
 		return jsonc.Cause(err)
 	}
-	defer os.Remove(hidden) //nolint:errcheck // gone once it is renamed
+	defer os.Remove(hidden) // gone once it is renamed
 	err = archive.Write(file, r.Files, func(name string) ([]byte, error) {
 		data, err := jsonc.ReadBytes(m.FS, name, MaxWasmSize)
 		if err != nil {
