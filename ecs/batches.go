@@ -44,7 +44,7 @@ func (s *system) shadowed() bool { return s.Transactional && !s.Serial }
 
 func (s *system) makeShadows(t *table) {
 	for _, typ := range s.written {
-		if c := t.column(typ); c != nil && c.shadow == nil {
+		if c := t.present(typ, 0); c != nil && c.shadow == nil {
 			c.shadow = typ.newRows(cap(t.entities))
 		}
 	}

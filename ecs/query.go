@@ -110,6 +110,10 @@ func (c Chunk) Has(component Typed) bool { return c.column(component.Type()) != 
 func (c Chunk) column(typ *Type) *column { return c.table.present(typ, c.absent) }
 
 func (t *table) present(typ *Type, absent uint64) *column {
+	// Going by the type touches less of the table, which tells when there are thousands.
+	if id := int(t.id); id != nowhere && id < len(typ.columns) {
+		return typ.columns[id]
+	}
 	if i := t.position(typ); i >= 0 && absent>>uint(i)&1 == 0 {
 		return &t.columns[i]
 	}

@@ -3,6 +3,8 @@ package game
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -13,6 +15,7 @@ import (
 	"github.com/modhost/modhost/internal/guest"
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/living"
+	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
 )
 
@@ -72,8 +75,7 @@ func readConfig(dir, file string, problems *problem.List) Config {
 	config := DefaultConfig()
 	optional := file == ""
 	file = configPath(dir, file)
-	// Where dir is a mod's zip, the path leads nowhere with another error than "does not exist".
-	if _, err := os.Lstat(file); optional && err != nil {
+	if _, err := os.Lstat(file); optional && (errors.Is(err, fs.ErrNotExist) || pack.IsZip(dir)) {
 		return config
 	}
 	tree := jsonc.ReadFile(os.DirFS(filepath.Dir(file)), filepath.Base(file), file, problems)
