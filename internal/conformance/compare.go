@@ -134,6 +134,7 @@ func (s Subject) trace(b *baseline, w way, target int) (changes []state.Change) 
 func (s Subject) playAs(w way, script Script, landed func(system string), pause Pause) string {
 	options := s.Options
 	options.Engine, options.BatchRows, options.Workers = cmp.Or(w.engine, options.Engine), w.batchRows, cmp.Or(w.workers, options.Workers)
+	options.AlwaysShare = w.workers > 1
 	var loaded *game.Game
 	options.OnLanded = func(system string) {
 		landed(system)

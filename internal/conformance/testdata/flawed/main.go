@@ -59,7 +59,7 @@ func right(t *mod.Tick) {
 	}
 }
 
-// toil takes long enough for the host to share out the stage.
+// toil takes long enough for two systems to overlap.
 func toil(t *mod.Tick) uint64 {
 	random := t.Random(mod.Nobody)
 	for range 500_000 {
