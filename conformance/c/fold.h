@@ -8,17 +8,17 @@ MH_ASSET(MhStatId, stamina, "Stamina");
 MH_ASSET(MhTagId, marked, "Marked");
 MH_ASSET(MhPatternId, edible, "Edible");
 
-#define FOLD_LIST(sum, list, count)              \
-    do {                                         \
+#define FOLD_LIST(sum, list, count)               \
+    do {                                          \
         for (size_t at = 0; at < (count); at++) { \
             (sum) = (sum) * 1000003 + (list)[at]; \
-        }                                        \
+        }                                         \
     } while (0)
 
 // Folds unsigned integers, enums, handles, booleans and results of bits().
-#define FOLD(sum, ...)                                         \
-    do {                                                       \
-        const uint64_t values[] = {__VA_ARGS__};               \
+#define FOLD(sum, ...)                                          \
+    do {                                                        \
+        const uint64_t values[] = {__VA_ARGS__};                \
         FOLD_LIST(sum, values, sizeof values / sizeof *values); \
     } while (0)
 

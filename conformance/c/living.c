@@ -57,11 +57,27 @@ MH_SYSTEM(treat, MH_ENTITIES(e), MH_READ(Patient, patient)) {
 // ---- stats
 
 MH_COMPONENT(Examined);
-MH_RESOURCE(Chart, (uint64_t, stat), (uint64_t, explain), (uint64_t, effect), (uint64_t, effects), (uint64_t, movement), (uint64_t, locked),
-    (uint64_t, model), (uint64_t, tag), (uint64_t, pattern));
+MH_RESOURCE(Chart,
+            (uint64_t, stat),
+            (uint64_t, explain),
+            (uint64_t, effect),
+            (uint64_t, effects),
+            (uint64_t, movement),
+            (uint64_t, locked),
+            (uint64_t, model),
+            (uint64_t, tag),
+            (uint64_t, pattern));
 
 static void fold_effect(uint64_t *sum, const MhEffectState *s) {
-    FOLD(*sum, s->effect, s->caster, (uint64_t)s->ticks_left, bits(s->magnitude), bits(s->charges), s->stacks, s->infinite, s->suspended);
+    FOLD(*sum,
+         s->effect,
+         s->caster,
+         (uint64_t)s->ticks_left,
+         bits(s->magnitude),
+         bits(s->charges),
+         s->stacks,
+         s->infinite,
+         s->suspended);
 }
 
 static void fold_movement(uint64_t *sum, const MhMovement *m) {
@@ -126,10 +142,23 @@ MH_SYSTEM(odd_tick, MH_CONDITION("OddTick", holds)) {
 // ---- builtins
 
 MH_COMPONENT(Victim);
-MH_RESOURCE(Heard, (uint64_t, players), (uint64_t, hit), (uint64_t, damaged), (uint64_t, died), (uint64_t, revived), (uint64_t, applied),
-    (uint64_t, refused), (uint64_t, cycled), (uint64_t, removed));
+MH_RESOURCE(Heard,
+            (uint64_t, players),
+            (uint64_t, hit),
+            (uint64_t, damaged),
+            (uint64_t, died),
+            (uint64_t, revived),
+            (uint64_t, applied),
+            (uint64_t, refused),
+            (uint64_t, cycled),
+            (uint64_t, removed));
 
-MH_SYSTEM(players, MH_WRITE(MhPlayer, player), MH_WRITE(MhActivity, activity), MH_MAYBE_READ(MhDead, dead), MH_HAS(MhLiving), MH_WRITE_RESOURCE(Heard, into)) {
+MH_SYSTEM(players,
+          MH_WRITE(MhPlayer, player),
+          MH_WRITE(MhActivity, activity),
+          MH_MAYBE_READ(MhDead, dead),
+          MH_HAS(MhLiving),
+          MH_WRITE_RESOURCE(Heard, into)) {
     for (uint32_t i = 0; i < t->rows; i++) {
         MhActivity *a = &activity[i];
         fold_text(&into->players, player[i].game_mode, strnlen(player[i].game_mode, sizeof player[i].game_mode));

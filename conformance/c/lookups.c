@@ -78,7 +78,14 @@ MH_SYSTEM(sweep, MH_WRITE_RESOURCE(Nearby, into), MH_SPATIAL) {
 // ---- assets
 
 MH_ASSET_KIND(Loot, MH_FOLDER("Server/Loot"), (uint32_t, weight, 1), (MhEffectId, effect));
-MH_RESOURCE(Shelf, (LootRef, best), (uint64_t, read), (uint64_t, tagged), (uint64_t, matching), (uint64_t, names), (uint64_t, has_tag), (uint64_t, in_group));
+MH_RESOURCE(Shelf,
+            (LootRef, best),
+            (uint64_t, read),
+            (uint64_t, tagged),
+            (uint64_t, matching),
+            (uint64_t, names),
+            (uint64_t, has_tag),
+            (uint64_t, in_group));
 MH_ASSET(LootRef, sword, "Sword");
 MH_ASSET(LootRef, apple, "Apple");
 MH_ASSET(MhTagId, weapon, "Type=Weapon");
@@ -117,5 +124,8 @@ MH_SYSTEM(browse, MH_WRITE_RESOURCE(Shelf, into)) {
 
     MhAsset wolf = mh_asset_of(MhAsset, "Wolf");
     MhAsset sheep = mh_asset_of(MhAsset, "Sheep");
-    FOLD(into->in_group, mh_in_group(t, wolf, friends, wolf, false), mh_in_group(t, wolf, friends, sheep, false), mh_in_group(t, wolf, friends, sheep, true));
+    FOLD(into->in_group,
+         mh_in_group(t, wolf, friends, wolf, false),
+         mh_in_group(t, wolf, friends, sheep, false),
+         mh_in_group(t, wolf, friends, sheep, true));
 }

@@ -4,10 +4,27 @@
 
 MH_STRUCT(Slot, (uint8_t, item), (float, weight));
 
-MH_COMPONENT(Sample, (bool, flag, true), (int8_t, tiny, -8), (uint8_t, octet), (int16_t, small), (uint16_t, word), (int32_t, medium),
-    (uint32_t, wide), (int64_t, large, -64), (uint64_t, huge), (float, single, 0.5F), (double, precise), (MhEntity, who), (MhEffectId, what),
-    (char[16], title), (MhVec3, home), (uint16_t[3], counts, {1, 2, 3}), (Slot[2], slots), MH_READ_ONLY, MH_RENAMED_FROM("Specimen"),
-    MH_FIELD_RENAMED_FROM(title, "Caption"));
+MH_COMPONENT(Sample,
+             (bool, flag, true),
+             (int8_t, tiny, -8),
+             (uint8_t, octet),
+             (int16_t, small),
+             (uint16_t, word),
+             (int32_t, medium),
+             (uint32_t, wide),
+             (int64_t, large, -64),
+             (uint64_t, huge),
+             (float, single, 0.5F),
+             (double, precise),
+             (MhEntity, who),
+             (MhEffectId, what),
+             (char[16], title),
+             (MhVec3, home),
+             (uint16_t[3], counts, {1, 2, 3}),
+             (Slot[2], slots),
+             MH_READ_ONLY,
+             MH_RENAMED_FROM("Specimen"),
+             MH_FIELD_RENAMED_FROM(title, "Caption"));
 
 MH_SYSTEM(fields, MH_ENTITIES(e), MH_WRITE(Sample, sample)) {
     for (uint32_t i = 0; i < t->rows; i++) {
@@ -60,8 +77,13 @@ MH_SYSTEM(optional, MH_WRITE(Counter, counter), MH_MAYBE_WRITE(Bonus, bonus), MH
     }
 }
 
-MH_SYSTEM(filtered, MH_ENTITIES(e), MH_READ(Counter, counter), MH_MAYBE_READ(Bonus, bonus), MH_WRITE_RESOURCE(Queried, into),
-    MH_WHERE(mh_or(mh_has(Red), mh_has(Blue))), MH_WHERE(mh_not(mh_and(mh_has(Red), mh_has(Blue))))) {
+MH_SYSTEM(filtered,
+          MH_ENTITIES(e),
+          MH_READ(Counter, counter),
+          MH_MAYBE_READ(Bonus, bonus),
+          MH_WRITE_RESOURCE(Queried, into),
+          MH_WHERE(mh_or(mh_has(Red), mh_has(Blue))),
+          MH_WHERE(mh_not(mh_and(mh_has(Red), mh_has(Blue))))) {
     for (uint32_t i = 0; i < t->rows; i++) {
         FOLD(into->filtered, e[i], counter[i].value);
         if (present(&into->filtered, has_bonus[i])) {

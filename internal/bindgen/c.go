@@ -78,6 +78,10 @@ func emitC(_ string, dependencies []*dependency) (output, error) {
 func cFields(in *dependency, s *structure, defaults []value) string {
 	var text strings.Builder
 	for i, f := range s.fields {
+		if i == source.MaxItems-1 { // a type's name is an item too
+			fmt.Fprintf(&text, "\n    /* %d more fields are left out, as a definition may list no more. */", len(s.fields)-i)
+			break
+		}
 		fmt.Fprintf(&text, ",\n    (%s, %s", cTypeOf(in, f.shape, ""), avoiding(source.Reserved, f.name.snake()))
 		if defaults != nil && !defaults[i].zero {
 			text.WriteString(", " + cValue(in, f.shape, defaults[i]))

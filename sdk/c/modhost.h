@@ -1211,13 +1211,10 @@ MH_INLINE_ __attribute__((format(printf, 1, 2))) void mh_log(const char *format,
 #define mh_panic(...) mh_panic_(__FILE_NAME__, __LINE__, __VA_ARGS__)
 
 // Line 0 says that `where` is a name and not a file.
-static MH_UNUSED_ __attribute__((noreturn, cold, format(printf, 3, 4))) void
-mh_panic_(const char *where, int line, const char *format, ...) {
+MH_INLINE_ __attribute__((noreturn, always_inline, format(printf, 3, 0))) void
+mh_report_(const char *where, int line, const char *format, va_list arguments) {
     char message[1024];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
     for (char *at = message; (at = strchr(at, '\n'));) {
         *at = ' ';
     }
@@ -1225,13 +1222,32 @@ mh_panic_(const char *where, int line, const char *format, ...) {
     __builtin_trap();
 }
 
+static MH_UNUSED_ __attribute__((noreturn, cold, format(printf, 3, 4))) void
+mh_panic_(const char *where, int line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    mh_report_(where, line, format, arguments);
+}
+
 #ifdef __wasm__
-// Takes the place of libc's, so that assert panics in every file of the mod.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-MH_EXTERN_ MH_SHARED_ void __assert_fail(const char *test, const char *file, int line, const char *function) {
-    (void)function;
+// These take the place of the libraries' own, so that their failures are panics in every file of the mod.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+MH_EXTERN_ MH_SHARED_ void
+__assert_fail(const char *test, const char *file, int line, MH_UNUSED_ const char *function) {
     mh_panic_(file, line, "assertion failed: %s", test);
 }
+
+#if defined(__cplusplus) && __has_include(<__verbose_abort>)
+#include <__verbose_abort>
+#ifdef _LIBCPP_VERBOSE_ABORT_NOEXCEPT
+MH_SHARED_ void std::__libcpp_verbose_abort(const char *format, ...) _LIBCPP_VERBOSE_ABORT_NOEXCEPT {
+    va_list arguments;
+    va_start(arguments, format);
+    mh_report_("libc++", 0, format, arguments);
+}
+#endif
+#endif
+// NOLINTEND(bugprone-reserved-identifier)
 #endif
 
 // ---- The state of the instance
@@ -1401,10 +1417,10 @@ MH_INLINE_ void mh_set_text_(char *field, size_t capacity, const char *text) {
 }
 
 /// Fills a text field with as many whole characters of a string as fit.
-#define mh_set_text(field, text)                                       \
-    do {                                                               \
+#define mh_set_text(field, text)                                        \
+    do {                                                                \
         static_assert(MH_IS_ARRAY_(field), "expected a char[N] field"); \
-        mh_set_text_(field, sizeof(field), text);                      \
+        mh_set_text_(field, sizeof(field), text);                       \
     } while (0)
 
 /// The two arguments that print a text field with "%.*s". A full one has no closing zero.
@@ -1504,6 +1520,63 @@ MH_INLINE_ bool mh_random_chance(MhRandom *random, float probability) {
     return mh_random_float(random) < probability;
 }
 
+// ---- Vectors
+
+/// Converts between structs of x, y and z, as in mh_vec3_as(MhVec3, position[i]).
+#define mh_vec3_as(T, ...)                              \
+    __extension__({                                     \
+        __typeof__(__VA_ARGS__) mh_from_ = __VA_ARGS__; \
+        (T){mh_from_.x, mh_from_.y, mh_from_.z};        \
+    })
+
+/// v + w.
+MH_INLINE_ MhVec3 mh_vec3_add(MhVec3 v, MhVec3 w) {
+    return (MhVec3){v.x + w.x, v.y + w.y, v.z + w.z};
+}
+
+/// v - w.
+MH_INLINE_ MhVec3 mh_vec3_sub(MhVec3 v, MhVec3 w) {
+    return (MhVec3){v.x - w.x, v.y - w.y, v.z - w.z};
+}
+
+/// v * factor.
+MH_INLINE_ MhVec3 mh_vec3_scale(MhVec3 v, float factor) {
+    return (MhVec3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+/// The dot product.
+MH_INLINE_ float mh_vec3_dot(MhVec3 v, MhVec3 w) {
+    return v.x * w.x + v.y * w.y + v.z * w.z;
+}
+
+/// The cross product.
+MH_INLINE_ MhVec3 mh_vec3_cross(MhVec3 v, MhVec3 w) {
+    return (MhVec3){v.y * w.z - v.z * w.y, v.z * w.x - v.x * w.z, v.x * w.y - v.y * w.x};
+}
+
+/// The distance from the origin.
+MH_INLINE_ float mh_vec3_length(MhVec3 v) {
+    return __builtin_sqrtf(mh_vec3_dot(v, v));
+}
+
+/// v stretched or shrunk to a length. The zero vector stays zero.
+MH_INLINE_ MhVec3 mh_vec3_with_length(MhVec3 v, float length) {
+    float now = mh_vec3_length(v);
+    return now == 0 ? (MhVec3){0, 0, 0} : mh_vec3_scale(v, length / now);
+}
+
+/// Adds velocity * factor to each of `rows` positions, with SIMD. It gives the same bits as the plain loop.
+MH_INLINE_ void
+mh_add_scaled(MhPosition *__restrict positions, const MhVelocity *__restrict velocities, uint32_t rows, float factor) {
+    // The compiler vectorises a loop over floats well, and one over structs badly.
+    float *to = (float *)positions;
+    const float *by = (const float *)velocities;
+#pragma clang loop interleave_count(4)
+    for (uint32_t i = 0; i < 3 * rows; i++) {
+        to[i] += by[i] * factor;
+    }
+}
+
 // ---- Fields: how a struct is told to the host
 
 typedef struct MhShape_ {
@@ -1565,7 +1638,11 @@ template <class T, class Number = __underlying_type(T)> MhShape_ mh_shape_(T *) 
 #define MH_ELEMENT_(value) (*__builtin_choose_expr(MH_IS_ARRAY_(value), value, &(value)))
 #endif
 
-#define MH_LENGTH_(value) (MH_IS_ARRAY_(value) ? sizeof(value) / (sizeof(MH_ELEMENT_(value))) : 0)
+MH_INLINE_ size_t mh_length_(bool is_array, size_t size, size_t element_size) {
+    return is_array && element_size ? size / element_size : 0;
+}
+
+#define MH_LENGTH_(value) mh_length_(MH_IS_ARRAY_(value), sizeof(value), sizeof(MH_ELEMENT_(value)))
 #define MH_SHAPE_OF_(value) mh_shape_((__typeof__(MH_ELEMENT_(MH_ELEMENT_(value))) *)0)
 
 // Declares a field of up to two dimensions; a length of 0 is no dimension. Only the innermost array
@@ -1597,18 +1674,18 @@ MH_INLINE_ void mh_set_nested_defaults_(void *field, size_t size, MhShape_ shape
 
 #define MH_MEMBER_(type, name, ...) MH_IF_(name)(__typeof__(type) name MH_ZERO_;)
 
-#define MH_DECLARE_FIELD_(type, name, ...)                                   \
-    MH_IF_(name)(mh_declare_field_(mh_path_,                                 \
-                                   #name,                                    \
-                                   mh_offset_ + offsetof(MhSelf_, name),     \
-                                   MH_SHAPE_OF_(((MhSelf_ *)0)->name),       \
-                                   MH_LENGTH_(((MhSelf_ *)0)->name),         \
+#define MH_DECLARE_FIELD_(type, name, ...)                               \
+    MH_IF_(name)(mh_declare_field_(mh_path_,                             \
+                                   #name,                                \
+                                   mh_offset_ + offsetof(MhSelf_, name), \
+                                   MH_SHAPE_OF_(((MhSelf_ *)0)->name),   \
+                                   MH_LENGTH_(((MhSelf_ *)0)->name),     \
                                    MH_LENGTH_(MH_ELEMENT_(((MhSelf_ *)0)->name)));)
 
-#define MH_SET_DEFAULT_(type, name, ...)                                                               \
-    MH_IF_(name)({                                                                                     \
-        MH_UNLESS_(__VA_ARGS__)                                                                        \
-        (mh_set_nested_defaults_(&mh_value_->name, sizeof(type), MH_SHAPE_OF_(mh_value_->name)));      \
+#define MH_SET_DEFAULT_(type, name, ...)                                                                          \
+    MH_IF_(name)({                                                                                                \
+        MH_UNLESS_(__VA_ARGS__)                                                                                   \
+        (mh_set_nested_defaults_(&mh_value_->name, sizeof(type), MH_SHAPE_OF_(mh_value_->name)));                 \
         __VA_OPT__(__typeof__(type) mh_given_ = __VA_ARGS__; memcpy(&mh_value_->name, &mh_given_, sizeof(type));) \
     })
 
@@ -1617,22 +1694,22 @@ MH_INLINE_ void mh_set_nested_defaults_(void *field, size_t size, MhShape_ shape
         MH_EACH_(MH_MEMBER_, __VA_ARGS__) \
     } T;
 
-#define MH_DESCRIBE_(T, ...)                                                                                    \
-    MH_INLINE_ void mh_fields_of_##T##_(MH_UNUSED_ const char *mh_path_, MH_UNUSED_ size_t mh_offset_) {        \
-        typedef T MhSelf_ MH_UNUSED_;                                                                           \
-        MH_EACH_(MH_DECLARE_FIELD_, __VA_ARGS__)                                                                \
-    }                                                                                                           \
-    MH_INLINE_ void mh_defaults_of_##T##_(void *mh_zeros_) {                                                    \
-        MH_UNUSED_ T *mh_value_ = (T *)mh_zeros_;                                                               \
-        MH_EACH_(MH_SET_DEFAULT_, __VA_ARGS__)                                                                  \
-    }                                                                                                           \
-    MH_OVERLOAD_ MhShape_ mh_shape_(MH_UNUSED_ T *field) {                                                      \
-        return (MhShape_){MH_SIZE_(T), 0, "", mh_fields_of_##T##_, mh_defaults_of_##T##_};                      \
-    }                                                                                                           \
-    MH_OVERLOAD_ T mh_default_(MH_UNUSED_ T *type) {                                                            \
-        T value = {};                                                                                           \
-        mh_defaults_of_##T##_(&value);                                                                          \
-        return value;                                                                                           \
+#define MH_DESCRIBE_(T, ...)                                                                             \
+    MH_INLINE_ void mh_fields_of_##T##_(MH_UNUSED_ const char *mh_path_, MH_UNUSED_ size_t mh_offset_) { \
+        typedef T MhSelf_ MH_UNUSED_;                                                                    \
+        MH_EACH_(MH_DECLARE_FIELD_, __VA_ARGS__)                                                         \
+    }                                                                                                    \
+    MH_INLINE_ void mh_defaults_of_##T##_(void *mh_zeros_) {                                             \
+        MH_UNUSED_ T *mh_value_ = (T *)mh_zeros_;                                                        \
+        MH_EACH_(MH_SET_DEFAULT_, __VA_ARGS__)                                                           \
+    }                                                                                                    \
+    MH_OVERLOAD_ MhShape_ mh_shape_(MH_UNUSED_ T *field) {                                               \
+        return (MhShape_){MH_SIZE_(T), 0, "", mh_fields_of_##T##_, mh_defaults_of_##T##_};               \
+    }                                                                                                    \
+    MH_OVERLOAD_ T mh_default_(MH_UNUSED_ T *type) {                                                     \
+        T value = {};                                                                                    \
+        mh_defaults_of_##T##_(&value);                                                                   \
+        return value;                                                                                    \
     }
 
 #define MH_NO_OPTION_(type, name, ...) \
@@ -1739,8 +1816,13 @@ typedef struct MhRequest_ {
 #define MH_REQUEST_(kind, body) ((MhRequest_){kind, &(body), MH_SIZE_(__typeof__(body))})
 
 // Returns how many rows the whole answer has, which may be more than `capacity`.
-MH_INLINE_ uint32_t mh_ask_(
-    MhTick *t, MhRequest_ request, const void *keys, uint32_t key_count, uint32_t *counts, void *rows, uint32_t capacity) {
+MH_INLINE_ uint32_t mh_ask_(MhTick *t,
+                            MhRequest_ request,
+                            const void *keys,
+                            uint32_t key_count,
+                            uint32_t *counts,
+                            void *rows,
+                            uint32_t capacity) {
     if (!key_count) {
         return 0;
     }
@@ -1820,7 +1902,8 @@ MH_INLINE_ const MhEntity *mh_entity_keys_(const MhEntity *entities) {
 
 /// mh_get for many entities. Returns an array of T.
 #define mh_get_each(t, entities, key_count, T, found) \
-    ((T *)mh_ask_typed_each_(t, MH_KIND_GET_, mh_component_((T *)0), mh_entity_keys_(entities), key_count, sizeof(T), found))
+    ((T *)mh_ask_typed_each_(                         \
+        t, MH_KIND_GET_, mh_component_((T *)0), mh_entity_keys_(entities), key_count, sizeof(T), found))
 
 /// mh_read_asset for many assets. Returns an array of T.
 #define mh_read_asset_each(t, assets, key_count, T, found) \
@@ -1955,48 +2038,48 @@ MH_OTHERWISE_(uint32_t, mh_resource_, "this type is not a resource; define it wi
 MH_OTHERWISE_(uint32_t, mh_parameters_, "this type is not a condition's parameters; define it with MH_PARAMETERS")
 MH_OTHERWISE_(uint32_t, mh_asset_kind_, "this type is not a kind of asset; define it with MH_ASSET_KIND")
 
-#define MH_TYPE_(T, role, number_of, ...)                                                                \
-    MH_DESCRIBE_(T, __VA_ARGS__)                                                                         \
-    MH_OVERLOAD_ uint32_t number_of(MH_UNUSED_ T *type) {                                                \
-        return mh_type_##T##_.number;                                                                    \
-    }                                                                                                    \
-    static void mh_options_of_##T##_(MH_UNUSED_ MhType_ *mh_self_) {                                     \
-        typedef T MhSelf_ MH_UNUSED_;                                                                    \
-        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                                            \
-    }                                                                                                    \
-    static void mh_declare_type_##T##_(void) {                                                           \
-        mh_declare_type_(&mh_type_##T##_, role, mh_shape_((T *)0));                                      \
-        mh_options_of_##T##_(&mh_type_##T##_);                                                           \
-    }                                                                                                    \
-    MH_ON_LOAD_ void mh_register_##T##_(void) {                                                          \
+#define MH_TYPE_(T, role, number_of, ...)                                                                  \
+    MH_DESCRIBE_(T, __VA_ARGS__)                                                                           \
+    MH_OVERLOAD_ uint32_t number_of(MH_UNUSED_ T *type) {                                                  \
+        return mh_type_##T##_.number;                                                                      \
+    }                                                                                                      \
+    static void mh_options_of_##T##_(MH_UNUSED_ MhType_ *mh_self_) {                                       \
+        typedef T MhSelf_ MH_UNUSED_;                                                                      \
+        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                                              \
+    }                                                                                                      \
+    static void mh_declare_type_##T##_(void) {                                                             \
+        mh_declare_type_(&mh_type_##T##_, role, mh_shape_((T *)0));                                        \
+        mh_options_of_##T##_(&mh_type_##T##_);                                                             \
+    }                                                                                                      \
+    MH_ON_LOAD_ void mh_register_##T##_(void) {                                                            \
         mh_register_type_(&mh_type_##T##_, #T, MH_SIZE_(T), mh_options_of_##T##_, mh_declare_type_##T##_); \
     }
 
 #define MH_TYPE_STATE_(T) MH_SHARED_ MhType_ mh_type_##T##_;
 
-#define MH_AS_COMPONENT_(T, ...)                                                                \
-    MH_TYPE_STATE_(T)                                                                           \
-    MH_TYPE_(T, MH_ROLE_COMPONENT, mh_component_, __VA_ARGS__)                                  \
-    MH_OVERLOAD_ void mh_add(MhTick *t, MhEntity entity, T value) {                             \
-        mh_typed_(t, MH_KIND_ADD_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));      \
-    }                                                                                           \
-    MH_OVERLOAD_ void mh_put(MhTick *t, MhEntity entity, T value) {                             \
-        mh_typed_(t, MH_KIND_PUT_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));      \
-    }                                                                                           \
-    MH_OVERLOAD_ bool mh_get(MhTick *t, MhEntity entity, T *value) {                            \
-        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_GET_, mh_type_##T##_.number), &entity, value);  \
-    }                                                                                           \
+#define MH_AS_COMPONENT_(T, ...)                                                                 \
+    MH_TYPE_STATE_(T)                                                                            \
+    MH_TYPE_(T, MH_ROLE_COMPONENT, mh_component_, __VA_ARGS__)                                   \
+    MH_OVERLOAD_ void mh_add(MhTick *t, MhEntity entity, T value) {                              \
+        mh_typed_(t, MH_KIND_ADD_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));       \
+    }                                                                                            \
+    MH_OVERLOAD_ void mh_put(MhTick *t, MhEntity entity, T value) {                              \
+        mh_typed_(t, MH_KIND_PUT_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));       \
+    }                                                                                            \
+    MH_OVERLOAD_ bool mh_get(MhTick *t, MhEntity entity, T *value) {                             \
+        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_GET_, mh_type_##T##_.number), &entity, value); \
+    }                                                                                            \
     MH_NEEDS_SEMICOLON_
 
-#define MH_AS_EVENT_(T, ...)                                                                    \
-    MH_TYPE_STATE_(T)                                                                           \
-    MH_TYPE_(T, MH_ROLE_EVENT, mh_event_, __VA_ARGS__)                                          \
-    MH_OVERLOAD_ void mh_send_after(MhTick *t, uint32_t ticks, MhEntity to, T event) {          \
-        mh_typed_(t, MH_KIND_SEND_, to, mh_type_##T##_.number, ticks, &event, MH_SIZE_(T));     \
-    }                                                                                           \
-    MH_OVERLOAD_ void mh_send(MhTick *t, MhEntity to, T event) {                                \
-        mh_send_after(t, 0, to, event);                                                         \
-    }                                                                                           \
+#define MH_AS_EVENT_(T, ...)                                                                \
+    MH_TYPE_STATE_(T)                                                                       \
+    MH_TYPE_(T, MH_ROLE_EVENT, mh_event_, __VA_ARGS__)                                      \
+    MH_OVERLOAD_ void mh_send_after(MhTick *t, uint32_t ticks, MhEntity to, T event) {      \
+        mh_typed_(t, MH_KIND_SEND_, to, mh_type_##T##_.number, ticks, &event, MH_SIZE_(T)); \
+    }                                                                                       \
+    MH_OVERLOAD_ void mh_send(MhTick *t, MhEntity to, T event) {                            \
+        mh_send_after(t, 0, to, event);                                                     \
+    }                                                                                       \
     MH_NEEDS_SEMICOLON_
 
 #define MH_AS_DATA_(T, role, number_of, ...)  \
@@ -2014,37 +2097,47 @@ MH_OTHERWISE_(uint32_t, mh_asset_kind_, "this type is not a kind of asset; defin
 ///     void mh_add(t, entity, T value)   gives an entity the component, unless it has it
 ///     void mh_put(t, entity, T value)   gives it the component, or replaces its value
 ///     bool mh_get(t, entity, T *value)  reads it; the system needs it as a column, or MH_LOOKS_UP
-#define MH_COMPONENT(T, ...) MH_DEFINE_(T, __VA_ARGS__) MH_AS_COMPONENT_(T, __VA_ARGS__)
+#define MH_COMPONENT(T, ...)   \
+    MH_DEFINE_(T, __VA_ARGS__) \
+    MH_AS_COMPONENT_(T, __VA_ARGS__)
 
 /// Defines a message to an entity, or with MH_NOBODY to the world. It also defines:
 ///
 ///     void mh_send(t, to, T event)               handled when this stage's commands have landed
 ///     void mh_send_after(t, ticks, to, T event)  handled that many ticks from now
-#define MH_EVENT(T, ...) MH_DEFINE_(T, __VA_ARGS__) MH_AS_EVENT_(T, __VA_ARGS__)
+#define MH_EVENT(T, ...)       \
+    MH_DEFINE_(T, __VA_ARGS__) \
+    MH_AS_EVENT_(T, __VA_ARGS__)
 
 /// Defines one value for the whole world.
-#define MH_RESOURCE(T, ...) MH_DEFINE_(T, __VA_ARGS__) MH_AS_RESOURCE_(T, __VA_ARGS__)
+#define MH_RESOURCE(T, ...)    \
+    MH_DEFINE_(T, __VA_ARGS__) \
+    MH_AS_RESOURCE_(T, __VA_ARGS__)
 
 /// Defines a resource that the operator fills in, and that no system writes.
-#define MH_SETTINGS(T, ...) MH_DEFINE_(T, __VA_ARGS__) MH_AS_SETTINGS_(T, __VA_ARGS__)
+#define MH_SETTINGS(T, ...)    \
+    MH_DEFINE_(T, __VA_ARGS__) \
+    MH_AS_SETTINGS_(T, __VA_ARGS__)
 
 /// Defines what an effect's file may say to a condition.
-#define MH_PARAMETERS(T, ...) MH_DEFINE_(T, __VA_ARGS__) MH_AS_PARAMETERS_(T, __VA_ARGS__)
+#define MH_PARAMETERS(T, ...)  \
+    MH_DEFINE_(T, __VA_ARGS__) \
+    MH_AS_PARAMETERS_(T, __VA_ARGS__)
 
-#define MH_READ_ASSET_(T, Key)                                                                              \
-    MH_OVERLOAD_ bool mh_read_asset(MhTick *t, Key asset, T *value) {                                       \
-        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_READ_ASSET_, mh_type_##T##_.number), &asset, value);        \
-    }                                                                                                       \
-    MH_OVERLOAD_ const void *mh_keys_for_(MH_UNUSED_ T *type, const Key *assets) {                          \
-        return assets;                                                                                      \
+#define MH_READ_ASSET_(T, Key)                                                                         \
+    MH_OVERLOAD_ bool mh_read_asset(MhTick *t, Key asset, T *value) {                                  \
+        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_READ_ASSET_, mh_type_##T##_.number), &asset, value); \
+    }                                                                                                  \
+    MH_OVERLOAD_ const void *mh_keys_for_(MH_UNUSED_ T *type, const Key *assets) {                     \
+        return assets;                                                                                 \
     }
 
 /// Defines T##Ref, which refers to an asset of the kind T. MH_ASSET_KIND does so too: this is for
 /// kinds that refer to each other, which MH_REFERRED_ASSET_KIND then defines.
-#define MH_ASSET_REFERENCE(T)                                           \
-    typedef enum T##Ref : uint64_t { MH_NO_##T } T##Ref;                \
-    MH_TYPE_STATE_(T)                                                   \
-    MH_SCALAR_(T##Ref, MH_FIELD_KIND_ASSET, mh_type_##T##_.name)        \
+#define MH_ASSET_REFERENCE(T)                                    \
+    typedef enum T##Ref : uint64_t{MH_NO_##T} T##Ref;            \
+    MH_TYPE_STATE_(T)                                            \
+    MH_SCALAR_(T##Ref, MH_FIELD_KIND_ASSET, mh_type_##T##_.name) \
     MH_NEEDS_SEMICOLON_
 
 /// MH_ASSET_KIND for a kind that has had its MH_ASSET_REFERENCE.
@@ -2094,19 +2187,20 @@ MH_INLINE_ void mh_declare_asset_(const char *kind, const char *id) {
 /// Defines a reference of type R to an asset. If the asset is missing, the mod does not load.
 ///
 ///     MH_ASSET(MhEffectId, poison, "Poison");
-#define MH_ASSET(R, name, id)                                \
-    static R name;                                           \
-    MH_ON_LOAD_ void mh_hash_##name##_(void) {               \
-        (name) = mh_asset_of(R, id);                         \
-    }                                                        \
-    MH_QUEUE_(MH_VALUES_, asset_##name) {                    \
+#define MH_ASSET(R, name, id)                                 \
+    static R name;                                            \
+    MH_ON_LOAD_ void mh_hash_##name##_(void) {                \
+        (name) = mh_asset_of(R, id);                          \
+    }                                                         \
+    MH_QUEUE_(MH_VALUES_, asset_##name) {                     \
         mh_declare_asset_(mh_shape_(&(name)).asset_kind, id); \
-    }                                                        \
+    }                                                         \
     MH_NEEDS_SEMICOLON_
 
 MH_INLINE_ MhFilter mh_filter_(MhFilterOp op, uint32_t a, uint32_t b) {
     if (!mh_declared_.open) {
-        mh_panic_("modhost.h", 0, "a filter cannot be made while the mod runs; define it with MH_FILTER, outside functions");
+        mh_panic_(
+            "modhost.h", 0, "a filter cannot be made while the mod runs; define it with MH_FILTER, outside functions");
     }
     MhRawDeclareFilter record = {a, b, op};
     mh_declaration_(MH_KIND_DECLARE_FILTER_, &record, sizeof record, "", 0);
@@ -2144,10 +2238,10 @@ MH_INLINE_ MhFilter mh_or(MhFilter a, MhFilter b) {
     }                                      \
     MH_NEEDS_SEMICOLON_
 
-#define MH_BUNDLE_VALUE_(T, ...)                                                                       \
-    {                                                                                                  \
-        MhRawDeclareBundleValue mh_record_of_ = {mh_component_((T *)0)};                               \
-        T mh_value_ = MH_UNLESS_(__VA_ARGS__)(mh_default(T)) __VA_ARGS__;                              \
+#define MH_BUNDLE_VALUE_(T, ...)                                                                                       \
+    {                                                                                                                  \
+        MhRawDeclareBundleValue mh_record_of_ = {mh_component_((T *)0)};                                               \
+        T mh_value_ = MH_UNLESS_(__VA_ARGS__)(mh_default(T)) __VA_ARGS__;                                              \
         mh_declaration_(MH_KIND_DECLARE_BUNDLE_VALUE_, &mh_record_of_, sizeof mh_record_of_, &mh_value_, MH_SIZE_(T)); \
     }
 
@@ -2224,35 +2318,35 @@ MH_INLINE_ const MhRawSlot *mh_slots_(const MhTick *t) {
 ///     MH_SYSTEM(fall, MH_WRITE(MhVelocity, velocity), MH_LACKS(Winged)) {
 ///         for (uint32_t i = 0; i < t->rows; i++) velocity[i].y -= 9.8F * t->delta;
 ///     }
-#define MH_SYSTEM(function, ...)                                                                          \
-    /* Not inlined, so that a fault's stack names it. */                                                  \
-    static __attribute__((noinline)) void function(MhTick *t MH_EACH_(MH_PARAMETER_, __VA_ARGS__));       \
-    static void mh_run_##function##_(MhTick *mh_t_) {                                                     \
-        MH_UNUSED_ const MhRawSlot *mh_slot_ = mh_slots_(mh_t_) + (mh_t_->system_->record.subject != 0);  \
-        MH_EACH_(MH_BIND_, __VA_ARGS__)                                                                   \
-        function(mh_t_ MH_EACH_(MH_ARGUMENT_, __VA_ARGS__));                                              \
-    }                                                                                                     \
-    static void mh_options_of_system_##function##_(MH_UNUSED_ MhSystem_ *mh_self_) {                      \
-        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                                             \
-    }                                                                                                     \
-    MH_QUEUE_(MH_SYSTEMS_, system_##function) {                                                           \
-        static MhSystem_ mh_system_ = {#function, mh_run_##function##_, {}, false};                       \
-        mh_declare_system_(&mh_system_, mh_options_of_system_##function##_);                              \
-    }                                                                                                     \
+#define MH_SYSTEM(function, ...)                                                                         \
+    /* Not inlined, so that a fault's stack names it. */                                                 \
+    static __attribute__((noinline)) void function(MhTick *t MH_EACH_(MH_PARAMETER_, __VA_ARGS__));      \
+    static void mh_run_##function##_(MhTick *mh_t_) {                                                    \
+        MH_UNUSED_ const MhRawSlot *mh_slot_ = mh_slots_(mh_t_) + (mh_t_->system_->record.subject != 0); \
+        MH_EACH_(MH_BIND_, __VA_ARGS__)                                                                  \
+        function(mh_t_ MH_EACH_(MH_ARGUMENT_, __VA_ARGS__));                                             \
+    }                                                                                                    \
+    static void mh_options_of_system_##function##_(MH_UNUSED_ MhSystem_ *mh_self_) {                     \
+        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                                            \
+    }                                                                                                    \
+    MH_QUEUE_(MH_SYSTEMS_, system_##function) {                                                          \
+        static MhSystem_ mh_system_ = {#function, mh_run_##function##_, {}, false};                      \
+        mh_declare_system_(&mh_system_, mh_options_of_system_##function##_);                             \
+    }                                                                                                    \
     static void function(MH_UNUSED_ MhTick *t MH_EACH_(MH_PARAMETER_, __VA_ARGS__))
 
 /// Defines a group, which systems join with MH_IN. It takes MH_IN, MH_BEFORE, MH_AFTER and MH_NAMED.
-#define MH_GROUP(group, ...)                                                  \
+#define MH_GROUP(group, ...)                                                    \
     static void mh_options_of_group_##group##_(MH_UNUSED_ MhGroup_ *mh_self_) { \
-        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                 \
-    }                                                                         \
-    MH_QUEUE_(MH_VALUES_, group_##group) {                                    \
-        MhGroup_ mh_group_ = {#group, false};                                 \
-        mh_options_of_group_##group##_(&mh_group_);                           \
-        mh_named_declaration_(MH_KIND_DECLARE_GROUP_, "", 0, mh_group_.name); \
-        mh_group_.declared = true;                                            \
-        mh_options_of_group_##group##_(&mh_group_);                           \
-    }                                                                         \
+        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                   \
+    }                                                                           \
+    MH_QUEUE_(MH_VALUES_, group_##group) {                                      \
+        MhGroup_ mh_group_ = {#group, false};                                   \
+        mh_options_of_group_##group##_(&mh_group_);                             \
+        mh_named_declaration_(MH_KIND_DECLARE_GROUP_, "", 0, mh_group_.name);   \
+        mh_group_.declared = true;                                              \
+        mh_options_of_group_##group##_(&mh_group_);                             \
+    }                                                                           \
     MH_NEEDS_SEMICOLON_
 
 #define MH_ACCESS_(number, use, write, optional) MH_DETAIL_(mh_declare_access_(number, use, write, optional))
@@ -2300,8 +2394,9 @@ MH_INLINE_ const MhRawSlot *mh_slots_(const MhTick *t) {
 #define MH_OWN_OUTCOME(E, events, cancelled) MH_OUTCOME_(MH_TRIGGER_OWN_OUTCOME, E, events, cancelled)
 
 /// Tells the system when entities gain or lose a component: `const T *values, const MhReason *reasons`.
-#define MH_OBSERVE(T, values, reasons) \
-    MH_TRIGGER_(MH_TRIGGER_OBSERVE), MH_SUBJECT_(const T, values, mh_component_((T *)0)), MH_FLAGS_(const MhReason, reasons)
+#define MH_OBSERVE(T, values, reasons)                                                    \
+    MH_TRIGGER_(MH_TRIGGER_OBSERVE), MH_SUBJECT_(const T, values, mh_component_((T *)0)), \
+        MH_FLAGS_(const MhReason, reasons)
 
 /// Makes the system the condition that effect files name by `id`. It sets `bool *holds` in the rows
 /// where it holds, and may change nothing else.
@@ -2405,7 +2500,8 @@ MH_EXPORT_(MH_EXPORT_RUN_) uint32_t modhost_v1_run(const MhRawFrame *frame) {
     const MhSystem_ *system = mh_declared_.systems[frame->system - 1];
     // Declaring the built-in types made the first block of scratch.
     mh_reset_scratch_(t->scratch_);
-    *t = (MhTick){frame->tick, frame->delta, frame->rows, frame, system, 0, t->scratch_, frame->next_spawn, 0, MH_NEXT_CONTINUE};
+    *t = (MhTick){
+        frame->tick, frame->delta, frame->rows, frame, system, 0, t->scratch_, frame->next_spawn, 0, MH_NEXT_CONTINUE};
     system->run(t);
     mh_submit_(t);
     return t->next_;

@@ -9,19 +9,20 @@ MH_INLINE_ void mh_declare_asset_(const char *kind, const char *id) {
 /// Defines a reference of type R to an asset. If the asset is missing, the mod does not load.
 ///
 ///     MH_ASSET(MhEffectId, poison, "Poison");
-#define MH_ASSET(R, name, id)                                \
-    static R name;                                           \
-    MH_ON_LOAD_ void mh_hash_##name##_(void) {               \
-        (name) = mh_asset_of(R, id);                         \
-    }                                                        \
-    MH_QUEUE_(MH_VALUES_, asset_##name) {                    \
+#define MH_ASSET(R, name, id)                                 \
+    static R name;                                            \
+    MH_ON_LOAD_ void mh_hash_##name##_(void) {                \
+        (name) = mh_asset_of(R, id);                          \
+    }                                                         \
+    MH_QUEUE_(MH_VALUES_, asset_##name) {                     \
         mh_declare_asset_(mh_shape_(&(name)).asset_kind, id); \
-    }                                                        \
+    }                                                         \
     MH_NEEDS_SEMICOLON_
 
 MH_INLINE_ MhFilter mh_filter_(MhFilterOp op, uint32_t a, uint32_t b) {
     if (!mh_declared_.open) {
-        mh_panic_("modhost.h", 0, "a filter cannot be made while the mod runs; define it with MH_FILTER, outside functions");
+        mh_panic_(
+            "modhost.h", 0, "a filter cannot be made while the mod runs; define it with MH_FILTER, outside functions");
     }
     MhRawDeclareFilter record = {a, b, op};
     mh_declaration_(MH_KIND_DECLARE_FILTER_, &record, sizeof record, "", 0);
@@ -59,10 +60,10 @@ MH_INLINE_ MhFilter mh_or(MhFilter a, MhFilter b) {
     }                                      \
     MH_NEEDS_SEMICOLON_
 
-#define MH_BUNDLE_VALUE_(T, ...)                                                                       \
-    {                                                                                                  \
-        MhRawDeclareBundleValue mh_record_of_ = {mh_component_((T *)0)};                               \
-        T mh_value_ = MH_UNLESS_(__VA_ARGS__)(mh_default(T)) __VA_ARGS__;                              \
+#define MH_BUNDLE_VALUE_(T, ...)                                                                                       \
+    {                                                                                                                  \
+        MhRawDeclareBundleValue mh_record_of_ = {mh_component_((T *)0)};                                               \
+        T mh_value_ = MH_UNLESS_(__VA_ARGS__)(mh_default(T)) __VA_ARGS__;                                              \
         mh_declaration_(MH_KIND_DECLARE_BUNDLE_VALUE_, &mh_record_of_, sizeof mh_record_of_, &mh_value_, MH_SIZE_(T)); \
     }
 

@@ -59,7 +59,11 @@ template <class T, class Number = __underlying_type(T)> MhShape_ mh_shape_(T *) 
 #define MH_ELEMENT_(value) (*__builtin_choose_expr(MH_IS_ARRAY_(value), value, &(value)))
 #endif
 
-#define MH_LENGTH_(value) (MH_IS_ARRAY_(value) ? sizeof(value) / (sizeof(MH_ELEMENT_(value))) : 0)
+MH_INLINE_ size_t mh_length_(bool is_array, size_t size, size_t element_size) {
+    return is_array && element_size ? size / element_size : 0;
+}
+
+#define MH_LENGTH_(value) mh_length_(MH_IS_ARRAY_(value), sizeof(value), sizeof(MH_ELEMENT_(value)))
 #define MH_SHAPE_OF_(value) mh_shape_((__typeof__(MH_ELEMENT_(MH_ELEMENT_(value))) *)0)
 
 // Declares a field of up to two dimensions; a length of 0 is no dimension. Only the innermost array
@@ -91,18 +95,18 @@ MH_INLINE_ void mh_set_nested_defaults_(void *field, size_t size, MhShape_ shape
 
 #define MH_MEMBER_(type, name, ...) MH_IF_(name)(__typeof__(type) name MH_ZERO_;)
 
-#define MH_DECLARE_FIELD_(type, name, ...)                                   \
-    MH_IF_(name)(mh_declare_field_(mh_path_,                                 \
-                                   #name,                                    \
-                                   mh_offset_ + offsetof(MhSelf_, name),     \
-                                   MH_SHAPE_OF_(((MhSelf_ *)0)->name),       \
-                                   MH_LENGTH_(((MhSelf_ *)0)->name),         \
+#define MH_DECLARE_FIELD_(type, name, ...)                               \
+    MH_IF_(name)(mh_declare_field_(mh_path_,                             \
+                                   #name,                                \
+                                   mh_offset_ + offsetof(MhSelf_, name), \
+                                   MH_SHAPE_OF_(((MhSelf_ *)0)->name),   \
+                                   MH_LENGTH_(((MhSelf_ *)0)->name),     \
                                    MH_LENGTH_(MH_ELEMENT_(((MhSelf_ *)0)->name)));)
 
-#define MH_SET_DEFAULT_(type, name, ...)                                                               \
-    MH_IF_(name)({                                                                                     \
-        MH_UNLESS_(__VA_ARGS__)                                                                        \
-        (mh_set_nested_defaults_(&mh_value_->name, sizeof(type), MH_SHAPE_OF_(mh_value_->name)));      \
+#define MH_SET_DEFAULT_(type, name, ...)                                                                          \
+    MH_IF_(name)({                                                                                                \
+        MH_UNLESS_(__VA_ARGS__)                                                                                   \
+        (mh_set_nested_defaults_(&mh_value_->name, sizeof(type), MH_SHAPE_OF_(mh_value_->name)));                 \
         __VA_OPT__(__typeof__(type) mh_given_ = __VA_ARGS__; memcpy(&mh_value_->name, &mh_given_, sizeof(type));) \
     })
 
@@ -111,22 +115,22 @@ MH_INLINE_ void mh_set_nested_defaults_(void *field, size_t size, MhShape_ shape
         MH_EACH_(MH_MEMBER_, __VA_ARGS__) \
     } T;
 
-#define MH_DESCRIBE_(T, ...)                                                                                    \
-    MH_INLINE_ void mh_fields_of_##T##_(MH_UNUSED_ const char *mh_path_, MH_UNUSED_ size_t mh_offset_) {        \
-        typedef T MhSelf_ MH_UNUSED_;                                                                           \
-        MH_EACH_(MH_DECLARE_FIELD_, __VA_ARGS__)                                                                \
-    }                                                                                                           \
-    MH_INLINE_ void mh_defaults_of_##T##_(void *mh_zeros_) {                                                    \
-        MH_UNUSED_ T *mh_value_ = (T *)mh_zeros_;                                                               \
-        MH_EACH_(MH_SET_DEFAULT_, __VA_ARGS__)                                                                  \
-    }                                                                                                           \
-    MH_OVERLOAD_ MhShape_ mh_shape_(MH_UNUSED_ T *field) {                                                      \
-        return (MhShape_){MH_SIZE_(T), 0, "", mh_fields_of_##T##_, mh_defaults_of_##T##_};                      \
-    }                                                                                                           \
-    MH_OVERLOAD_ T mh_default_(MH_UNUSED_ T *type) {                                                            \
-        T value = {};                                                                                           \
-        mh_defaults_of_##T##_(&value);                                                                          \
-        return value;                                                                                           \
+#define MH_DESCRIBE_(T, ...)                                                                             \
+    MH_INLINE_ void mh_fields_of_##T##_(MH_UNUSED_ const char *mh_path_, MH_UNUSED_ size_t mh_offset_) { \
+        typedef T MhSelf_ MH_UNUSED_;                                                                    \
+        MH_EACH_(MH_DECLARE_FIELD_, __VA_ARGS__)                                                         \
+    }                                                                                                    \
+    MH_INLINE_ void mh_defaults_of_##T##_(void *mh_zeros_) {                                             \
+        MH_UNUSED_ T *mh_value_ = (T *)mh_zeros_;                                                        \
+        MH_EACH_(MH_SET_DEFAULT_, __VA_ARGS__)                                                           \
+    }                                                                                                    \
+    MH_OVERLOAD_ MhShape_ mh_shape_(MH_UNUSED_ T *field) {                                               \
+        return (MhShape_){MH_SIZE_(T), 0, "", mh_fields_of_##T##_, mh_defaults_of_##T##_};               \
+    }                                                                                                    \
+    MH_OVERLOAD_ T mh_default_(MH_UNUSED_ T *type) {                                                     \
+        T value = {};                                                                                    \
+        mh_defaults_of_##T##_(&value);                                                                   \
+        return value;                                                                                    \
     }
 
 #define MH_NO_OPTION_(type, name, ...) \

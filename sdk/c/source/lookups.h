@@ -18,8 +18,13 @@ typedef struct MhRequest_ {
 #define MH_REQUEST_(kind, body) ((MhRequest_){kind, &(body), MH_SIZE_(__typeof__(body))})
 
 // Returns how many rows the whole answer has, which may be more than `capacity`.
-MH_INLINE_ uint32_t mh_ask_(
-    MhTick *t, MhRequest_ request, const void *keys, uint32_t key_count, uint32_t *counts, void *rows, uint32_t capacity) {
+MH_INLINE_ uint32_t mh_ask_(MhTick *t,
+                            MhRequest_ request,
+                            const void *keys,
+                            uint32_t key_count,
+                            uint32_t *counts,
+                            void *rows,
+                            uint32_t capacity) {
     if (!key_count) {
         return 0;
     }
@@ -99,7 +104,8 @@ MH_INLINE_ const MhEntity *mh_entity_keys_(const MhEntity *entities) {
 
 /// mh_get for many entities. Returns an array of T.
 #define mh_get_each(t, entities, key_count, T, found) \
-    ((T *)mh_ask_typed_each_(t, MH_KIND_GET_, mh_component_((T *)0), mh_entity_keys_(entities), key_count, sizeof(T), found))
+    ((T *)mh_ask_typed_each_(                         \
+        t, MH_KIND_GET_, mh_component_((T *)0), mh_entity_keys_(entities), key_count, sizeof(T), found))
 
 /// mh_read_asset for many assets. Returns an array of T.
 #define mh_read_asset_each(t, assets, key_count, T, found) \

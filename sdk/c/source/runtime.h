@@ -13,13 +13,10 @@ MH_INLINE_ __attribute__((format(printf, 1, 2))) void mh_log(const char *format,
 #define mh_panic(...) mh_panic_(__FILE_NAME__, __LINE__, __VA_ARGS__)
 
 // Line 0 says that `where` is a name and not a file.
-static MH_UNUSED_ __attribute__((noreturn, cold, format(printf, 3, 4))) void
-mh_panic_(const char *where, int line, const char *format, ...) {
+MH_INLINE_ __attribute__((noreturn, always_inline, format(printf, 3, 0))) void
+mh_report_(const char *where, int line, const char *format, va_list arguments) {
     char message[1024];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
     for (char *at = message; (at = strchr(at, '\n'));) {
         *at = ' ';
     }
@@ -27,13 +24,32 @@ mh_panic_(const char *where, int line, const char *format, ...) {
     __builtin_trap();
 }
 
+static MH_UNUSED_ __attribute__((noreturn, cold, format(printf, 3, 4))) void
+mh_panic_(const char *where, int line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    mh_report_(where, line, format, arguments);
+}
+
 #ifdef __wasm__
-// Takes the place of libc's, so that assert panics in every file of the mod.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-MH_EXTERN_ MH_SHARED_ void __assert_fail(const char *test, const char *file, int line, const char *function) {
-    (void)function;
+// These take the place of the libraries' own, so that their failures are panics in every file of the mod.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+MH_EXTERN_ MH_SHARED_ void
+__assert_fail(const char *test, const char *file, int line, MH_UNUSED_ const char *function) {
     mh_panic_(file, line, "assertion failed: %s", test);
 }
+
+#if defined(__cplusplus) && __has_include(<__verbose_abort>)
+#include <__verbose_abort>
+#ifdef _LIBCPP_VERBOSE_ABORT_NOEXCEPT
+MH_SHARED_ void std::__libcpp_verbose_abort(const char *format, ...) _LIBCPP_VERBOSE_ABORT_NOEXCEPT {
+    va_list arguments;
+    va_start(arguments, format);
+    mh_report_("libc++", 0, format, arguments);
+}
+#endif
+#endif
+// NOLINTEND(bugprone-reserved-identifier)
 #endif
 
 // ---- The state of the instance

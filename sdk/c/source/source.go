@@ -12,6 +12,9 @@ import (
 //go:embed *.h
 var Parts embed.FS
 
+// MaxItems is how many fields and options one definition may list.
+const MaxItems = 128
+
 // Reserved are the lower-case words that generated code cannot use as names: the keywords
 // of C and C++, macros of their libraries and compilers, and the types that fields have.
 var Reserved = strings.Fields(`alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class

@@ -59,35 +59,35 @@ MH_INLINE_ const MhRawSlot *mh_slots_(const MhTick *t) {
 ///     MH_SYSTEM(fall, MH_WRITE(MhVelocity, velocity), MH_LACKS(Winged)) {
 ///         for (uint32_t i = 0; i < t->rows; i++) velocity[i].y -= 9.8F * t->delta;
 ///     }
-#define MH_SYSTEM(function, ...)                                                                          \
-    /* Not inlined, so that a fault's stack names it. */                                                  \
-    static __attribute__((noinline)) void function(MhTick *t MH_EACH_(MH_PARAMETER_, __VA_ARGS__));       \
-    static void mh_run_##function##_(MhTick *mh_t_) {                                                     \
-        MH_UNUSED_ const MhRawSlot *mh_slot_ = mh_slots_(mh_t_) + (mh_t_->system_->record.subject != 0);  \
-        MH_EACH_(MH_BIND_, __VA_ARGS__)                                                                   \
-        function(mh_t_ MH_EACH_(MH_ARGUMENT_, __VA_ARGS__));                                              \
-    }                                                                                                     \
-    static void mh_options_of_system_##function##_(MH_UNUSED_ MhSystem_ *mh_self_) {                      \
-        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                                             \
-    }                                                                                                     \
-    MH_QUEUE_(MH_SYSTEMS_, system_##function) {                                                           \
-        static MhSystem_ mh_system_ = {#function, mh_run_##function##_, {}, false};                       \
-        mh_declare_system_(&mh_system_, mh_options_of_system_##function##_);                              \
-    }                                                                                                     \
+#define MH_SYSTEM(function, ...)                                                                         \
+    /* Not inlined, so that a fault's stack names it. */                                                 \
+    static __attribute__((noinline)) void function(MhTick *t MH_EACH_(MH_PARAMETER_, __VA_ARGS__));      \
+    static void mh_run_##function##_(MhTick *mh_t_) {                                                    \
+        MH_UNUSED_ const MhRawSlot *mh_slot_ = mh_slots_(mh_t_) + (mh_t_->system_->record.subject != 0); \
+        MH_EACH_(MH_BIND_, __VA_ARGS__)                                                                  \
+        function(mh_t_ MH_EACH_(MH_ARGUMENT_, __VA_ARGS__));                                             \
+    }                                                                                                    \
+    static void mh_options_of_system_##function##_(MH_UNUSED_ MhSystem_ *mh_self_) {                     \
+        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                                            \
+    }                                                                                                    \
+    MH_QUEUE_(MH_SYSTEMS_, system_##function) {                                                          \
+        static MhSystem_ mh_system_ = {#function, mh_run_##function##_, {}, false};                      \
+        mh_declare_system_(&mh_system_, mh_options_of_system_##function##_);                             \
+    }                                                                                                    \
     static void function(MH_UNUSED_ MhTick *t MH_EACH_(MH_PARAMETER_, __VA_ARGS__))
 
 /// Defines a group, which systems join with MH_IN. It takes MH_IN, MH_BEFORE, MH_AFTER and MH_NAMED.
-#define MH_GROUP(group, ...)                                                  \
+#define MH_GROUP(group, ...)                                                    \
     static void mh_options_of_group_##group##_(MH_UNUSED_ MhGroup_ *mh_self_) { \
-        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                 \
-    }                                                                         \
-    MH_QUEUE_(MH_VALUES_, group_##group) {                                    \
-        MhGroup_ mh_group_ = {#group, false};                                 \
-        mh_options_of_group_##group##_(&mh_group_);                           \
-        mh_named_declaration_(MH_KIND_DECLARE_GROUP_, "", 0, mh_group_.name); \
-        mh_group_.declared = true;                                            \
-        mh_options_of_group_##group##_(&mh_group_);                           \
-    }                                                                         \
+        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                   \
+    }                                                                           \
+    MH_QUEUE_(MH_VALUES_, group_##group) {                                      \
+        MhGroup_ mh_group_ = {#group, false};                                   \
+        mh_options_of_group_##group##_(&mh_group_);                             \
+        mh_named_declaration_(MH_KIND_DECLARE_GROUP_, "", 0, mh_group_.name);   \
+        mh_group_.declared = true;                                              \
+        mh_options_of_group_##group##_(&mh_group_);                             \
+    }                                                                           \
     MH_NEEDS_SEMICOLON_
 
 #define MH_ACCESS_(number, use, write, optional) MH_DETAIL_(mh_declare_access_(number, use, write, optional))
@@ -135,8 +135,9 @@ MH_INLINE_ const MhRawSlot *mh_slots_(const MhTick *t) {
 #define MH_OWN_OUTCOME(E, events, cancelled) MH_OUTCOME_(MH_TRIGGER_OWN_OUTCOME, E, events, cancelled)
 
 /// Tells the system when entities gain or lose a component: `const T *values, const MhReason *reasons`.
-#define MH_OBSERVE(T, values, reasons) \
-    MH_TRIGGER_(MH_TRIGGER_OBSERVE), MH_SUBJECT_(const T, values, mh_component_((T *)0)), MH_FLAGS_(const MhReason, reasons)
+#define MH_OBSERVE(T, values, reasons)                                                    \
+    MH_TRIGGER_(MH_TRIGGER_OBSERVE), MH_SUBJECT_(const T, values, mh_component_((T *)0)), \
+        MH_FLAGS_(const MhReason, reasons)
 
 /// Makes the system the condition that effect files name by `id`. It sets `bool *holds` in the rows
 /// where it holds, and may change nothing else.
@@ -240,7 +241,8 @@ MH_EXPORT_(MH_EXPORT_RUN_) uint32_t modhost_v1_run(const MhRawFrame *frame) {
     const MhSystem_ *system = mh_declared_.systems[frame->system - 1];
     // Declaring the built-in types made the first block of scratch.
     mh_reset_scratch_(t->scratch_);
-    *t = (MhTick){frame->tick, frame->delta, frame->rows, frame, system, 0, t->scratch_, frame->next_spawn, 0, MH_NEXT_CONTINUE};
+    *t = (MhTick){
+        frame->tick, frame->delta, frame->rows, frame, system, 0, t->scratch_, frame->next_spawn, 0, MH_NEXT_CONTINUE};
     system->run(t);
     mh_submit_(t);
     return t->next_;

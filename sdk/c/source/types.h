@@ -44,48 +44,48 @@ MH_OTHERWISE_(uint32_t, mh_resource_, "this type is not a resource; define it wi
 MH_OTHERWISE_(uint32_t, mh_parameters_, "this type is not a condition's parameters; define it with MH_PARAMETERS")
 MH_OTHERWISE_(uint32_t, mh_asset_kind_, "this type is not a kind of asset; define it with MH_ASSET_KIND")
 
-#define MH_TYPE_(T, role, number_of, ...)                                                                \
-    MH_DESCRIBE_(T, __VA_ARGS__)                                                                         \
-    MH_OVERLOAD_ uint32_t number_of(MH_UNUSED_ T *type) {                                                \
-        return mh_type_##T##_.number;                                                                    \
-    }                                                                                                    \
-    static void mh_options_of_##T##_(MH_UNUSED_ MhType_ *mh_self_) {                                     \
-        typedef T MhSelf_ MH_UNUSED_;                                                                    \
-        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                                            \
-    }                                                                                                    \
-    static void mh_declare_type_##T##_(void) {                                                           \
-        mh_declare_type_(&mh_type_##T##_, role, mh_shape_((T *)0));                                      \
-        mh_options_of_##T##_(&mh_type_##T##_);                                                           \
-    }                                                                                                    \
-    MH_ON_LOAD_ void mh_register_##T##_(void) {                                                          \
+#define MH_TYPE_(T, role, number_of, ...)                                                                  \
+    MH_DESCRIBE_(T, __VA_ARGS__)                                                                           \
+    MH_OVERLOAD_ uint32_t number_of(MH_UNUSED_ T *type) {                                                  \
+        return mh_type_##T##_.number;                                                                      \
+    }                                                                                                      \
+    static void mh_options_of_##T##_(MH_UNUSED_ MhType_ *mh_self_) {                                       \
+        typedef T MhSelf_ MH_UNUSED_;                                                                      \
+        MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                                              \
+    }                                                                                                      \
+    static void mh_declare_type_##T##_(void) {                                                             \
+        mh_declare_type_(&mh_type_##T##_, role, mh_shape_((T *)0));                                        \
+        mh_options_of_##T##_(&mh_type_##T##_);                                                             \
+    }                                                                                                      \
+    MH_ON_LOAD_ void mh_register_##T##_(void) {                                                            \
         mh_register_type_(&mh_type_##T##_, #T, MH_SIZE_(T), mh_options_of_##T##_, mh_declare_type_##T##_); \
     }
 
 #define MH_TYPE_STATE_(T) MH_SHARED_ MhType_ mh_type_##T##_;
 
-#define MH_AS_COMPONENT_(T, ...)                                                                \
-    MH_TYPE_STATE_(T)                                                                           \
-    MH_TYPE_(T, MH_ROLE_COMPONENT, mh_component_, __VA_ARGS__)                                  \
-    MH_OVERLOAD_ void mh_add(MhTick *t, MhEntity entity, T value) {                             \
-        mh_typed_(t, MH_KIND_ADD_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));      \
-    }                                                                                           \
-    MH_OVERLOAD_ void mh_put(MhTick *t, MhEntity entity, T value) {                             \
-        mh_typed_(t, MH_KIND_PUT_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));      \
-    }                                                                                           \
-    MH_OVERLOAD_ bool mh_get(MhTick *t, MhEntity entity, T *value) {                            \
-        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_GET_, mh_type_##T##_.number), &entity, value);  \
-    }                                                                                           \
+#define MH_AS_COMPONENT_(T, ...)                                                                 \
+    MH_TYPE_STATE_(T)                                                                            \
+    MH_TYPE_(T, MH_ROLE_COMPONENT, mh_component_, __VA_ARGS__)                                   \
+    MH_OVERLOAD_ void mh_add(MhTick *t, MhEntity entity, T value) {                              \
+        mh_typed_(t, MH_KIND_ADD_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));       \
+    }                                                                                            \
+    MH_OVERLOAD_ void mh_put(MhTick *t, MhEntity entity, T value) {                              \
+        mh_typed_(t, MH_KIND_PUT_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));       \
+    }                                                                                            \
+    MH_OVERLOAD_ bool mh_get(MhTick *t, MhEntity entity, T *value) {                             \
+        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_GET_, mh_type_##T##_.number), &entity, value); \
+    }                                                                                            \
     MH_NEEDS_SEMICOLON_
 
-#define MH_AS_EVENT_(T, ...)                                                                    \
-    MH_TYPE_STATE_(T)                                                                           \
-    MH_TYPE_(T, MH_ROLE_EVENT, mh_event_, __VA_ARGS__)                                          \
-    MH_OVERLOAD_ void mh_send_after(MhTick *t, uint32_t ticks, MhEntity to, T event) {          \
-        mh_typed_(t, MH_KIND_SEND_, to, mh_type_##T##_.number, ticks, &event, MH_SIZE_(T));     \
-    }                                                                                           \
-    MH_OVERLOAD_ void mh_send(MhTick *t, MhEntity to, T event) {                                \
-        mh_send_after(t, 0, to, event);                                                         \
-    }                                                                                           \
+#define MH_AS_EVENT_(T, ...)                                                                \
+    MH_TYPE_STATE_(T)                                                                       \
+    MH_TYPE_(T, MH_ROLE_EVENT, mh_event_, __VA_ARGS__)                                      \
+    MH_OVERLOAD_ void mh_send_after(MhTick *t, uint32_t ticks, MhEntity to, T event) {      \
+        mh_typed_(t, MH_KIND_SEND_, to, mh_type_##T##_.number, ticks, &event, MH_SIZE_(T)); \
+    }                                                                                       \
+    MH_OVERLOAD_ void mh_send(MhTick *t, MhEntity to, T event) {                            \
+        mh_send_after(t, 0, to, event);                                                     \
+    }                                                                                       \
     MH_NEEDS_SEMICOLON_
 
 #define MH_AS_DATA_(T, role, number_of, ...)  \
@@ -103,37 +103,47 @@ MH_OTHERWISE_(uint32_t, mh_asset_kind_, "this type is not a kind of asset; defin
 ///     void mh_add(t, entity, T value)   gives an entity the component, unless it has it
 ///     void mh_put(t, entity, T value)   gives it the component, or replaces its value
 ///     bool mh_get(t, entity, T *value)  reads it; the system needs it as a column, or MH_LOOKS_UP
-#define MH_COMPONENT(T, ...) MH_DEFINE_(T, __VA_ARGS__) MH_AS_COMPONENT_(T, __VA_ARGS__)
+#define MH_COMPONENT(T, ...)   \
+    MH_DEFINE_(T, __VA_ARGS__) \
+    MH_AS_COMPONENT_(T, __VA_ARGS__)
 
 /// Defines a message to an entity, or with MH_NOBODY to the world. It also defines:
 ///
 ///     void mh_send(t, to, T event)               handled when this stage's commands have landed
 ///     void mh_send_after(t, ticks, to, T event)  handled that many ticks from now
-#define MH_EVENT(T, ...) MH_DEFINE_(T, __VA_ARGS__) MH_AS_EVENT_(T, __VA_ARGS__)
+#define MH_EVENT(T, ...)       \
+    MH_DEFINE_(T, __VA_ARGS__) \
+    MH_AS_EVENT_(T, __VA_ARGS__)
 
 /// Defines one value for the whole world.
-#define MH_RESOURCE(T, ...) MH_DEFINE_(T, __VA_ARGS__) MH_AS_RESOURCE_(T, __VA_ARGS__)
+#define MH_RESOURCE(T, ...)    \
+    MH_DEFINE_(T, __VA_ARGS__) \
+    MH_AS_RESOURCE_(T, __VA_ARGS__)
 
 /// Defines a resource that the operator fills in, and that no system writes.
-#define MH_SETTINGS(T, ...) MH_DEFINE_(T, __VA_ARGS__) MH_AS_SETTINGS_(T, __VA_ARGS__)
+#define MH_SETTINGS(T, ...)    \
+    MH_DEFINE_(T, __VA_ARGS__) \
+    MH_AS_SETTINGS_(T, __VA_ARGS__)
 
 /// Defines what an effect's file may say to a condition.
-#define MH_PARAMETERS(T, ...) MH_DEFINE_(T, __VA_ARGS__) MH_AS_PARAMETERS_(T, __VA_ARGS__)
+#define MH_PARAMETERS(T, ...)  \
+    MH_DEFINE_(T, __VA_ARGS__) \
+    MH_AS_PARAMETERS_(T, __VA_ARGS__)
 
-#define MH_READ_ASSET_(T, Key)                                                                              \
-    MH_OVERLOAD_ bool mh_read_asset(MhTick *t, Key asset, T *value) {                                       \
-        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_READ_ASSET_, mh_type_##T##_.number), &asset, value);        \
-    }                                                                                                       \
-    MH_OVERLOAD_ const void *mh_keys_for_(MH_UNUSED_ T *type, const Key *assets) {                          \
-        return assets;                                                                                      \
+#define MH_READ_ASSET_(T, Key)                                                                         \
+    MH_OVERLOAD_ bool mh_read_asset(MhTick *t, Key asset, T *value) {                                  \
+        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_READ_ASSET_, mh_type_##T##_.number), &asset, value); \
+    }                                                                                                  \
+    MH_OVERLOAD_ const void *mh_keys_for_(MH_UNUSED_ T *type, const Key *assets) {                     \
+        return assets;                                                                                 \
     }
 
 /// Defines T##Ref, which refers to an asset of the kind T. MH_ASSET_KIND does so too: this is for
 /// kinds that refer to each other, which MH_REFERRED_ASSET_KIND then defines.
-#define MH_ASSET_REFERENCE(T)                                           \
-    typedef enum T##Ref : uint64_t { MH_NO_##T } T##Ref;                \
-    MH_TYPE_STATE_(T)                                                   \
-    MH_SCALAR_(T##Ref, MH_FIELD_KIND_ASSET, mh_type_##T##_.name)        \
+#define MH_ASSET_REFERENCE(T)                                    \
+    typedef enum T##Ref : uint64_t{MH_NO_##T} T##Ref;            \
+    MH_TYPE_STATE_(T)                                            \
+    MH_SCALAR_(T##Ref, MH_FIELD_KIND_ASSET, mh_type_##T##_.name) \
     MH_NEEDS_SEMICOLON_
 
 /// MH_ASSET_KIND for a kind that has had its MH_ASSET_REFERENCE.

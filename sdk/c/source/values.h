@@ -13,10 +13,10 @@ MH_INLINE_ void mh_set_text_(char *field, size_t capacity, const char *text) {
 }
 
 /// Fills a text field with as many whole characters of a string as fit.
-#define mh_set_text(field, text)                                       \
-    do {                                                               \
+#define mh_set_text(field, text)                                        \
+    do {                                                                \
         static_assert(MH_IS_ARRAY_(field), "expected a char[N] field"); \
-        mh_set_text_(field, sizeof(field), text);                      \
+        mh_set_text_(field, sizeof(field), text);                       \
     } while (0)
 
 /// The two arguments that print a text field with "%.*s". A full one has no closing zero.

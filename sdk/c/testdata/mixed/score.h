@@ -1,0 +1,5 @@
+#pragma once
+
+#include "modhost.h"
+
+MH_COMPONENT(Score, (int32_t, points));
