@@ -20,7 +20,10 @@ func TestEverySubjectAgrees(t *testing.T) {
 	measured := map[string]bool{}
 	for line := range bytes.Lines(out.Bytes()) {
 		var f figure
-		if err := json.Unmarshal(line, &f); err != nil || f.Size != 67 || f.Value <= 0 || f.Unit == "" {
+		err := json.Unmarshal(line, &f)
+		// At this size, the heap's noise can outweigh what is measured.
+		plausible := f.Value > 0 || strings.HasPrefix(f.Unit, "bytes/")
+		if err != nil || f.Size != 67 || !plausible || f.Unit == "" {
 			t.Errorf("bad line %s: %v", line, err)
 		}
 		measured[f.Workload+" "+f.Subject] = true

@@ -32,7 +32,7 @@ func startChurn(s setup) func(*trial) error {
 	}
 	return s.then(func(t *trial, g *game) error {
 		entities := g.spawnBodies(t)
-		g.alternate(t, ecs.Has(push), func() ([]float64, error) { return vectors(g, push, entities) })
+		g.alternate(t, t.size, g.world.Query(ecs.Has(push)).Count, func() ([]float64, error) { return vectors(g, push, entities) })
 		return nil
 	})
 }
@@ -45,19 +45,18 @@ func eachEntity(name string, filter ecs.Filter, run func(*ecs.Tick, []ecs.Entity
 	}}
 }
 
-// alternate makes a step two ticks: after the first, every entity must match
-// the filter, and after the second, none. The result is read in between.
-func (g *game) alternate(t *trial, filter ecs.Filter, read func() ([]float64, error)) {
-	query := g.world.Query(filter)
+// alternate makes a step two ticks: after the first, the count must be full,
+// and after the second, 0. The result is read in between.
+func (g *game) alternate(t *trial, full int, count func() int, read func() ([]float64, error)) {
 	tick := func(want int) error {
-		if err := g.tick(); err != nil || query.Count() == want {
+		if err := g.tick(); err != nil || count() == want {
 			return err
 		}
-		return fmt.Errorf("%d entities match after tick %d, not %d", query.Count(), g.world.Now(), want)
+		return fmt.Errorf("the count is %d after tick %d, not %d", count(), g.world.Now(), want)
 	}
-	t.step = func() error { return errors.Join(tick(t.size), tick(0)) }
+	t.step = func() error { return errors.Join(tick(full), tick(0)) }
 	t.result = func() ([]float64, error) {
-		first := tick(t.size)
+		first := tick(full)
 		result, err := read()
 		return result, errors.Join(first, err, tick(0))
 	}

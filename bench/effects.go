@@ -51,16 +51,45 @@ func afflict(t *trial, apply func(entity, effect int) error) error {
 	return nil
 }
 
-func startEffects(cooldown int) func(*trial) error {
-	assets := map[string]string{"Server/Entity/Stats/Health.json": fmt.Sprintf(`{"InitialValue": %[1]f, "Max": %[1]f}`, fullHealth)}
-	var ids [effectsEach]schema.Asset
+func statFile(id string) string   { return "Server/Entity/Stats/" + id + ".json" }
+func effectFile(id string) string { return "Server/Entity/Effects/" + id + ".json" }
+
+// aches returns the files of Health and of effects that hit it for ever.
+func aches(cooldown int) (files map[string]string, ids [effectsEach]schema.Asset) {
+	files = map[string]string{statFile("Health"): fmt.Sprintf(`{"InitialValue": %[1]f, "Max": %[1]f}`, fullHealth)}
 	for effect := range ids {
 		id := fmt.Sprint("Ache", effect)
 		ids[effect] = schema.AssetOf(id)
-		assets["Server/Entity/Effects/"+id+".json"] = fmt.Sprintf(
+		files[effectFile(id)] = fmt.Sprintf(
 			`{"Infinite": true, "DamageCalculatorCooldown": %d, "DamageCalculator": {"BaseDamage": {"Poison": %v}}}`, cooldown, hitAmount(effect))
 	}
-	return setup{assets: assets}.then(func(t *trial, g *game) error {
+	return files, ids
+}
+
+// applyAll gives every entity each of the effects at once.
+func (g *game) applyAll(entities []ecs.Entity, ids ...schema.Asset) error {
+	for _, e := range entities {
+		for _, id := range ids {
+			if _, err := g.Effects().Apply(effects.Application{Target: e, Effect: id}); err != nil {
+				return err
+			}
+		}
+	}
+	return g.wantEffects(len(entities) * len(ids))
+}
+
+func (g *game) activeEffects() int { return g.Effects().Counts().Instances }
+
+func (g *game) wantEffects(want int) error {
+	if got := g.activeEffects(); got != want {
+		return fmt.Errorf("%d effects are active, not %d", got, want)
+	}
+	return nil
+}
+
+func startEffects(cooldown int) func(*trial) error {
+	files, ids := aches(cooldown)
+	return setup{assets: files}.then(func(t *trial, g *game) error {
 		entities := g.spawnEach(t, func(int) []ecs.Value { return []ecs.Value{g.Living.Value(abi.Living{})} })
 		t.result = func() (result []float64, _ error) {
 			for _, e := range entities {

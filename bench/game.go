@@ -3,11 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"math/bits"
 	"os"
 	"path"
+	"strings"
 	"testing/fstest"
 
+	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/host/wasmtime"
@@ -23,6 +26,10 @@ type setup struct {
 	// assets are the mod's other files, by path.
 	assets  map[string]string
 	workers int
+	// marker is a component of the mod's that every entity gets.
+	marker   string
+	cacheDir string
+	logger   *slog.Logger
 
 	// define adds the types that the workload needs, and native the systems of a native subject.
 	define func(*game)
@@ -43,46 +50,78 @@ func nativeAndRust(mod string, start starter) []subject {
 	return append([]subject{{name: "native", start: start(setup{})}}, onEngines("rust", rustGuest(mod), start)...)
 }
 
+// nativeRustAndGo adds the Go mod chores, whose systems for a workload act only on entities with its marker.
+func nativeRustAndGo(mod string, start starter) []subject {
+	return append(nativeAndRust(mod, start), onEngines("go", goGuest("chores"), func(s setup) func(*trial) error {
+		s.marker = strings.ToUpper(mod[:1]) + mod[1:]
+		return start(s)
+	})...)
+}
+
+type (
+	tally struct{ Value float32 }
+	sum   struct{ X float64 }
+)
+
 // game is an open host.
 type game struct {
 	*host.Host
 	world *ecs.World
-	// kinds are markers whose combinations make archetypes.
-	kinds []ecs.Value
+	dir   string
+	// kinds are markers whose combinations make archetypes, and marks those that every entity has.
+	kinds, marks []ecs.Value
+	// tally and total are where systems leave what they have found, for checking.
+	tally ecs.Component[tally]
+	total ecs.Resource[sum]
 	fault error
 }
 
 // then returns a start function that opens the host, makes a step one tick, and calls populate.
 func (s setup) then(populate func(*trial, *game) error) func(*trial) error {
 	return func(t *trial) error {
-		g := &game{}
-		options := host.Options{
-			Workers: s.workers,
-			OnFault: func(f host.Fault) { g.fault = errors.New(f.String()) },
-			Setup:   func(h *host.Host) error { return s.prepare(g, h, t.archetypes) },
-		}
-		var err error
-		if s.guest != nil {
-			if options.Engine, err = s.engine(); err != nil {
-				return fmt.Errorf("%w: %w", errMissing, err)
-			}
-		}
 		dir, err := s.writeMods(t)
 		if err != nil {
 			return err
 		}
-		h, err := host.Open(dir, options)
+		g, err := s.open(dir, t.archetypes)
 		if err != nil {
 			return err
 		}
-		t.cleanup(h.Close)
+		t.cleanup(g.Close)
 		t.step = g.tick
 		return populate(t, g)
 	}
 }
 
+func (s setup) open(dir string, archetypes int) (*game, error) {
+	g := &game{dir: dir}
+	options := host.Options{
+		Workers: s.workers, CacheDir: s.cacheDir, Logger: s.logger,
+		OnFault: func(f host.Fault) { g.fault = errors.New(f.String()) },
+		Setup:   func(h *host.Host) error { return s.prepare(g, h, archetypes) },
+	}
+	var err error
+	if s.guest != nil {
+		if options.Engine, err = s.engine(); err != nil {
+			return nil, fmt.Errorf("%w: %w", errMissing, err)
+		}
+	}
+	if s.marker != "" {
+		options.Link = func(*host.Host) error {
+			marker, err := ecs.ComponentOf[struct{}](g.world, modType(s.marker))
+			if err == nil {
+				g.marks = []ecs.Value{marker.Value(struct{}{})}
+			}
+			return err
+		}
+	}
+	_, err = host.Open(dir, options)
+	return g, err
+}
+
 func (s setup) prepare(g *game, h *host.Host, archetypes int) error {
 	g.Host, g.world = h, h.World()
+	g.tally, g.total = ecs.NewComponent[tally](g.world, "Tally"), ecs.NewResource[sum](g.world, "Total")
 	for bit := range bits.Len(uint(archetypes - 1)) {
 		g.kinds = append(g.kinds, ecs.NewComponent[struct{}](g.world, fmt.Sprint("Kind", bit)).Value(struct{}{}))
 	}
@@ -96,6 +135,9 @@ func (s setup) prepare(g *game, h *host.Host, archetypes int) error {
 }
 
 func modName(n int) string { return fmt.Sprint("mod", n) }
+
+// modType returns the full name of one of the first mod's types.
+func modType(name string) string { return "bench:" + modName(0) + "/" + name }
 
 func (s setup) writeMods(t *trial) (dir string, err error) {
 	var module []byte
@@ -117,10 +159,9 @@ func (s setup) writeMods(t *trial) (dir string, err error) {
 			add(file, []byte(text))
 		}
 	}
-	if dir, err = os.MkdirTemp("", "modhost-bench"); err != nil {
+	if dir, err = t.tempDir(); err != nil {
 		return "", err
 	}
-	t.cleanup(func() { os.RemoveAll(dir) })
 	return dir, os.CopyFS(dir, files)
 }
 
@@ -130,11 +171,19 @@ func (g *game) tick() error {
 	return g.fault
 }
 
+// idle runs a number of ticks.
+func (g *game) idle(ticks int) error {
+	for range ticks {
+		g.Step()
+	}
+	return g.fault
+}
+
 // spawnEach makes the trial's entities, dealing them out among its archetypes.
 func (g *game) spawnEach(t *trial, components func(i int) []ecs.Value) []ecs.Entity {
 	entities := make([]ecs.Entity, t.size)
 	for i := range entities {
-		values := components(i)
+		values := append(components(i), g.marks...)
 		for bit, kind := range g.kinds {
 			if i%t.archetypes>>bit&1 == 1 {
 				values = append(values, kind)
@@ -150,6 +199,30 @@ func (g *game) spawnBodies(t *trial) []ecs.Entity {
 	return g.spawnEach(t, func(i int) []ecs.Value {
 		return []ecs.Value{g.Position.Value(b.positions[i]), g.Velocity.Value(b.velocities[i])}
 	})
+}
+
+// spawnTallies makes entities that each have a tally of 0, and the other components.
+func (g *game) spawnTallies(t *trial, others ...ecs.Value) []ecs.Entity {
+	return g.spawnEach(t, func(int) []ecs.Value { return append([]ecs.Value{g.tally.Value(tally{})}, others...) })
+}
+
+func (g *game) spawnLiving(t *trial) []ecs.Entity {
+	return g.spawnTallies(t, g.Living.Value(abi.Living{}))
+}
+
+// tallies reads each entity's tally as a result, and fails if one is not as wanted.
+func (g *game) tallies(entities []ecs.Entity, want func(i int) int) (result []float64, _ error) {
+	for i, e := range entities {
+		got, err := g.tally.Of(g.world, e)
+		if err != nil {
+			return nil, err
+		}
+		if got.Value != float32(want(i)) {
+			return nil, fmt.Errorf("entity %d has a tally of %v, not %d", i, got.Value, want(i))
+		}
+		result = append(result, float64(got.Value))
+	}
+	return result, nil
 }
 
 // vectors reads a component of each entity as a result.

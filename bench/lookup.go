@@ -13,22 +13,19 @@ var lookup = workload{
 	subjects: nativeAndRust("lookup", startLookup),
 }
 
-type (
-	aim struct{ Entity ecs.Entity }
-	sum struct{ X float64 }
-)
+type aim struct{ Entity ecs.Entity }
+
+// shuffled returns the numbers below n, in the same random order every time.
+func shuffled(n int) []int { return rand.New(rand.NewPCG(1, 2)).Perm(n) }
 
 func startLookup(s setup) func(*trial) error {
 	var target ecs.Component[aim]
-	var total ecs.Resource[sum]
-	s.define = func(g *game) {
-		target, total = ecs.NewComponent[aim](g.world, "Target"), ecs.NewResource[sum](g.world, "Total")
-	}
+	s.define = func(g *game) { target = ecs.NewComponent[aim](g.world, "Target") }
 	s.native = func(g *game) error {
 		return g.world.AddSystem(ecs.System{
 			Name:    "aim",
 			Columns: []ecs.Access{ecs.Read(target)},
-			Uses:    []ecs.Access{ecs.Read(g.Position), ecs.Write(total)},
+			Uses:    []ecs.Access{ecs.Read(g.Position), ecs.Write(g.total)},
 			Run: func(t *ecs.Tick) {
 				x := 0.0
 				for chunk := range t.Chunks {
@@ -36,19 +33,19 @@ func startLookup(s setup) func(*trial) error {
 						x += float64(g.Position.Get(t, aim.Entity).X)
 					}
 				}
-				total.In(t).X += x
+				g.total.In(t).X += x
 			},
 		})
 	}
 	return s.then(func(t *trial, g *game) error {
 		entities := g.spawnBodies(t)
-		for i, other := range rand.New(rand.NewPCG(1, 2)).Perm(t.size) {
+		for i, other := range shuffled(t.size) {
 			if err := g.world.Put(entities[i], target.Value(aim{entities[other]})); err != nil {
 				return err
 			}
 		}
 		t.result = func() ([]float64, error) {
-			got, want := total.Of(g.world).X, 0.0
+			got, want := g.total.Of(g.world).X, 0.0
 			for _, position := range newBodies(t.size, 0).positions {
 				want += float64(position.X) * checkedSteps
 			}

@@ -19,15 +19,19 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-var workloads = []workload{move, small, churn, spawn, lookup, effectsDue, effectsIdle, workers, workersSmall}
+var workloads = []workload{
+	move, small, churn, churnScattered, spawn, spawnPut, lookup, changed, serial, events, spatial,
+	effectsDue, effectsIdle, apply, conditions, stats, tagged, workers, workersSmall,
+	memory, effectsMemory, start, assets, reload,
+}
 
 type options struct {
 	Workloads  []string       `arg:"" optional:"" enum:"${workloads}" help:"Any of ${workloads}. Default: all."`
 	JSON       bool           `help:"Print one object a line, not a table."`
 	Size       uint           `help:"Entities, in place of each workload's own number."`
-	Archetypes uint           `default:"1" help:"Spread our entities over this many archetypes, except in small and spawn."`
+	Archetypes uint           `default:"1" help:"Spread our entities over this many archetypes, where the workload allows."`
 	Subjects   *regexp.Regexp `placeholder:"REGEX" help:"Run only the subjects that match."`
-	Rounds     uint           `default:"25" help:"Samples behind each median."`
+	Rounds     uint           `default:"25" help:"Samples behind each median. Slow workloads take fewer."`
 	CPUProfile string         `name:"cpuprofile" type:"path" help:"Write a CPU profile here. Timed work has the labels workload and subject."`
 }
 

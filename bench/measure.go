@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"runtime"
 	"runtime/pprof"
 	"slices"
@@ -16,8 +18,10 @@ type workload struct {
 	size int
 	unit unit
 	// ticks in one step, if not 1.
-	ticks    int
-	subjects []subject
+	ticks int
+	// maxRounds keeps a slow workload short, if it is not 0.
+	maxRounds int
+	subjects  []subject
 }
 
 type unit struct {
@@ -33,6 +37,8 @@ func entities(size int) float64 { return float64(size) }
 var (
 	perEntity = unit{"ns/entity", entities, entities}
 	perTick   = unit{"ms/tick", func(int) float64 { return 1e6 }, entities}
+	// waited is for a gauge that returns [milliseconds].
+	waited = unit{name: "ms"}
 )
 
 type role int
@@ -51,6 +57,8 @@ type subject struct {
 	start func(*trial) error
 	// against names the subject to compare with, in place of the best peer.
 	against string
+	// unit names what its gauge returns, if that is not the workload's unit.
+	unit string
 }
 
 // trial is one subject at work. Its start function reads the sizes and fills in the functions.
@@ -60,15 +68,25 @@ type trial struct {
 	// step does the workload once.
 	step func() error
 	// result is what the subjects must agree on, after equally many steps.
-	result   func() ([]float64, error)
+	result func() ([]float64, error)
+	// gauge replaces step and result where the figure is not the time of a whole
+	// step. It does the work, checks it, and returns one sample in the workload's unit.
+	gauge    func() (float64, error)
 	cleanups []func()
 
 	stepsPerSample int
-	samples        []float64 // nanoseconds a step
+	samples        []float64 // nanoseconds a step, or what gauge returned
 	allocations    []float64 // a step
 }
 
 func (t *trial) cleanup(f func()) { t.cleanups = append(t.cleanups, f) }
+
+// tempDir returns an empty folder that lasts as long as the trial.
+func (t *trial) tempDir() (string, error) {
+	dir, err := os.MkdirTemp("", "modhost-bench")
+	t.cleanup(func() { os.RemoveAll(dir) })
+	return dir, err
+}
 
 func (t *trial) close() {
 	for _, f := range slices.Backward(t.cleanups) {
@@ -93,7 +111,7 @@ func measure(w workload, archetypes, rounds int) ([]figure, error) {
 	trials := make([]*trial, len(w.subjects))
 	var agreed agreement
 	for i, s := range w.subjects {
-		figures[i] = figure{Workload: w.name, Subject: s.name, Size: w.size, Unit: w.unit.name, subject: s}
+		figures[i] = figure{Workload: w.name, Subject: s.name, Size: w.size, Unit: cmp.Or(s.unit, w.unit.name), subject: s}
 		t := &trial{size: w.size, archetypes: archetypes}
 		defer t.close()
 		err := s.start(t)
@@ -101,7 +119,7 @@ func measure(w workload, archetypes, rounds int) ([]figure, error) {
 			figures[i].missing = err
 			continue
 		}
-		if err == nil {
+		if err == nil && t.gauge == nil {
 			err = agreed.check(s.name, t)
 		}
 		if err != nil {
@@ -110,7 +128,7 @@ func measure(w workload, archetypes, rounds int) ([]figure, error) {
 		trials[i] = t
 	}
 	runtime.GC()
-	for range rounds {
+	for range min(rounds, cmp.Or(w.maxRounds, rounds)) {
 		for i, t := range trials {
 			if t == nil {
 				continue
@@ -176,6 +194,11 @@ func (t *trial) time(steps int) (time.Duration, error) {
 }
 
 func (t *trial) sample() error {
+	if t.gauge != nil {
+		value, err := t.gauge()
+		t.samples = append(t.samples, value)
+		return err
+	}
 	// The subject before this one has emptied the caches.
 	if err := t.step(); err != nil {
 		return err
@@ -188,6 +211,8 @@ func (t *trial) sample() error {
 	t.allocations = append(t.allocations, float64(after.Mallocs-before.Mallocs)/float64(t.stepsPerSample))
 	return err
 }
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 func median(values []float64) float64 {
 	sorted := slices.Sorted(slices.Values(values))

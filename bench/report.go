@@ -25,6 +25,10 @@ type figure struct {
 }
 
 func (f *figure) fill(w workload, t *trial) {
+	if t.gauge != nil {
+		f.Value = median(t.samples)
+		return
+	}
 	step := median(t.samples)
 	f.Value, f.perItem = step/w.unit.nanoseconds(w.size), step/w.unit.items(w.size)
 	if f.subject.role == ours {
@@ -55,11 +59,14 @@ func printTable(figures []figure, out io.Writer) error {
 			fmt.Fprintf(table, "-\t\t\t%v\n", f.missing)
 			continue
 		}
-		allocations := ""
+		inP, allocations := "", ""
+		if f.perItem > 0 {
+			inP = rounded(f.perItem / p)
+		}
 		if f.Allocations != nil {
 			allocations = strconv.FormatFloat(math.Round(*f.Allocations*100)/100, 'f', -1, 64)
 		}
-		fmt.Fprintf(table, "%s %s\t%s\t%s\t%s\n", rounded(f.Value), f.Unit, rounded(f.perItem/p), allocations, f.compare(figures))
+		fmt.Fprintf(table, "%s %s\t%s\t%s\t%s\n", rounded(f.Value), f.Unit, inP, allocations, f.compare(figures))
 	}
 	fmt.Fprintf(table, "\nP is move's go-loop: %s ns. A figure in ms/tick is divided by its size first.\n", rounded(p))
 	return table.Flush()
@@ -82,5 +89,8 @@ func (f figure) compare(figures []figure) string {
 
 // rounded shows at least three significant digits, with no exponent.
 func rounded(value float64) string {
-	return strconv.FormatFloat(value, 'f', max(0, 2-int(math.Floor(math.Log10(value)))), 64)
+	if value == 0 {
+		return "0"
+	}
+	return strconv.FormatFloat(value, 'f', max(0, 2-int(math.Floor(math.Log10(math.Abs(value))))), 64)
 }

@@ -8,23 +8,51 @@ import (
 )
 
 // spawn makes entities from a bundle of two components on one tick, and despawns them on the next.
-var spawn = workload{
-	name: "spawn", size: 100_000, unit: perEntity, ticks: 2,
-	subjects: nativeAndRust("spawn", startSpawn),
+// spawnPut makes them empty, and puts each component.
+var (
+	spawn    = spawnWorkload("spawn", "spawn", spawnFromBundle)
+	spawnPut = spawnWorkload("spawn-put", "spawn_put", spawnThenPut)
+)
+
+// A spawner returns a function that records the commands for some new entities.
+type spawner func(*game) func(t *ecs.Tick, count uint32)
+
+func spawnWorkload(name, mod string, how spawner) workload {
+	return workload{
+		name: name, size: 100_000, unit: perEntity, ticks: 2,
+		subjects: nativeAndRust(mod, func(s setup) func(*trial) error { return startSpawn(s, how) }),
+	}
+}
+
+func spawnFromBundle(g *game) func(*ecs.Tick, uint32) {
+	body := g.world.Bundle(g.Position.Value(abi.Position{X: 1, Y: 2, Z: 3}), g.Velocity.Value(abi.Velocity{X: 4, Y: 5, Z: 6}))
+	return func(t *ecs.Tick, count uint32) {
+		for range count {
+			t.Spawn(body, ecs.ReasonSpawn)
+		}
+	}
+}
+
+func spawnThenPut(g *game) func(*ecs.Tick, uint32) {
+	return func(t *ecs.Tick, count uint32) {
+		for range count {
+			e := t.Spawn(nil, ecs.ReasonSpawn)
+			g.Position.Put(t, e, abi.Position{X: 1, Y: 2, Z: 3})
+			g.Velocity.Put(t, e, abi.Velocity{X: 4, Y: 5, Z: 6})
+		}
+	}
 }
 
 type wave struct{ Size uint32 }
 
-func startSpawn(s setup) func(*trial) error {
+func startSpawn(s setup, how spawner) func(*trial) error {
 	var next ecs.Resource[wave]
 	s.define = func(g *game) { next = ecs.NewResource[wave](g.world, "Wave") }
 	s.native = func(g *game) error {
-		body := g.world.Bundle(g.Position.Value(abi.Position{X: 1, Y: 2, Z: 3}), g.Velocity.Value(abi.Velocity{X: 4, Y: 5, Z: 6}))
+		record := how(g)
 		spawn := ecs.System{Name: "spawn", Uses: []ecs.Access{ecs.Read(next)}, Run: func(t *ecs.Tick) {
 			if t.Now()%2 == 1 {
-				for range next.In(t).Size {
-					t.Spawn(body, ecs.ReasonSpawn)
-				}
+				record(t, next.In(t).Size)
 			}
 		}}
 		despawn := eachEntity("despawn", ecs.Has(g.Velocity), func(t *ecs.Tick, entities []ecs.Entity) {
@@ -36,7 +64,7 @@ func startSpawn(s setup) func(*trial) error {
 	}
 	return s.then(func(t *trial, g *game) error {
 		g.world.Set(next.Value(wave{uint32(t.size)}))
-		g.alternate(t, ecs.Any(), func() (result []float64, _ error) {
+		g.alternate(t, t.size, g.world.Query(ecs.Has(g.Position, g.Velocity)).Count, func() (result []float64, _ error) {
 			for chunk := range g.world.Query(ecs.Any()).Chunks {
 				result = appendVectors(appendVectors(result, g.Position.Read(chunk)...), g.Velocity.Read(chunk)...)
 			}
