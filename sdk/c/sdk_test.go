@@ -83,7 +83,7 @@ func TestLoadErrorsSayWhatToDo(t *testing.T) {
 			"a.c": include + "MH_COMPONENT(Heat, (float, degrees));", "b.c": include + "MH_COMPONENT(Heat, (double, degrees));",
 		},
 		"both: a system takes only one of": {"a.c": include + "MH_SYSTEM(both, MH_STARTUP, MH_HANDLE(MhDied, deaths)) {}"},
-		"Posion":                           {"a.c": include + `MH_ASSET(MhEffectId, poison, "Posion");`},
+		"Nowhere":                          {"a.c": include + `MH_ASSET(MhEffectId, poison, "Nowhere");`},
 	} {
 		if _, _, err := run(t, build(t, sources), 0); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

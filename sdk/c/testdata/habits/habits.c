@@ -93,7 +93,7 @@ MH_SYSTEM(measure, MH_STARTUP) {
         MhPosition fast[9], plain[9];
         MhVelocity by[9];
         for (uint32_t i = 0; i < 9; i++) {
-            float x = (float)i / 3, delta = i < rows ? t->delta : 0;
+            float x = (float)(i + 1) / 3, delta = i < rows ? t->delta : 0;
             fast[i] = (MhPosition){x, -x, 7};
             by[i] = (MhVelocity){0.1F, x, x * x};
             plain[i] = (MhPosition){x + by[i].x * delta, -x + by[i].y * delta, 7 + by[i].z * delta};
