@@ -117,17 +117,16 @@ func (g *Engine) resolve(e *entity, h Hit, from source) Damage {
 		g.endSpent(e)
 		g.counts.Work += uint64(len(e.instances))
 	}
-	before := e.health
-	e.health, e.flags = before.plus(-rest), e.flags|changed
-	g.settle(e)
+	// Nothing is derived again until settle, so the Min of a shield holds against the hit that breaks it.
+	floor := g.catalog.health.min
 	if e.is(floored) {
-		e.clamp(g.catalog.health)
-	} else {
-		e.health = max(e.health, g.catalog.health.min)
+		floor = e.shape(g.catalog.health).min
 	}
-	if lost := min(rest, before-e.health); lost > 0 {
-		e.lastHit, result.Dealt = g.now, lost.float()
+	if lost := min(rest, e.health-floor); lost > 0 {
+		e.health, e.lastHit, result.Dealt = e.health-lost, g.now, lost.float()
 	}
+	e.flags |= changed
+	g.settle(e)
 	if g.hooks.Damaged != nil {
 		g.hooks.Damaged(result)
 	}

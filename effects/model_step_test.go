@@ -141,9 +141,10 @@ func (m *model) hit(e *modelEntity, h Hit, effect, cause string) {
 	}
 	before := e.stored["Health"]
 	e.stored["Health"] -= rest
+	m.clamp(e)
+	dealt := before - e.stored["Health"]
 	m.end(e, Spent, func(in *modelInstance) bool { return !in.suspended && in.spent() })
 	m.clamp(e)
-	dealt := max(0, min(rest, before-e.stored["Health"]))
 	if dealt > 0 {
 		e.lastHit = new(m.now)
 	}

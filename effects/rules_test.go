@@ -61,6 +61,16 @@ func TestSecondsBecomeTicks(t *testing.T) {
 	}
 }
 
+func TestAShieldsMinimumHoldsAgainstTheHitThatBreaksIt(t *testing.T) {
+	f := withEffects(t, `"LastStand": {"Duration": 9, "Absorb": {"Amount": 10}, "RawStatModifiers": {"Health": [{"Target": "Min", "Amount": 5}]}}`)
+	f.apply("LastStand")
+	f.hit("Fire", 500)
+	expect(t, f.stat("Health").Value, 5)
+	expect(t, f.instance("LastStand").Stacks, 0)
+	f.hit("Fire", 5)
+	expect(t, f.Alive(hero), false)
+}
+
 func TestResistancesFollowTheChain(t *testing.T) {
 	f := withEffects(t, `"Ward": {"Duration": 9, "Absorb": {"Amount": 3}, "DamageResistance": {
 		"Fire": [{"Amount": 4}, {"Amount": 0.5, "CalculationType": "Percent"}],
