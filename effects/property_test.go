@@ -15,13 +15,14 @@ import (
 	"pgregory.net/rapid"
 
 	. "github.com/modhost/modhost/effects"
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
 	"github.com/modhost/modhost/schema"
 	"github.com/modhost/modhost/tags"
 )
 
 func TestMain(m *testing.M) {
-	// The command line can still override these.
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "300"), flag.Set("rapid.nofailfile", "true")); err != nil {
+	// The command line can still override this.
+	if err := flag.Set("rapid.checks", "300"); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())

@@ -1,24 +1,16 @@
 package tags_test
 
 import (
-	"flag"
 	"maps"
-	"os"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
 	"github.com/modhost/modhost/schema"
 	"github.com/modhost/modhost/tags"
 )
-
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 func TestExpand(t *testing.T) {
 	got := tags.Tags{"Element": {"fire", "elemental", "fire", ""}, "fire": nil}.Expand()

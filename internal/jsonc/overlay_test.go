@@ -11,6 +11,7 @@ import (
 
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/problem"
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
 )
 
 var wholeW = jsonc.Rules{Key: strings.ToLower, Whole: func(path []string) bool { return path[len(path)-1] == "w" }}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
 )
 
 func ids(mods []*pack.Mod) string {

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"log/slog"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -75,30 +74,15 @@ func (r *Report) test(mod *pack.Mod, options Options, folders *problem.List) {
 // modsToTest returns the mod that dir is, or else each that it holds, enabled or not.
 func modsToTest(dir string, problems *problem.List) ([]*pack.Mod, error) {
 	var found problem.List
-	mods, err := pack.Find(dir, pack.Options{}, &found)
-	if err != nil {
-		return nil, err
-	}
+	mods, err := pack.List(dir, &found)
 	if mod := modAt(dir, mods); mod != nil {
 		return []*pack.Mod{mod}, nil
 	}
 	if len(mods) == 0 {
 		problems.Merge(&found) // it says why
 	}
-	entries, err := os.ReadDir(dir)
-	var all []*pack.Mod
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		mod := modAt(path, mods)
-		if mod == nil && !strings.HasPrefix(entry.Name(), ".") {
-			alone, _ := pack.Find(path, pack.Options{}, &problem.List{}) // a file is no mod
-			mod = modAt(path, alone)
-		}
-		if mod != nil {
-			all = append(all, mod)
-		}
-	}
-	return all, err
+	slices.SortFunc(mods, func(a, b *pack.Mod) int { return strings.Compare(a.Dir, b.Dir) })
+	return mods, err
 }
 
 // modAt returns the mod whose folder is dir, or nil.
