@@ -3,14 +3,16 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 )
 
 // lookup has each entity read the position of another, in a shuffled order.
 var lookup = workload{
 	name: "lookup", size: 100_000, unit: perEntity,
-	subjects: nativeAndRust("lookup", startLookup),
+	subjects: append(nativeAndRust("lookup", startLookup(false)), subject{name: "native-each", start: startLookup(true)(setup{})}),
 }
 
 type aim struct{ Entity ecs.Entity }
@@ -18,22 +20,26 @@ type aim struct{ Entity ecs.Entity }
 // shuffled returns the numbers below n, in the same random order every time.
 func shuffled(n int) []int { return rand.New(rand.NewPCG(1, 2)).Perm(n) }
 
-func startLookup(s setup) func(*trial) error {
+func startLookup(inBulk bool) starter {
+	return func(s setup) func(*trial) error { return lookUp(s, inBulk) }
+}
+
+func lookUp(s setup, inBulk bool) func(*trial) error {
 	var target ecs.Component[aim]
 	s.define = func(g *game) { target = ecs.NewComponent[aim](g.world, "Target") }
 	s.native = func(g *game) error {
+		sum := sumOneByOne(g)
+		if inBulk {
+			sum = sumInBulk(g)
+		}
 		return g.world.AddSystem(ecs.System{
 			Name:    "aim",
 			Columns: []ecs.Access{ecs.Read(target)},
 			Uses:    []ecs.Access{ecs.Read(g.Position), ecs.Write(g.total)},
 			Run: func(t *ecs.Tick) {
-				x := 0.0
 				for chunk := range t.Chunks {
-					for _, aim := range target.Read(chunk) {
-						x += float64(g.Position.Get(t, aim.Entity).X)
-					}
+					g.total.In(t).X += sum(t, target.Read(chunk))
 				}
-				g.total.In(t).X += x
 			},
 		})
 	}
@@ -56,4 +62,30 @@ func startLookup(s setup) func(*trial) error {
 		}
 		return nil
 	})
+}
+
+func sumOneByOne(g *game) func(*ecs.Tick, []aim) float64 {
+	position := g.Position
+	return func(t *ecs.Tick, aims []aim) (x float64) {
+		for _, aim := range aims {
+			x += float64(position.Get(t, aim.Entity).X)
+		}
+		return x
+	}
+}
+
+func sumInBulk(g *game) func(*ecs.Tick, []aim) float64 {
+	var entities []ecs.Entity
+	var positions []*abi.Position
+	return func(t *ecs.Tick, aims []aim) (x float64) {
+		entities = slices.Grow(entities[:0], len(aims))[:len(aims)]
+		for i, aim := range aims {
+			entities[i] = aim.Entity
+		}
+		positions = g.Position.GetEach(t, entities, positions[:0])
+		for _, p := range positions {
+			x += float64(p.X)
+		}
+		return x
+	}
 }

@@ -57,12 +57,6 @@ func (s *system) addSpan(t *table, from, to int) {
 	}
 }
 
-func (s *system) markChangesSeen() {
-	for i := range s.changes {
-		s.changes[i].since = s.changes[i].upTo
-	}
-}
-
 // cut sets t.chunks to rows from up to to of the system's spans.
 func (t *Tick) cut(from, to int) []Chunk {
 	spans := t.system.spans

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"bytes"
 	"slices"
 	"unsafe"
 )
@@ -52,16 +53,31 @@ func (tr *tracker) scan() {
 	tr.scannedVersion = version
 	tr.scans++
 	for _, t := range tr.typ.tables {
-		values, history := t.column(tr.typ), t.column(tr.history)
-		for row := range t.entities {
-			stamp := (*uint64)(history.at(row))
-			now, before := values.at(row), unsafe.Add(history.at(row), stampSize)
-			if *stamp == 0 || !tr.typ.schema.Equal(tr.typ.bytes(now), tr.typ.bytes(before)) {
-				tr.typ.copy(before, now)
-				*stamp, tr.lastChange = tr.scans, tr.scans
-			}
-		}
+		tr.scanTable(t)
 	}
+}
+
+func (tr *tracker) scanTable(t *table) {
+	values, history, size := *t.column(tr.typ), *t.column(tr.history), tr.typ.size
+	for row := range t.entities {
+		stamp := (*uint64)(history.at(row))
+		now, before := values.at(row), unsafe.Add(history.at(row), stampSize)
+		if *stamp != 0 && sameBytes(now, before, size) {
+			continue
+		}
+		if *stamp == 0 || !tr.typ.schema.Equal(tr.typ.bytes(now), tr.typ.bytes(before)) {
+			*stamp, tr.lastChange = tr.scans, tr.scans
+		}
+		copyBytes(before, now, size)
+	}
+}
+
+// sameBytes compares the usual small component as two words, which may overlap.
+func sameBytes(a, b unsafe.Pointer, size uintptr) bool {
+	if size-8 <= 8 {
+		return *(*[8]byte)(a) == *(*[8]byte)(b) && *(*[8]byte)(unsafe.Add(a, size-8)) == *(*[8]byte)(unsafe.Add(b, size-8))
+	}
+	return unsafe.String((*byte)(a), size) == unsafe.String((*byte)(b), size)
 }
 
 // changeFilter is one system's place in one component's history.
@@ -69,6 +85,19 @@ type changeFilter struct {
 	*tracker
 	// since is the last scan whose changes the system has dealt with; it becomes upTo when a run lands.
 	since, upTo uint64
+}
+
+// changeChecks returns how many rows finding the system's changes may go through, weighted by size.
+func (s *system) changeChecks() (checks int) {
+	for _, c := range s.changes {
+		if c.typ.version.Load() == c.scannedVersion && c.lastChange <= c.since {
+			continue
+		}
+		for _, t := range c.typ.tables {
+			checks += (1 + len(t.entities)) * (len(s.changes) + int(c.typ.size)/64)
+		}
+	}
+	return checks
 }
 
 // scanChanges reports whether any of the system's changed components has something new for it.
@@ -82,21 +111,28 @@ func (s *system) scanChanges() bool {
 
 // addChangedSpans adds each stretch of the table in which some changed component has changed.
 func (s *system) addChangedSpans(t *table) {
-	from := 0
-	for row := range t.entities {
-		if !s.changed(t, row) {
-			s.addSpan(t, from, row)
-			from = row + 1
+	s.marks = slices.Grow(s.marks[:0], len(t.entities))[:len(t.entities)]
+	marks := s.marks
+	clear(marks)
+	for _, c := range s.changes {
+		history := *t.column(c.history)
+		for row := range marks {
+			if *(*uint64)(history.at(row)) > c.since {
+				marks[row] = 1
+			}
 		}
 	}
-	s.addSpan(t, from, len(t.entities))
-}
-
-func (s *system) changed(t *table, row int) bool {
-	for i := range s.changes {
-		if c := &s.changes[i]; *(*uint64)(t.column(c.history).at(row)) > c.since {
-			return true
+	for from := 0; ; {
+		gap := bytes.IndexByte(marks[from:], 1)
+		if gap < 0 {
+			return
 		}
+		from += gap
+		to := len(marks)
+		if length := bytes.IndexByte(marks[from:], 0); length >= 0 {
+			to = from + length
+		}
+		s.addSpan(t, from, to)
+		from = to
 	}
-	return false
 }

@@ -20,7 +20,6 @@ const (
 	opDespawn
 	opSend
 	opAction
-	opDone // has landed early
 )
 
 // command is one deferred change. What data holds depends on op:
@@ -57,6 +56,8 @@ type buffer struct {
 	// hasEntities says that some value has entity fields.
 	hasEntities   bool
 	actions, peak int
+	// cloneWeight is that of the heaviest entity cloned.
+	cloneWeight int
 }
 
 func (b *buffer) resetCommands(part int) {
@@ -64,7 +65,7 @@ func (b *buffer) resetCommands(part int) {
 	clear(b.boxed)
 	b.commands, b.arena, b.boxed, b.links, b.spawned = b.commands[:0], b.arena[:0], b.boxed[:0], b.links[:0], b.spawned[:0]
 	b.firstSpawn = schema.ProvisionalBit | Entity(part)<<32
-	b.nextSpawn, b.actions, b.hasEntities = b.firstSpawn, 0, false
+	b.nextSpawn, b.actions, b.cloneWeight, b.hasEntities = b.firstSpawn, 0, 0, false
 }
 
 func (b *buffer) trimCommands() {
@@ -147,7 +148,7 @@ func (t *Tick) push(e Entity, data uint32, typ uint16, op op, reason Reason) {
 	c := &t.commands[len(t.commands)-1]
 	c.entity, c.data, c.typ, c.op, c.reason = e, data, typ, op, reason
 	if t.serial {
-		t.noteLast()
+		t.overlay.note(t, c)
 	}
 }
 
@@ -180,6 +181,7 @@ func (t *Tick) pushSpawn(op op, data uint32, reason Reason) Entity {
 // Clone is like Spawn, with a copy of each of the source's components that the
 // system's owner may write. If the source has gone by then, nothing is made.
 func (t *Tick) Clone(source Entity, reason Reason) Entity {
+	t.cloneWeight = max(t.cloneWeight, t.Weight(source))
 	return t.pushSpawn(opClone, t.storeAfterWord(uint64(source), nil), reason)
 }
 
@@ -218,6 +220,17 @@ func (t *Type) orDefault(value unsafe.Pointer) unsafe.Pointer {
 		return t.defaults
 	}
 	return value
+}
+
+// RepeatBytes records the last command again, for another entity and with this value
+// unless it is empty. That must be an add, a put of a whole value, a removal or a despawn.
+func (t *Tick) RepeatBytes(e Entity, value []byte) {
+	last := &t.commands[len(t.commands)-1]
+	data, typ, op, reason := last.data, last.typ, last.op, last.reason
+	if len(value) > 0 {
+		data = t.store(value)
+	}
+	t.push(e, data, typ, op, reason)
 }
 
 // SendBytes is [Event.SendAfter] for a value laid out as the type's schema says.

@@ -124,7 +124,7 @@ func (t *Tick) resolveWrites() {
 
 func (t *Tick) landWrites(done int) {
 	s := t.system
-	s.markChangesSeen()
+	t.world.noteRun(s, t.from == 0 && done == s.rows)
 	if s.Transactional {
 		for _, typ := range s.resources {
 			typ.copy(typ.value, typ.shadow)

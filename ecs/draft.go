@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,8 +16,9 @@ import (
 type draft struct {
 	// types and owners are how many the world had.
 	types, owners int
-	previous      map[typeKey]*Type
-	ownersByName  map[string]*Owner
+	// previous holds the owners' types that are declared, and dormant those that no longer are.
+	previous, dormant map[typeKey]*Type
+	ownersByName      map[string]*Owner
 	// late holds the host's systems and groups that were added after some owner's.
 	late []node
 
@@ -45,16 +47,20 @@ type replacement struct {
 func (w *World) Draft() *World {
 	d := &draft{
 		types: len(w.types), owners: len(w.owners),
-		previous: map[typeKey]*Type{}, ownersByName: map[string]*Owner{}, terms: map[*Owner]terms{},
+		previous: map[typeKey]*Type{}, dormant: map[typeKey]*Type{}, ownersByName: map[string]*Owner{}, terms: map[*Owner]terms{},
 	}
 	next := &World{options: w.options, NonTicking: w.NonTicking, draft: d, types: slices.Clone(w.types), owners: slices.Clone(w.owners)}
 	next.schedule.init()
-	next.spatial.position, next.startedUp = w.spatial.position, maps.Clone(w.startedUp)
+	next.spatial.position = w.spatial.position
 	next.typesByName = maps.Clone(w.typesByName)
 	for _, typ := range w.types {
-		if typ.owner != nil && typ.owner.limited() {
-			d.previous[typeKey{typ.name, typ.role}] = typ
+		switch key := (typeKey{typ.name, typ.role}); {
+		case typ.owner == nil || !typ.owner.limited():
+		case w.typesByName[typ.name] == typ:
+			d.previous[key] = typ
 			delete(next.typesByName, typ.name)
+		default:
+			d.dormant[key] = typ
 		}
 	}
 	for _, o := range w.owners[1:] {
@@ -83,14 +89,13 @@ func (w *World) readd(n node) {
 // redefine returns the type that the world already has, if nothing about it has changed. Otherwise it registers t.
 func (w *World) redefine(t *Type, spec TypeSpec) (*Type, error) {
 	d := w.draft
-	was := d.previous[typeKey{t.name, t.role}]
-	if was == nil {
-		was = d.previous[typeKey{spec.Former, t.role}]
-	}
+	present, former := typeKey{t.name, t.role}, typeKey{spec.Former, t.role}
+	was := cmp.Or(d.previous[present], d.previous[former], d.dormant[present], d.dormant[former])
 	if was == nil || was.owner != t.owner || w.typesByName[t.name] != nil {
 		return t, w.register(t)
 	}
 	delete(d.previous, typeKey{was.name, was.role})
+	delete(d.dormant, typeKey{was.name, was.role})
 	if was.name == t.name && was.readOnly == t.readOnly && was.cancellable == t.cancellable && was.size == t.size &&
 		slices.Equal(was.schema.Fields, t.schema.Fields) && was.schema.Equal(was.schema.Default, t.schema.Default) {
 		w.typesByName[was.name] = was
@@ -116,7 +121,7 @@ func (w *World) Adopt(next *World) error {
 	for _, r := range d.replacements {
 		problems = append(problems, w.checkReplacement(r, d))
 	}
-	if err := errors.Join(problems...); err != nil {
+	if err := errors.Join(append(problems, w.checkGrowth(d))...); err != nil {
 		return err
 	}
 
@@ -149,12 +154,23 @@ func (w *World) checkReplacement(r replacement, d *draft) error {
 		return fmt.Errorf("%s has changed, and the host program uses it; restart the program instead", r.was.name)
 	case r.err == nil || slices.ContainsFunc(d.resources, func(v Value) bool { return v.typ == r.now }):
 		return nil
-	case r.was.role == RoleResource && !r.was.atDefault() || slices.ContainsFunc(r.was.tables, func(t *table) bool { return len(t.entities) > 0 }):
+	case r.was.role == RoleResource && !r.was.atDefault(), w.timers.count(r.was) > 0,
+		slices.ContainsFunc(r.was.tables, func(t *table) bool { return len(t.entities) > 0 }):
 		return r.err
 	}
-	for delayed := range w.Delayed {
-		if delayed.Event == r.was {
-			return r.err
+	return nil
+}
+
+func (w *World) checkGrowth(d *draft) error {
+	w.measureBytes()
+	for _, r := range d.replacements {
+		growth, o := int64(r.now.size)-int64(r.was.size), r.was.owner
+		for _, t := range r.was.tables {
+			o.bytes += growth * int64(len(t.entities))
+		}
+		o.bytes += growth * int64(w.timers.count(r.was))
+		if limit := d.terms[o].limits.Bytes; growth > 0 && o.bytes > limit {
+			return fmt.Errorf("%s has grown, and would take its mod past %d bytes; %w", r.now.name, limit, ErrStorage)
 		}
 	}
 	return nil

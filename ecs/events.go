@@ -31,8 +31,8 @@ type queue struct {
 	senders []*Owner
 	// lineage marks, by index, the handlers whose commands led to these events.
 	lineage big.Int
-	// spoiled lists the targets on whose events the present handler has failed.
-	spoiled []Entity
+	// spoiled holds, for each target on whose event the present handler has failed, that event's row.
+	spoiled map[Entity]int
 }
 
 func newQueue(typ *Type) *queue { return &queue{rows: newTable(nowhere, []*Type{typ})} }
@@ -56,10 +56,23 @@ func (q *queue) reset() {
 	q.lineage.SetUint64(0)
 }
 
+// spoil hides a target's later events, so that no single entity can make a handler fail more than once in a delivery.
+func (q *queue) spoil(target Entity, row int) {
+	if target == Nobody {
+		return
+	}
+	if q.spoiled == nil {
+		q.spoiled = map[Entity]int{}
+	}
+	q.spoiled[target] = row
+}
+
 // isFor reports whether the handler should see the event, its query aside.
 func (q *queue) isFor(s *system, row int) bool {
-	if slices.Contains(q.spoiled, q.rows.entities[row]) {
-		return false
+	if q.spoiled != nil {
+		if _, spoiled := q.spoiled[q.rows.entities[row]]; spoiled {
+			return false
+		}
 	}
 	switch s.On.kind {
 	case onEvent:
@@ -92,7 +105,7 @@ func (c *channel) trim() {
 
 func (w *World) send(typ *Type, to Entity, value unsafe.Pointer, delay uint64, sender *Owner) {
 	if delay > 0 {
-		w.timers.add(w.now+delay, typ, to, value, sender)
+		w.timers.add(w.now, delay, typ, to, value, sender)
 		return
 	}
 	w.enqueue(typ, to, value, 0, sender)
@@ -116,11 +129,12 @@ func (w *World) enqueue(typ *Type, to Entity, value unsafe.Pointer, flag byte, s
 // [World.Step] does so after every stage.
 func (w *World) Settle() {
 	for ; len(w.held)+len(w.pending) > 0; w.round++ {
-		held := len(w.held)
-		for i := range held {
-			w.applyHandler(w.held[i])
+		for range len(w.held) {
+			t := w.held[0]
+			w.applyHandler(t)
+			t.promise(-1)
+			w.held = slices.Delete(w.held, 0, 1)
 		}
-		w.held = slices.Delete(w.held, 0, held)
 
 		pending := len(w.pending)
 		for i := range pending {
@@ -155,12 +169,13 @@ func (w *World) Consult(event Typed, targets []Entity, values []byte, cancelled 
 func (w *World) Ask(question Typed, targets []Entity, values []byte, answers []bool) bool {
 	typ := question.Type()
 	s := typ.channel.handlers[0]
-	if s.Owner.disabled {
+	if s.Owner.disabled || !w.bill(s, len(targets)*workPerEvent+s.query.Backlog()) {
 		return false
 	}
 	q := w.fillAsked(typ, targets, values)
 	s.countDelivery(w.now)
-	t := w.runHandler(s, q, 0, q.len())
+	t := w.beginHandler(s, q, 0, q.len())
+	s.Run(t)
 	if len(t.commands) > 0 {
 		t.Fail(errors.New("gave a command, and a condition may only read"))
 	}

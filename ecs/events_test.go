@@ -225,11 +225,11 @@ func TestConsultedHandlersBuildOnEachOtherAndTheirCommandsWait(t *testing.T) {
 	w.must(w.Start())
 	e, hits := w.Spawn(shield.Value(number{10})), []number{{5}, {7}}
 	w.Consult(hit, []ecs.Entity{e, e}, schema.SliceBytes(hits), make([]bool, 2))
-	if left := valueOf(t, w, shield, e).N; left != 6 || !slices.Equal(hits, []number{{3}, {5}}) || w.Len() != 1 {
-		t.Errorf("the shield has %d, the hits are %v, and there are %d entities", left, hits, w.Len())
+	if !slices.Equal(hits, []number{{3}, {5}}) || w.Len() != 1 {
+		t.Errorf("the hits are %v, and there are %d entities", hits, w.Len())
 	}
 	w.step(1)
-	if w.Len() != 5 {
-		t.Errorf("there are %d entities", w.Len())
+	if left := valueOf(t, w, shield, e).N; left != 6 || w.Len() != 5 {
+		t.Errorf("the shield has %d, and there are %d entities", left, w.Len())
 	}
 }

@@ -57,6 +57,14 @@ func (f Filter) match(has func(*Type) bool) bool {
 	return !decisive
 }
 
+func (f Filter) steps() int {
+	steps := 1
+	for _, operand := range f.operands {
+		steps += operand.steps()
+	}
+	return steps
+}
+
 func (f Filter) mentions(typ *Type) bool {
 	return f.typ == typ || slices.ContainsFunc(f.operands, func(operand Filter) bool { return operand.mentions(typ) })
 }

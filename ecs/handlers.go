@@ -1,6 +1,11 @@
 package ecs
 
-import "slices"
+import "errors"
+
+// maxFailures bounds the failed runs of one handler on one queue. Past it, the rest of the events are dropped.
+const maxFailures = 1000
+
+var errTooManyFailures = errors.New("failed on too many events to pick them out, so the rest were dropped")
 
 // delivery is one queue on its way through one handler.
 type delivery struct {
@@ -8,15 +13,21 @@ type delivery struct {
 	handler *system
 	events  *queue
 	// hold keeps the handler's commands for the next Settle.
-	hold bool
+	hold     bool
+	failures int
 }
 
 func (w *World) deliver(c *channel, q *queue) {
+	w.heldView.world = nil
 	for _, s := range c.handlers {
 		s.countDelivery(w.now)
 		d := delivery{World: w, handler: s, events: q, hold: q == c.asked}
+		if s.Owner.disabled || !w.bill(s, q.len()*workPerEvent+s.query.Backlog()) {
+			d.giveUp(0, q.len())
+			continue
+		}
 		d.attempt(0, q.len())
-		q.spoiled = q.spoiled[:0]
+		d.giveUpSpoiled()
 	}
 }
 
@@ -35,11 +46,15 @@ func (d *delivery) attempt(from, to int) {
 	for from < to && !d.wants(from) {
 		from++
 	}
-	if from == to || s.Owner.disabled {
+	if from == to || s.Owner.disabled || d.failures >= maxFailures {
 		d.giveUp(from, to)
 		return
 	}
-	t := d.runHandler(s, q, from, to)
+	t := d.beginHandler(s, q, from, to)
+	if s.Serial && d.hold {
+		t.overlay.below = d.viewOfHeld(s)
+	}
+	s.Run(t)
 	if len(t.commands) > 0 && d.round >= MaxChain && q.lineage.Bit(s.index) == 1 {
 		t.Abandon(ErrRunaway)
 	}
@@ -47,34 +62,23 @@ func (d *delivery) attempt(from, to int) {
 		return
 	}
 	d.spare = append(d.spare, t)
-	switch {
+	switch d.failures++; {
 	case t.abandoned:
 		d.report(s, t.err, Nobody)
+		d.giveUp(from, to)
+		d.failures = maxFailures
+	case d.failures == maxFailures:
+		d.report(s, errTooManyFailures, Nobody)
 		d.giveUp(from, to)
 	case to-from > 1:
 		d.attempt(from, (from+to)/2)
 		d.attempt((from+to)/2, to)
 	default:
-		d.report(s, t.err, q.rows.entities[from])
+		culprit := q.rows.entities[from]
+		d.report(s, t.err, culprit)
 		d.giveUp(from, to)
-		d.spoil(from)
+		q.spoil(culprit, from)
 	}
-}
-
-// spoil drops the later events for the target of one that failed, so that no
-// single entity can make a handler fail more than once in a delivery.
-func (d *delivery) spoil(failed int) {
-	q := d.events
-	culprit := q.rows.entities[failed]
-	if culprit == Nobody {
-		return
-	}
-	for row := failed + 1; row < q.len(); row++ {
-		if q.rows.entities[row] == culprit {
-			d.giveUp(row, row+1)
-		}
-	}
-	q.spoiled = append(q.spoiled, culprit)
 }
 
 func (d *delivery) wants(row int) bool {
@@ -99,7 +103,20 @@ func (d *delivery) giveUp(from, to int) {
 	}
 }
 
-func (w *World) runHandler(s *system, q *queue, from, to int) *Tick {
+func (d *delivery) giveUpSpoiled() {
+	spoiled := d.events.spoiled
+	if spoiled == nil {
+		return
+	}
+	d.events.spoiled = nil
+	for row, target := range d.events.rows.entities {
+		if failed, ok := spoiled[target]; ok && row > failed {
+			d.giveUp(row, row+1)
+		}
+	}
+}
+
+func (w *World) beginHandler(s *system, q *queue, from, to int) *Tick {
 	if len(w.spare) == 0 {
 		w.spare = append(w.spare, w.newTick())
 	}
@@ -107,7 +124,6 @@ func (w *World) runHandler(s *system, q *queue, from, to int) *Tick {
 	w.spare = w.spare[:len(w.spare)-1]
 	t.begin(s, 0, from, to)
 	t.events = q
-	s.Run(t)
 	return t
 }
 
@@ -123,10 +139,11 @@ func (d *delivery) land(t *Tick) bool {
 		d.applyHandler(t)
 		return true
 	}
-	if d.handler.Serial {
-		t.landReplacements()
-	}
 	d.held = append(d.held, t)
+	t.promise(1)
+	if d.heldView.world != nil {
+		d.showHeld(t)
+	}
 	return true
 }
 
@@ -138,20 +155,20 @@ func (w *World) applyHandler(t *Tick) {
 	w.spare = append(w.spare, t)
 }
 
-// landReplacements lands a held run's new values for components that are already
-// there, so that the next serial handler builds on them and none is lost.
-func (t *Tick) landReplacements() {
-	var removed []uint16
-	for i := range t.commands {
-		c := &t.commands[i]
-		typ := t.world.types[c.typ]
-		switch {
-		case slices.Contains(removed, c.typ):
-		case c.op == opRemove:
-			removed = append(removed, c.typ)
-		case c.op == opPut && t.world.find(c.entity, typ) != nil:
-			t.world.put(typ, t.commands[i:i+1], &t.buffer)
-			c.op = opDone
+// viewOfHeld returns the serial runs that are waiting to land, so that the next builds on them and no write is lost.
+func (w *World) viewOfHeld(s *system) *overlay {
+	if w.heldView.world == nil {
+		w.heldView.reset(w)
+		for _, t := range w.held {
+			w.showHeld(t)
 		}
+		w.bill(s, w.heldView.entries()*workPerOverlayEntry)
+	}
+	return &w.heldView
+}
+
+func (w *World) showHeld(t *Tick) {
+	for i := 0; i < len(t.commands) && t.serial; i++ {
+		w.heldView.note(t, &t.commands[i])
 	}
 }

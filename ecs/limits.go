@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -14,7 +15,13 @@ type Limits struct {
 	Archetypes int
 	// Bytes counts its components on any entity, and its delayed events.
 	Bytes int64
+	// Work bounds, for each tick, what the world does for the owner's systems outside their
+	// runs, such as finding their rows. One is about an instruction, and 0 is no limit.
+	Work int64
 }
+
+// ErrStorage is wrapped by the fault of a run that would pass [Limits.Bytes]. Other owners can cause it, by adding the components.
+var ErrStorage = errors.New("store less, or raise the limit StorageBytes")
 
 // Owner is a party, such as a mod, whose systems and types are limited and can be switched off.
 type Owner struct {
@@ -26,6 +33,10 @@ type Owner struct {
 
 	entities, archetypes int
 	timerBytes           int64
+	// promised is the most bytes that held runs will add.
+	promised int64
+	work     int64
+	workedOn uint64 // the tick that work is for
 	// bytes is as of the last measureBytes, and planned counts spawns in the commit at hand.
 	bytes   int64
 	planned int
@@ -92,7 +103,7 @@ func (w *World) failTooManySpawns(ticks []*Tick) bool {
 	for _, t := range ticks {
 		o := t.system.Owner
 		if o.planned += int(t.nextSpawn - t.firstSpawn); o.limited() && o.entities+o.planned > o.limits.Entities {
-			t.Fail(fmt.Errorf("would have more than %d entities; despawn some, or raise the limit Entities", o.limits.Entities))
+			t.Abandon(fmt.Errorf("would have more than %d entities; despawn some, or raise the limit Entities", o.limits.Entities))
 			return true
 		}
 	}
@@ -104,7 +115,9 @@ func (w *World) failTooManySpawns(ticks []*Tick) bool {
 func (w *World) surelyFits(ticks []*Tick, commands int) bool {
 	const tooManyToBound = 16
 	var few [tooManyToBound]uint16
-	toggled, growth, room, unbounded := few[:0], int64(0), math.MaxInt, false
+	toggled, growth, room, clones := few[:0], int64(0), math.MaxInt, false
+	var lastNew *Bundle
+	newBundles := 0
 	for _, t := range ticks {
 		if o := t.system.Owner; o.limited() && len(t.commands) > 0 {
 			room = min(room, o.limits.Archetypes-o.archetypes)
@@ -117,12 +130,14 @@ func (w *World) surelyFits(ticks []*Tick, commands int) bool {
 					toggled = append(toggled, c.typ)
 				}
 			case opSpawn:
-				growth += int64(t.bundle(c).rowBytes)
-				unbounded = unbounded || t.bundle(c).table == nil
+				growth += int64(t.bundle(c).weight)
+				if b := t.bundle(c); b.table == nil && b != lastNew {
+					lastNew, newBundles = b, newBundles+1
+				}
 			case opSend:
 				growth += timerBytes(w.types[c.typ])
 			case opClone:
-				unbounded = true
+				clones = true
 			}
 		}
 	}
@@ -131,13 +146,13 @@ func (w *World) surelyFits(ticks []*Tick, commands int) bool {
 	}
 	w.headroom -= growth
 	// A command makes at most one table, and toggling k components turns each table into at most 2^k.
-	fewTables := commands <= room || len(toggled) < tooManyToBound && len(w.tables)*(1<<len(toggled)-1) <= room
-	return !unbounded && fewTables && w.headroom >= 0
+	fewTables := commands <= room || len(toggled) < tooManyToBound && (len(w.tables)+newBundles)<<len(toggled)-len(w.tables) <= room
+	return !clones && fewTables && w.headroom >= 0
 }
 
 func (w *World) measureBytes() {
 	for _, o := range w.owners {
-		o.bytes = o.timerBytes
+		o.bytes = o.timerBytes + o.promised
 	}
 	for _, t := range w.tables {
 		for i := range t.stored {
@@ -152,103 +167,23 @@ func (w *World) measureBytes() {
 	}
 }
 
-// rehearsal follows each entity through a commit's commands without moving it.
-type rehearsal struct {
-	*World
-	homes        map[Entity]*table // nil for one that has gone
-	bundleTables map[*Bundle]*table
-	// overdrawn is an owner that the last command took past its bytes.
-	overdrawn *Owner
-}
-
-func (w *World) rehearse(ticks []*Tick) (failed bool) {
-	w.measureBytes()
-	actor, tables := w.actor, len(w.tables)
-	defer func() {
-		w.dropTablesFrom(tables)
-		w.actor, w.headroom = actor, 0
-	}()
-	r := rehearsal{World: w, homes: map[Entity]*table{}, bundleTables: map[*Bundle]*table{}}
-	for _, t := range ticks {
-		w.actor = t.system
-		o := t.system.Owner
-		for e := t.firstSpawn; e < t.nextSpawn; e++ {
-			delete(r.homes, e)
-		}
-		for _, c := range t.commands {
-			before := o.archetypes
-			r.overdrawn = nil
-			r.follow(t, c)
-			switch {
-			case !o.limited():
-			case o.archetypes > max(before, o.limits.Archetypes):
-				t.Fail(fmt.Errorf("would have made more than %d combinations of components; use fewer, or raise the limit Archetypes", o.limits.Archetypes))
-				return true
-			case r.overdrawn != nil:
-				t.Fail(fmt.Errorf("would take the components and delayed events of %s past %d bytes; store less, or raise the limit StorageBytes",
-					r.overdrawn.Name, r.overdrawn.limits.Bytes))
-				return true
+// promise counts, or with a sign of -1 stops counting, what a held run's commands may add.
+func (t *Tick) promise(sign int64) {
+	w := t.world
+	for i := range t.commands {
+		switch c := &t.commands[i]; c.op {
+		case opPut, opPatch, opAdd:
+			typ := w.types[c.typ]
+			typ.owner.promised += sign * int64(typ.size)
+		case opSend:
+			t.system.Owner.promised += sign * timerBytes(w.types[c.typ])
+		case opSpawn:
+			for _, typ := range t.bundle(c).types {
+				typ.owner.promised += sign * int64(typ.size)
 			}
+		case opClone:
+			// The source may change or go before it lands, so the cloner stands in for the owners.
+			t.system.Owner.promised += sign * int64(t.cloneWeight)
 		}
-	}
-	return false
-}
-
-func (r *rehearsal) follow(t *Tick, c command) {
-	typ, home := r.types[c.typ], r.home(c.entity)
-	switch c.op {
-	case opSpawn:
-		// A table that is made here is dropped again, so the bundle must not keep it.
-		b := t.bundle(&c)
-		if r.bundleTables[b] == nil {
-			r.bundleTables[b] = r.tableOf(slices.Clone(b.types))
-		}
-		r.enter(c.entity, r.bundleTables[b])
-	case opClone:
-		if source := r.home(Entity(t.arena[c.data])); source != nil {
-			r.enter(c.entity, r.clonedTable(source, t.system.Owner))
-		}
-	case opDespawn:
-		if home != nil {
-			r.homes[c.entity] = nil
-			r.chargeRow(home, -1)
-		}
-	case opPut, opPatch, opAdd, opRemove:
-		if removing := c.op == opRemove; home != nil && home.has(typ) == removing {
-			r.homes[c.entity] = r.toggle(home, typ).to
-			if removing {
-				r.charge(typ.owner, -int64(typ.size))
-			} else {
-				r.charge(typ.owner, int64(typ.size))
-			}
-		}
-	case opSend:
-		if t.arena[c.data] > 0 {
-			r.charge(t.system.Owner, timerBytes(typ))
-		}
-	}
-}
-
-func (r *rehearsal) home(e Entity) *table {
-	if t, moved := r.homes[e]; moved {
-		return t
-	}
-	return r.locate(e)
-}
-
-func (r *rehearsal) enter(e Entity, t *table) {
-	r.homes[e] = t
-	r.chargeRow(t, 1)
-}
-
-func (r *rehearsal) chargeRow(t *table, sign int64) {
-	for _, typ := range t.types {
-		r.charge(typ.owner, sign*int64(typ.size))
-	}
-}
-
-func (r *rehearsal) charge(o *Owner, bytes int64) {
-	if o.bytes += bytes; bytes > 0 && o.limited() && o.bytes > o.limits.Bytes {
-		r.overdrawn = o
 	}
 }

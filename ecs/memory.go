@@ -48,7 +48,9 @@ func (w *World) trim() {
 	for _, t := range w.ticks {
 		t.trimCommands()
 		t.slots = nil
+		t.overlay.trim()
 	}
+	w.heldView.trim()
 	for _, typ := range w.types {
 		if typ.channel != nil {
 			typ.channel.trim()

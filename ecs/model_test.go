@@ -45,7 +45,9 @@ func newKind[T any](w *ecs.World, name string, to func(int) T, from func(T) int)
 		put:   func(t *ecs.Tick, e ecs.Entity, n int) { c.Put(t, e, to(n)) },
 		add:   func(t *ecs.Tick, e ecs.Entity, n int) { c.Add(t, e, to(n)) },
 		get: func(t *ecs.Tick, e ecs.Entity) (int, bool) {
-			if v := c.Get(t, e); v != nil {
+			if v := c.Get(t, e); !slices.Equal(c.GetEach(t, []ecs.Entity{e}, []*T{nil}), []*T{nil, v}) {
+				panic("Get and GetEach differ")
+			} else if v != nil {
 				return from(*v), true
 			}
 			return 0, false

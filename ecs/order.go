@@ -19,6 +19,9 @@ type orderGraph struct {
 	earlier [][]int
 }
 
+// maxListed bounds the unknown names reported, as each suggestion searches every known one.
+const maxListed = 20
+
 func start(node int) int { return 2 * node }
 func end(node int) int   { return 2*node + 1 }
 
@@ -30,8 +33,10 @@ func (sc *schedule) orderGraph() (*orderGraph, error) {
 			use(other)
 			return
 		}
-		problems = append(problems, fmt.Errorf("%q is ordered by %q, which is no system or group%s",
-			from.name, name, suggest.Hint(name, maps.Keys(sc.nodesByName))))
+		if len(problems) < maxListed {
+			problems = append(problems, fmt.Errorf("%q is ordered by %q, which is no system or group%s",
+				from.name, name, suggest.Hint(name, maps.Keys(sc.nodesByName))))
+		}
 	}
 	for i, n := range sc.nodes {
 		g.order(start(i), end(i))

@@ -10,6 +10,7 @@ import (
 type Query struct {
 	world  *World
 	filter Filter
+	steps  int // in the filter
 
 	refreshing sync.Mutex
 	seen       atomic.Int64 // how many tables have been judged
@@ -19,7 +20,7 @@ type Query struct {
 
 // Query returns a query for the filter. Make it once and keep it.
 func (w *World) Query(filter Filter) *Query {
-	q := &Query{world: w, filter: filter}
+	q := &Query{world: w, filter: filter, steps: filter.steps()}
 	if w.draft != nil {
 		w.draft.queries = append(w.draft.queries, q)
 	}

@@ -79,9 +79,7 @@ func gatherValues[T any](typ *Type, to unsafe.Pointer, found []uint32, slots []s
 	var addresses [64]*T
 	for target := unsafe.Slice((*T)(to), len(entities)); len(entities) > 0; {
 		n := min(len(entities), len(addresses))
-		for i, e := range entities[:n] {
-			addresses[i] = (*T)(typ.find(slots, e))
-		}
+		findEach(typ, slots, entities[:n], addresses[:])
 		for i, value := range addresses[:n] {
 			if value != nil {
 				found[i], target[i] = 1, *value
@@ -90,6 +88,12 @@ func gatherValues[T any](typ *Type, to unsafe.Pointer, found []uint32, slots []s
 			}
 		}
 		entities, found, target = entities[n:], found[n:], target[n:]
+	}
+}
+
+func findEach[T any](typ *Type, slots []slot, entities []Entity, addresses []*T) {
+	for i, e := range entities {
+		addresses[i] = (*T)(typ.find(slots, e))
 	}
 }
 

@@ -39,8 +39,6 @@ type schedule struct {
 	nodesByName     map[string]int
 	started         bool
 	startup, stages []*stage
-	// startedUp holds the names of the start-up systems that have run.
-	startedUp map[string]bool
 }
 
 func (sc *schedule) init() {
@@ -50,7 +48,6 @@ func (sc *schedule) init() {
 		{name: Late, outermost: true, after: []string{Update}},
 	}
 	sc.nodesByName = map[string]int{Early: 0, Update: 1, Late: 2}
-	sc.startedUp = map[string]bool{}
 }
 
 // AddGroup adds a group.
@@ -100,10 +97,10 @@ func (w *World) Start() error {
 		}
 	}
 	for _, s := range order {
-		switch {
-		case s.On.kind == onTick:
+		switch s.On.kind {
+		case onTick:
 			w.stages = graph.place(w.stages, s, w.spatial.position)
-		case s.On.kind == onStartup && !w.startedUp[s.Name]:
+		case onStartup:
 			w.startup = graph.place(w.startup, s, w.spatial.position)
 		}
 	}
@@ -117,7 +114,7 @@ func (w *World) Start() error {
 // install connects the systems to the types that they follow.
 func (w *World) install() {
 	for _, typ := range w.types {
-		if typ.channel != nil {
+		if typ != retired { // which all worlds share
 			typ.channel = nil
 		}
 	}

@@ -21,21 +21,11 @@ type stage struct {
 	work time.Duration
 }
 
-func (w *World) startUp() {
-	for _, st := range w.startup {
-		for _, s := range st.systems {
-			w.startedUp[s.Name] = true
-		}
-	}
-	w.runStages(w.startup)
-	w.startup = nil
-}
-
 func (w *World) runStages(stages []*stage) {
 	for _, st := range stages {
 		st.jobs = st.jobs[:0]
 		for _, s := range st.systems {
-			if !s.Owner.disabled && (s.Every == 1 || w.now%uint64(s.Every) == 0) {
+			if w.due(s) {
 				st.jobs = w.prepare(s, st.jobs)
 			}
 		}
@@ -45,11 +35,34 @@ func (w *World) runStages(stages []*stage) {
 	}
 }
 
+func (w *World) due(s *system) bool {
+	if s.On.kind == onStartup && w.startedUp[s.Name] {
+		return false
+	}
+	return !s.Owner.disabled && (s.Every == 1 || w.now%uint64(s.Every) == 0)
+}
+
+// noteRun notes that a system's run has landed. One that stopped early gets the same changes again.
+func (w *World) noteRun(s *system, whole bool) {
+	if s.On.kind == onStartup {
+		w.startedUp[s.Name] = true
+	}
+	for i := 0; whole && i < len(s.changes); i++ {
+		s.changes[i].since = s.changes[i].upTo
+	}
+}
+
 // prepare finds a system's rows, and adds a job for each part of them.
 func (w *World) prepare(s *system, jobs []*Tick) []*Tick {
-	s.findSpans()
+	if !w.bill(s, s.query.Backlog()+s.changeChecks()*workPerChangeCheck) {
+		return jobs
+	}
+	if s.findSpans(); !w.bill(s, len(s.spans)*workPerSpan) {
+		s.spans = nil
+		return jobs
+	}
 	if s.query != nil && s.rows == 0 {
-		s.markChangesSeen()
+		w.noteRun(s, true)
 		return jobs
 	}
 	parts, size := 1, s.rows
@@ -86,14 +99,24 @@ func (w *World) runJobs(st *stage) {
 
 // dropFailed reports each system that has a failed part, and removes all of its parts.
 func (w *World) dropFailed(ticks []*Tick) []*Tick {
-	for i := 0; i < len(ticks); i++ {
-		if failed := ticks[i]; failed.err != nil {
-			w.report(failed.system, failed.err, Nobody)
-			ticks = slices.DeleteFunc(ticks, func(t *Tick) bool { return t.system == failed.system })
-			i = -1
-		}
+	failed := func(t *Tick) bool { return t.err != nil }
+	if !slices.ContainsFunc(ticks, failed) {
+		return ticks
 	}
-	return ticks
+	kept := ticks[:0]
+	for len(ticks) > 0 {
+		parts := 1
+		for parts < len(ticks) && ticks[parts].system == ticks[0].system {
+			parts++
+		}
+		if i := slices.IndexFunc(ticks[:parts], failed); i >= 0 {
+			w.report(ticks[i].system, ticks[i].err, Nobody)
+		} else {
+			kept = append(kept, ticks[:parts]...)
+		}
+		ticks = ticks[parts:]
+	}
+	return kept
 }
 
 func (w *World) report(s *system, err error, culprit Entity) {

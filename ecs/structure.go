@@ -10,25 +10,23 @@ type Bundle struct {
 	// OnSpawn, if set, is called for each new entity, before the hooks of [World.Watch] and under their rules.
 	OnSpawn func(Entity)
 
-	values   []Value
-	types    []*Type // by id
-	rowBytes int
-	table    *table // nil until it is first spawned
+	values []Value
+	types  []*Type // by id
+	weight int
+	table  *table // nil until it is first spawned
 }
 
-// Bundle prepares a bundle. Make it once and keep it.
+// Bundle prepares a bundle. Make it once and keep it. Of two values for one component, the later counts.
 func (w *World) Bundle(values ...Value) *Bundle {
 	b := &Bundle{values: slices.Clone(values)}
-	for _, v := range values {
-		b.types, b.rowBytes = append(b.types, v.typ), b.rowBytes+int(v.typ.size)
+	slices.Reverse(b.values)
+	slices.SortStableFunc(b.values, func(x, y Value) int { return byID(x.typ, y.typ) })
+	b.values = slices.CompactFunc(b.values, func(x, y Value) bool { return x.typ == y.typ })
+	for _, v := range b.values {
+		b.types, b.weight = append(b.types, v.typ), b.weight+v.typ.Weight()
 	}
-	slices.SortFunc(b.types, byID)
-	b.types = slices.Compact(b.types)
 	return b
 }
-
-// RowBytes returns the size of the bundle's components.
-func (b *Bundle) RowBytes() int { return b.rowBytes }
 
 func (w *World) tableFor(b *Bundle) *table {
 	if b.table == nil {

@@ -144,6 +144,7 @@ type system struct {
 	batchRows   int
 
 	spans    []span
+	marks    []byte // scratch for finding changed rows
 	rows     int
 	parts    []*Tick
 	gathered gathered
@@ -201,8 +202,8 @@ func (s *system) may(typ *Type, p permission) bool {
 }
 
 func (s *system) checkAccess() error {
-	if len(s.Columns) > MaxColumns {
-		return fmt.Errorf("it has %d columns, and the limit is %d", len(s.Columns), MaxColumns)
+	if most := max(len(s.Columns), len(s.Changed)); most > MaxColumns {
+		return fmt.Errorf("it has %d columns or changed components, and the limit is %d", most, MaxColumns)
 	}
 	for i, a := range s.Columns {
 		if a.typ.role != RoleComponent {

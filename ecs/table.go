@@ -50,12 +50,18 @@ func (c *column) set(row int, from unsafe.Pointer) { c.typ.copy(c.at(row), from)
 func newTable(id uint32, types []*Type) *table {
 	t := &table{id: id, types: types, rowBytes: int(unsafe.Sizeof(Nobody))}
 	for _, typ := range types {
-		t.addColumn(typ)
+		t.insertColumn(typ)
 	}
+	t.reindex()
 	return t
 }
 
 func (t *table) addColumn(typ *Type) {
+	t.insertColumn(typ)
+	t.reindex()
+}
+
+func (t *table) insertColumn(typ *Type) {
 	at, stored := len(t.columns), len(t.stored)
 	if typ.size > 0 {
 		at, stored = stored, stored+1
@@ -66,7 +72,6 @@ func (t *table) addColumn(typ *Type) {
 	if missing := typ.id + 1 - len(t.index); missing > 0 {
 		t.index = append(t.index, make([]uint16, missing)...)
 	}
-	t.reindex()
 }
 
 func (t *table) removeColumn(typ *Type) {

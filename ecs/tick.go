@@ -25,8 +25,7 @@ type Tick struct {
 	buffer
 	overlay overlay
 	search  search
-	// prepared counts the rows that the world went through to get ready for this run.
-	prepared int
+	work    int // see Tick.Work
 
 	events  *queue
 	edits   []edit
@@ -41,15 +40,15 @@ func (w *World) newTick() *Tick {
 
 func (t *Tick) begin(s *system, part, from, to int) {
 	t.system, t.from, t.done, t.to = s, from, from, to
-	t.err, t.abandoned, t.events, t.edits, t.prepared = nil, false, nil, t.edits[:0], 0
+	t.err, t.abandoned, t.events, t.edits, t.work = nil, false, nil, t.edits[:0], 0
 	t.resetCommands(part)
 	t.slots, t.direct, t.serial = t.world.slots, s.permissions, s.Serial
 	if s.Serial {
 		t.direct = nil
-		t.overlay.reset()
+		t.overlay.reset(t.world)
 	}
 	if s.Spatial {
-		t.prepared = t.world.refreshSpatial()
+		t.work = t.world.refreshSpatial() * workPerPoint
 	}
 	if s.Transactional {
 		for _, r := range s.resources {
@@ -94,14 +93,6 @@ func (t *Tick) Delivery() uint64 {
 	return t.system.gathered.deliveries
 }
 
-// Work returns the points and nodes that the spatial index has gone through for
-// this run since the last call, building and searching, so that an owner can be charged.
-func (t *Tick) Work() int64 {
-	work := int64(t.prepared) + t.search.Work
-	t.prepared, t.search.Work = 0, 0
-	return work
-}
-
 // Declared reports whether the system may read the type.
 func (t *Tick) Declared(typ *Type) bool { return t.system.may(typ, readable) }
 
@@ -121,7 +112,7 @@ func (t *Tick) undeclared(typ *Type, p permission) {
 
 func (t *Tick) find(e Entity, typ *Type) unsafe.Pointer {
 	if t.serial {
-		return t.overlay.find(t.world, e, typ)
+		return t.overlay.find(e, typ)
 	}
 	return t.world.find(e, typ)
 }
@@ -138,9 +129,7 @@ func (t *Tick) get(e Entity, typ *Type) unsafe.Pointer {
 // Alive reports whether the entity exists.
 func (t *Tick) Alive(e Entity) bool {
 	if t.serial {
-		if exists, touched := t.overlay.exists[e]; touched {
-			return exists
-		}
+		return t.overlay.alive(e)
 	}
 	return t.world.Alive(e)
 }
@@ -148,7 +137,8 @@ func (t *Tick) Alive(e Entity) bool {
 // Matches reports whether the entity exists and matches the query.
 func (t *Tick) Matches(e Entity, q *Query) bool {
 	if t.serial {
-		if exists, touched := t.overlay.exists[e]; touched {
+		if exists, touched := t.overlay.existence(e); touched {
+			t.work += q.steps * workPerOverlayEntry
 			return exists && q.filter.match(func(typ *Type) bool { return t.find(e, typ) != nil })
 		}
 	}
@@ -177,14 +167,6 @@ func (t *Tick) GetBytes(typ *Type, link *schema.Link, entities []Entity, found [
 			link.Read(row, typ.bytes(value))
 		}
 	}
-}
-
-// RowBytes returns the size of all of an entity's components, which is what moving it costs.
-func (t *Tick) RowBytes(e Entity) int {
-	if table := t.world.locate(e); table != nil {
-		return table.rowBytes
-	}
-	return 0
 }
 
 func (t *Tick) resource(typ *Type) unsafe.Pointer {

@@ -48,10 +48,14 @@ func (w *World) Delayed(yield func(Delayed) bool) {
 // timerOverhead is roughly the most that one delayed event takes beyond its value.
 const timerOverhead = 128
 
-func (ts *timers) add(due uint64, typ *Type, to Entity, value unsafe.Pointer, sender *Owner) {
+func (ts *timers) add(now, delay uint64, typ *Type, to Entity, value unsafe.Pointer, sender *Owner) {
+	due := now + delay
 	a := ts.due[due]
 	if a == nil {
-		if a, ts.spare = ts.spare, nil; a == nil {
+		// One small event must not keep a large alarm for long.
+		if a = ts.spare; a != nil && (delay <= trimInterval || cap(a.events) == 1 && cap(a.values) <= timerOverhead) {
+			ts.spare = nil
+		} else {
 			a = &alarm{}
 		}
 		if ts.due == nil {
@@ -67,6 +71,17 @@ func (ts *timers) add(due uint64, typ *Type, to Entity, value unsafe.Pointer, se
 func timerBytes(typ *Type) int64 { return int64(typ.size) + timerOverhead }
 
 func (a *alarm) value(d delayed) []byte { return a.values[d.value:][:d.typ.size] }
+
+func (ts *timers) count(typ *Type) (n int) {
+	for _, a := range ts.due {
+		for _, d := range a.events {
+			if d.typ == typ {
+				n++
+			}
+		}
+	}
+	return n
+}
 
 // migrate changes the waiting events of a type that has been replaced.
 func (ts *timers) migrate(r replacement) {
@@ -93,7 +108,6 @@ func (ts *timers) fire(w *World) {
 		d.sender.timerBytes -= timerBytes(d.typ)
 		w.enqueue(d.typ, d.to, unsafe.Pointer(unsafe.SliceData(a.value(d))), 0, d.sender)
 	}
-	// A large alarm is not reused, or one small event could keep it for a long time.
 	if !oversized(cap(a.events)+cap(a.values)/8, 0) {
 		a.events, a.values, ts.spare = a.events[:0], a.values[:0], a
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/modhost/modhost/internal/suggest"
@@ -149,6 +150,21 @@ func (c Component[T]) Observed(chunk Chunk) []T { return rows[T](chunk.subject(c
 // Get returns any entity's component, which must not be written, or nil. The
 // system must have declared it.
 func (c Component[T]) Get(t *Tick, e Entity) *T { return (*T)(t.get(e, c.typ)) }
+
+// GetEach appends what [Component.Get] gives for each entity. For many scattered entities it is about twice as fast.
+func (c Component[T]) GetEach(t *Tick, entities []Entity, out []*T) []*T {
+	t.require(c.typ, readable)
+	first := len(out)
+	out = slices.Grow(out, len(entities))[:first+len(entities)]
+	if t.serial {
+		for i, e := range entities {
+			out[first+i] = (*T)(t.find(e, c.typ))
+		}
+	} else {
+		findEach(c.typ, t.slots, entities, out[first:])
+	}
+	return out
+}
 
 // ErrAbsent is why [Component.Of] fails for an entity that lacks the component.
 var ErrAbsent = errors.New("no such component")

@@ -56,11 +56,15 @@ type World struct {
 	actor   *system // whose commands are landing; nil for the host
 	pending []*channel
 	held    []*Tick
-	timers  timers
-	round   int     // of the chain of events in progress
-	lineage big.Int // the handlers that led to what is landing now
-	ticks   []*Tick // every Tick made, for trimming
-	spare   []*Tick // for handlers to run with
+	// heldView is stale while its world is nil.
+	heldView overlay
+	// startedUp holds the names of the start-up systems whose runs have landed.
+	startedUp map[string]bool
+	timers    timers
+	round     int     // of the chain of events in progress
+	lineage   big.Int // the handlers that led to what is landing now
+	ticks     []*Tick // every Tick made, for trimming
+	spare     []*Tick // for handlers to run with
 
 	direct  buffer // holds the value of a direct change
 	runRows [runLength]uint32
@@ -71,10 +75,10 @@ type World struct {
 
 // NewWorld returns an empty world at tick 0.
 func NewWorld(options Options) *World {
-	options.TickRate = cmp.Or(options.TickRate, 30)
-	options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
-	options.BatchRows = cmp.Or(options.BatchRows, 2048)
-	w := &World{options: options, typesByName: map[string]*Type{}, owners: []*Owner{{}}}
+	options.TickRate = cmp.Or(max(options.TickRate, 0), 30)
+	options.Workers = cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0))
+	options.BatchRows = cmp.Or(max(options.BatchRows, 0), 2048)
+	w := &World{options: options, typesByName: map[string]*Type{}, owners: []*Owner{{}}, startedUp: map[string]bool{}}
 	w.entities.init()
 	w.storage.init()
 	w.schedule.init()
@@ -101,9 +105,8 @@ func (w *World) Step() {
 	w.now++
 	w.timers.fire(w)
 	w.Settle()
-	if len(w.startup) > 0 {
-		w.startUp()
-	}
+	w.runStages(w.startup)
+	w.startup = nil
 	w.runStages(w.stages)
 	if w.now%trimInterval == 0 {
 		w.trim()

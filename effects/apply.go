@@ -197,7 +197,7 @@ func (g *Engine) add(e *entity, f *effect, a *Application, startSuspended bool) 
 	g.startSchedule(&in)
 	// Growing in small steps costs a little copying, and saves a third of the memory.
 	if n := len(e.instances); n == cap(e.instances) {
-		e.instances = append(make([]instance, 0, n+max(2, n/8*2)), e.instances...)
+		e.instances = append(make([]instance, 0, n+max(min(n, 2), 1, n/8*2)), e.instances...)
 	}
 	e.instances = append(e.instances, in)
 	e.touch(f)

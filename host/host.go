@@ -74,7 +74,8 @@ type Options struct {
 	Link func(*Host) error
 }
 
-// Host is a world with its mods. Only [Host.Reload] may be called from another goroutine.
+// Host is a world with its mods. Step, Run, Reload and [Host.Between] may be
+// called from different goroutines; its other methods, and the world, are not safe for concurrent use.
 type Host struct {
 	// The built-in components; see package abi. For the other built-in types and
 	// those of mods, use [ecs.ComponentOf] and [ecs.EventOf].
@@ -85,8 +86,10 @@ type Host struct {
 
 	// ticking is held during a tick, and reloading throughout a reload.
 	ticking, reloading sync.Mutex
+	closed             bool
 
 	game   *game.Game
+	world  *ecs.World
 	logger *slog.Logger
 	faults faultLog
 }
@@ -122,7 +125,7 @@ func (h *Host) report(problems *problem.List) error {
 }
 
 func (h *Host) attach(g *game.Game) error {
-	h.game, h.Living, h.Dead = g, g.Living.Living, g.Living.Dead
+	h.game, h.world, h.Living, h.Dead = g, g.World, g.Living.Living, g.Living.Dead
 	var errs [2]error
 	h.Position, errs[0] = ecs.ComponentOf[abi.Position](g.World, "Position")
 	h.Velocity, errs[1] = ecs.ComponentOf[abi.Velocity](g.World, "Velocity")
@@ -148,15 +151,21 @@ func (h *Host) callIfLoaded(hook func(*Host) error, problems *problem.List) erro
 func (h *Host) Close() {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
+	h.closed = true
 	h.game.Close()
 }
 
 // Step runs one tick at once: systems, then effects, then stat regeneration.
 // Only fuel bounds mods here, so the result does not depend on the clock.
-func (h *Host) Step() {
+func (h *Host) Step() { h.Between(h.game.Step) }
+
+// Between runs work while no tick runs and no reload is being swapped in. Use it to
+// touch the world while another goroutine is in [Host.Run] or [Host.Reload]. Work
+// must not call Step, Run, Reload or Between.
+func (h *Host) Between(work func()) {
 	h.ticking.Lock()
 	defer h.ticking.Unlock()
-	h.game.Step()
+	work()
 }
 
 // Settle delivers the events that direct changes to the world or the engine have
@@ -167,7 +176,7 @@ func (h *Host) Settle() { h.game.Living.Settle() }
 func (h *Host) Hash() string { return h.game.Hash() }
 
 // World returns the entities and systems.
-func (h *Host) World() *ecs.World { return h.game.World }
+func (h *Host) World() *ecs.World { return h.world }
 
 // Effects returns the stats and effects of living entities, once [Open] has returned.
 // Systems may read it, and change it with [Do]. Between ticks, change it directly.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"time"
 
 	"github.com/modhost/modhost/internal/problem"
@@ -12,18 +13,22 @@ import (
 // a [Problems] where files are at fault, says why.
 //
 // Call it from another goroutine than [Host.Run] or [Host.Step], and they carry on
-// while mods compile. It must not be called from a system.
+// while mods compile; other use of the world meanwhile belongs in [Host.Between].
+// It must not be called from a system.
 func (h *Host) Reload() error {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
+	if h.closed {
+		return errors.New("the host is closed")
+	}
 	var problems problem.List
 	var paused time.Duration
 	err := h.game.Reload(func(work func()) {
-		h.ticking.Lock()
-		defer h.ticking.Unlock()
-		began := time.Now()
-		work()
-		paused += time.Since(began)
+		h.Between(func() {
+			began := time.Now()
+			work()
+			paused += time.Since(began)
+		})
 	}, &problems)
 	if err == nil {
 		err = h.report(&problems)

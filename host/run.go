@@ -16,14 +16,19 @@ const (
 // ticks. Meanwhile mods have a wall-clock deadline as well as fuel, and a status
 // line is logged every ten seconds.
 func (h *Host) Run(ctx context.Context) {
-	period := h.beginServing()
+	period := time.Second / time.Duration(h.world.TickRate())
+	h.Between(func() {
+		h.game.Runtime.SetDeadline(h.game.Config.Limits.Deadline())
+		h.logger.Info("running", "mods", len(h.game.Mods), "rate", h.world.TickRate())
+	})
+	defer h.Between(func() {
+		h.game.Runtime.SetDeadline(0)
+		h.logger.Info("stopped", "tick", h.world.Now())
+	})
 	due := time.Now()
 	status := newStatus(h, due)
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	for ctx.Err() == nil {
+	tick := func() {
 		began := time.Now()
-		h.ticking.Lock()
 		h.game.Step()
 		ended := time.Now()
 		due = due.Add(period)
@@ -34,28 +39,15 @@ func (h *Host) Run(ctx context.Context) {
 			status.log(ended)
 			status = newStatus(h, ended)
 		}
-		h.ticking.Unlock()
+	}
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for ctx.Err() == nil {
+		h.Between(tick)
 		timer.Reset(time.Until(due))
 		select {
 		case <-ctx.Done():
 		case <-timer.C:
 		}
 	}
-	h.endServing()
-}
-
-func (h *Host) beginServing() (period time.Duration) {
-	h.ticking.Lock()
-	defer h.ticking.Unlock()
-	config := h.game.Config
-	h.game.Runtime.SetDeadline(config.Limits.Deadline())
-	h.logger.Info("running", "mods", len(h.game.Mods), "rate", config.TickRate)
-	return time.Second / time.Duration(config.TickRate)
-}
-
-func (h *Host) endServing() {
-	h.ticking.Lock()
-	defer h.ticking.Unlock()
-	h.game.Runtime.SetDeadline(0)
-	h.logger.Info("stopped", "tick", h.World().Now())
 }

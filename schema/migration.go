@@ -23,12 +23,22 @@ type Migration struct {
 // float32 or to a longer array; any other change of type is an error.
 func NewMigration(from, to *Schema, renames map[string]string) (*Migration, error) {
 	m := &Migration{from: from, to: to, straight: Link{View: from, Stored: to}}
-	for _, now := range to.Fields {
-		was, existed := from.Field(now.Name)
-		if !existed {
-			was, existed = from.Field(formerName(now.Name, renames))
+	formers := map[string]string{}
+	for _, present := range slices.Sorted(maps.Keys(renames)) {
+		formers[Key(present)] = renames[present]
+	}
+	sources, vacated := make([]string, len(to.Fields)), map[string]bool{}
+	for i, now := range to.Fields {
+		sources[i] = now.Name
+		if _, existed := from.Field(now.Name); !existed {
+			sources[i] = formerName(now.Name, formers)
+			vacated[Key(sources[i])] = true
 		}
+	}
+	for i, now := range to.Fields {
+		was, existed := from.Field(sources[i])
 		switch {
+		case sources[i] == now.Name && vacated[Key(now.Name)]: // a new field with the name that another has left
 		case !existed:
 		case was.Count > now.Count || was.AssetKind != now.AssetKind && now.AssetKind != "" || !was.Kind.fitsIn(now.Kind):
 			return nil, fmt.Errorf("field %q of %s cannot change from %s to %s without losing data; give it a new name to start it afresh",
@@ -43,15 +53,13 @@ func NewMigration(from, to *Schema, renames map[string]string) (*Migration, erro
 }
 
 // formerName applies the rename that covers the most of a dotted name.
-func formerName(name string, renames map[string]string) string {
-	former, covered := name, 0
-	for _, present := range slices.Sorted(maps.Keys(renames)) {
-		rest, under := strings.CutPrefix(Key(name)+".", Key(present)+".")
-		if under && len(present) > covered {
-			former, covered = strings.TrimSuffix(renames[present]+"."+rest, "."), len(present)
+func formerName(name string, formers map[string]string) string {
+	for end := len(name); end > 0; end = strings.LastIndex(name[:end], ".") {
+		if former, ok := formers[Key(name[:end])]; ok {
+			return former + name[end:]
 		}
 	}
-	return former
+	return name
 }
 
 // Apply fills the rows of to from as many rows of from.

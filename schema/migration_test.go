@@ -32,6 +32,7 @@ func TestRowsMigrateByFieldName(t *testing.T) {
 		Coins  int64
 		Level  int32
 		Added  float32
+		HP     float32
 	}
 	defaults := after{Added: 7, Rolls: [3]uint16{9, 9, 9}, Name: schema.TextOf[[16]byte]("a long default")}
 	m, err := schema.NewMigration(describe(t, before{}), describe(t, defaults), map[string]string{"health": "HP", "Den": "Home"})
@@ -41,7 +42,7 @@ func TestRowsMigrateByFieldName(t *testing.T) {
 	old := before{1, -5, math.MaxUint32, 1.5, -300, [2]uint8{255, 2}, schema.TextOf[[8]byte]("eight 8s"), schema.Vec3{X: 1, Z: 3}, 40, 77}
 	rows := make([]after, 3)
 	m.Apply(schema.SliceBytes(rows), schema.SliceBytes([]before{{}, {}, old}))
-	want := after{77, 40, schema.Vec3{X: 1, Z: 3}, schema.TextOf[[16]byte]("eight 8s"), [3]uint16{255, 2, 9}, -300, 1.5, math.MaxUint32, -5, 7}
+	want := after{77, 40, schema.Vec3{X: 1, Z: 3}, schema.TextOf[[16]byte]("eight 8s"), [3]uint16{255, 2, 9}, -300, 1.5, math.MaxUint32, -5, 7, 0}
 	if rows[2] != want || rows[1] != (after{Added: 7, Rolls: [3]uint16{2: 9}}) {
 		t.Errorf("the rows are %+v", rows)
 	}

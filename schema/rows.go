@@ -23,6 +23,9 @@ func (s *Schema) Sanitize(rows []byte) {
 	}
 }
 
+// NeedsSanitizing reports whether [Schema.Sanitize] can change anything.
+func (s *Schema) NeedsSanitizing() bool { return len(s.unsafeFields) > 0 }
+
 // HasEntities reports whether any field refers to an entity.
 func (s *Schema) HasEntities() bool { return len(s.entityOffsets) > 0 }
 

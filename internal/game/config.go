@@ -117,7 +117,7 @@ func (c Config) effectLimits() living.Limits {
 func (c Config) guestLimits() guest.Limits {
 	l := c.Limits
 	return guest.Limits{
-		Limits: ecs.Limits{Entities: l.Entities, Archetypes: l.Archetypes, Bytes: l.StorageBytes},
+		Limits: ecs.Limits{Entities: l.Entities, Archetypes: l.Archetypes, Bytes: l.StorageBytes, Work: l.Fuel},
 		Fuel:   l.Fuel, CommandBytes: l.CommandBytes, Types: l.Types,
 		Faults: l.Faults, FaultWindow: uint64(max(1, l.FaultSeconds*float64(c.TickRate))),
 	}

@@ -48,11 +48,11 @@ type Game struct {
 	// Conditions are those that mods and the embedder supply, by id.
 	Conditions map[string]pack.Condition
 
-	dir      string
-	options  Options
-	problems *problem.List
-	guests   map[*pack.Mod]*guest.Mod
-	prefabs  map[schema.Asset]*ecs.Bundle
+	dir                    string
+	options                Options
+	problems               *problem.List
+	guests                 map[*pack.Mod]*guest.Mod
+	prefabs, formerPrefabs map[schema.Asset]*ecs.Bundle
 	// names holds the ids that no file does: those of mods and conditions, and what mods' code names.
 	names map[schema.Asset]string
 }

@@ -24,6 +24,7 @@ func Load(dir string, options Options, problems *problem.List) (*Game, error) {
 	}
 	err := g.loadMods(options.BeforeMods, options.AfterMods)
 	if err == nil && !problems.Failed() {
+		g.Runtime.Weigh()
 		err = g.Living.Start(g.Catalogs.Effects, g.Config.effectLimits())
 	}
 	if err != nil {

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
+	"github.com/modhost/modhost/schema"
 )
 
 // secondLook is how long a file may be missing because an editor is replacing it.
@@ -68,15 +70,17 @@ func (g *Game) wouldLose(next *Game) bool {
 func (g *Game) become(next *Game) error {
 	next.World = g.World
 	next.Runtime.TakeOver(g.Runtime, next.Config.Limits.Deadline())
-	// The embedder may be holding a prefab's bundle.
+	// The embedder may be holding a prefab's bundle, which is empty while the prefab is gone.
+	next.formerPrefabs = map[schema.Asset]*ecs.Bundle{}
+	maps.Copy(g.prefabs, g.formerPrefabs)
 	for id, bundle := range g.prefabs {
 		if renewed := next.prefabs[id]; renewed != nil {
 			*bundle, next.prefabs[id] = *renewed, bundle
 		} else {
-			*bundle = *g.World.Bundle()
+			*bundle, next.formerPrefabs[id] = *g.World.Bundle(), bundle
 		}
 	}
-	// Entities may still hold references that only the old files named.
+	// Entities may still hold tags and modifiers that only the old code named.
 	maps.Copy(next.names, g.names)
 	*g = *next
 	return g.Living.Reload(g.Catalogs.Effects, g.Config.effectLimits())

@@ -9,26 +9,20 @@ import (
 	"github.com/modhost/modhost/internal/sandbox"
 )
 
-// What the host's own work costs a mod. One fuel is about one instruction.
-const (
-	bytesPerFuel         = 16
-	fuelPerBatch         = 200
-	fuelPerCommand       = 32
-	fuelPerLookup        = 100
-	fuelPerKey           = 12
-	fuelPerSpatialStep   = 12
-	fuelPerRemovalSearch = 8000
-)
-
 const (
 	// wastedBudgets is how many ticks' worth of budget a mod's failed runs may burn in one tick.
 	wastedBudgets = 4
-	// smallestShare is the least part of the budget that a retry gets, and that a failure is taken to have burnt.
+	// smallestShare is the least part of the budget that a retry gets, and the most that a new instance is taken to cost.
 	smallestShare = 32
+	// fuelPerInstance is what making one costs, besides its memory and its initialisers.
+	fuelPerInstance = 200_000
 )
 
-// errNothingLeft is not held against a mod: the faults that led to it were.
-var errNothingLeft = errors.New("was skipped, as the mod's earlier faults have used up this tick's budget")
+var (
+	// errNothingLeft is not held against a mod: the faults that led to it were.
+	errNothingLeft = Excuse(errors.New("was skipped, as the mod's earlier faults have used up this tick's budget"))
+	errOutOfFuel   = errors.New("ran out of fuel")
+)
 
 // allowance is one tick's worth of something. Failed runs are counted apart from
 // those that land, so that one system's endless loop does not starve the mod's others.
@@ -53,12 +47,17 @@ func (a *allowance) renew() {
 	}
 }
 
-type budgets struct{ fuel, time, commandBytes allowance }
+type budgets struct {
+	fuel, time, commandBytes allowance
+	// answered counts the fuel of the batches of events and conditions that the mod got through.
+	answered allowance
+}
 
 func (b *budgets) renew() {
 	b.fuel.renew()
 	b.time.renew()
 	b.commandBytes.renew()
+	b.answered.renew()
 }
 
 // Fuel returns what the mod's runs that landed have burnt in this tick.
@@ -99,23 +98,23 @@ func (m *Mod) grant(share float64) (g grant, ok bool) {
 
 // settle books what a run used, and returns why it failed, if it did. Runs side
 // by side each start with all that is left, so the sum is checked here.
-func (m *Mod) settle(g grant, fuelLeft, commandBytesLeft int64, err error) error {
+func (m *Mod) settle(g grant, fuelLeft, bytes int64, err error) error {
 	limits := &m.rt.config.Limits
-	fuel, bytes, elapsed := g.Fuel-max(fuelLeft, 0), g.commandBytes-commandBytesLeft, int64(0)
+	fuel, elapsed := g.Fuel-max(fuelLeft, 0), int64(0)
 	if !g.began.IsZero() {
 		elapsed = int64(time.Since(g.began))
 	}
 	switch {
 	case err != nil:
 	case !m.fuel.spend(fuel, limits.Fuel):
-		err = errors.New("ran out of fuel")
+		err = errOutOfFuel
 	case !m.commandBytes.spend(bytes, limits.CommandBytes):
 		err = m.tooManyCommands()
 	default:
 		m.time.spend(elapsed, 1<<62)
 		return nil
 	}
-	m.fuel.wasted.Add(max(fuel, limits.Fuel/smallestShare))
+	m.fuel.wasted.Add(fuel)
 	m.time.wasted.Add(elapsed)
 	return err
 }

@@ -3,7 +3,6 @@ package guest
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"github.com/modhost/modhost/abi"
@@ -18,48 +17,61 @@ func HandleCommand[Body any](rt *Runtime, handle func(c *Call, body *Body) error
 	recordOf[Body](rt).command = func(c *Call, body []byte) error { return handle(c, as[Body](body)) }
 }
 
-// commandState is one run's account of its commands.
-type commandState struct {
-	commandBytesLeft int64
-	// attached lists the large components that the run has added to anything, and attachedBytes sums them.
-	attached      []*ecs.Type
-	attachedBytes int
-	// owed is the fuel that the commands read so far will cost to land.
-	owed int
-}
-
-func (s *commandState) beginCommands(bytes int64) {
-	s.commandBytesLeft, s.attached, s.attachedBytes, s.owed = bytes, s.attached[:0], 0, 0
-}
-
-// settleEvery is how much fuel may be owed before it is charged, so that one huge submit is stopped early.
-const settleEvery = 1 << 16
-
 func (c *Call) submitCommands(stream []byte) error {
 	if c.system.readOnly && len(stream) > 0 {
 		return errors.New("gave a command, and a condition may only read")
 	}
-	c.commandBytesLeft -= int64(len(stream))
-	for len(stream) > 0 && c.commandBytesLeft >= 0 {
-		r, content, rest, err := c.mod.rt.next(stream, abi.Command)
+	for rt := c.mod.rt; len(stream) > 0; {
+		r, content, rest, err := rt.next(stream, abi.Command)
 		if err == nil {
 			err = c.command(r, content)
 		}
 		if err != nil {
 			return err
 		}
-		stream = rest
-		if c.owed += fuelPerCommand + len(content)/bytesPerFuel; c.owed > settleEvery || len(stream) == 0 {
-			if err := c.Charge(c.owed); err != nil {
+		stream = c.repeat(r.Kind, stream[:len(stream)-len(rest)], len(content), rest)
+		if c.owed += fuelPerCommand + len(content)/bytesPerFuel; c.owed > settleEvery {
+			if err := c.pay(); err != nil {
 				return err
 			}
-			c.owed = 0
 		}
 	}
-	if c.commandBytesLeft < 0 {
-		return c.mod.tooManyCommands()
+	return c.pay()
+}
+
+// repeat takes the records that differ from the previous one, which was valid, only
+// in their entity and value. Most do, and need none of its checks. It returns the rest.
+func (c *Call) repeat(kind abi.Kind, previous []byte, contentSize int, stream []byte) []byte {
+	// The bodies of these four records start alike: with a despawn, Type is its flag.
+	type start struct {
+		abi.Header
+		abi.Put
 	}
-	return nil
+	const startSize = int(unsafe.Sizeof(start{}))
+	if kind < abi.KindDespawn || kind > abi.KindRemove || headerSize+contentSize < startSize {
+		return stream
+	}
+	like, size, end, count := *as[start](previous), len(previous), headerSize+contentSize, 0
+	if kind == abi.KindAdd || kind == abi.KindPut {
+		if t := &c.mod.types[like.Type]; !t.verbatim || end-startSize != t.size {
+			return stream
+		}
+	}
+	for ; len(stream) >= size && count < settleEvery/fuelPerCommand; count++ {
+		next := as[start](stream)
+		if next.Header != like.Header || next.Type != like.Type || next.Entity.Provisional() {
+			break
+		}
+		if kind == abi.KindDespawn {
+			c.priceEntity(next.Entity)
+		} else {
+			c.priceChange(next.Entity, next.Type)
+		}
+		c.Tick.RepeatBytes(next.Entity, stream[startSize:end])
+		stream = stream[size:]
+	}
+	c.owed += count * (fuelPerCommand + contentSize/bytesPerFuel)
+	return stream
 }
 
 func (c *Call) command(r *record, content []byte) (err error) {
@@ -81,25 +93,24 @@ func (c *Call) command(r *record, content []byte) (err error) {
 		return c.spawn(as[abi.Spawn](content))
 	case abi.KindClone:
 		clone := as[abi.Clone](content)
-		c.priceMove(clone.Source)
-		err = c.checkHandle(clone.Source)
+		c.priceEntity(clone.Source)
+		err = c.CheckHandle(clone.Source)
 		c.Tick.Clone(clone.Source, choose(&clone.Load, ecs.ReasonLoad, ecs.ReasonSpawn))
 		return err
 	case abi.KindDespawn:
 		despawn := as[abi.Despawn](content)
-		c.priceMove(despawn.Entity)
+		c.priceEntity(despawn.Entity)
 		c.Tick.Despawn(despawn.Entity, choose(&despawn.Unload, ecs.ReasonUnload, ecs.ReasonRemove))
-		return c.checkHandle(despawn.Entity)
+		return c.CheckHandle(despawn.Entity)
 	case abi.KindRemove:
 		remove := as[abi.Remove](content)
 		t, err := c.mod.writableType(remove.Type, abi.RoleComponent)
 		if err != nil {
 			return err
 		}
-		c.priceMove(remove.Entity)
-		c.commandBytesLeft -= int64(t.link.Stored.Size) // observers get a copy
+		c.priceChange(remove.Entity, remove.Type)
 		c.Tick.Remove(remove.Entity, t.typ)
-		return c.checkHandle(remove.Entity)
+		return c.CheckHandle(remove.Entity)
 	}
 	return r.command(c, content)
 }
@@ -122,8 +133,7 @@ func (c *Call) spawn(spawn *abi.Spawn) error {
 
 // Spawn records a spawn, and charges for it.
 func (c *Call) Spawn(bundle *ecs.Bundle, reason ecs.Reason) {
-	c.owed += bundle.RowBytes() / bytesPerFuel
-	c.attachedBytes = max(c.attachedBytes, bundle.RowBytes())
+	c.priceSpawn(bundle)
 	c.Tick.Spawn(bundle, reason)
 }
 
@@ -141,34 +151,25 @@ func (c *Call) commandWithValue(kind abi.Kind, body, value []byte) error {
 	if (kind != abi.KindAdd || len(value) > 0) && len(value) != t.size {
 		return t.checkSize(value)
 	}
-	c.commandBytesLeft -= int64(max(0, t.link.Stored.Size-len(value)))
+	c.owed += max(0, t.link.Stored.Size-len(value)) / bytesPerFuel
 	switch {
 	case kind == abi.KindPut:
 		t.link.View.Sanitize(value)
 		c.Tick.PutBytes(target.Entity, t.typ, t.link, value)
 	case kind == abi.KindSend:
 		c.Tick.SendBytes(target.Entity, t.typ, t.whole(value, &c.scratch), as[abi.Send](body).Delay)
-		return c.checkHandle(target.Entity)
+		return c.CheckHandle(target.Entity)
 	case len(value) == 0:
 		c.Tick.AddBytes(target.Entity, t.typ, t.link.Stored.Default)
 	default:
 		c.Tick.AddBytes(target.Entity, t.typ, t.whole(value, &c.scratch))
 	}
-	if size := t.link.Stored.Size; size > cacheLine && !slices.Contains(c.attached, t.typ) {
-		c.attached, c.attachedBytes = append(c.attached, t.typ), c.attachedBytes+size
-	}
-	c.priceMove(target.Entity)
-	return c.checkHandle(target.Entity)
+	c.priceChange(target.Entity, target.Type)
+	return c.CheckHandle(target.Entity)
 }
 
-// priceMove charges for copying an entity to another archetype, unless no entity can be large.
-func (c *Call) priceMove(e schema.Entity) {
-	if c.mod.rt.componentBytes > fuelPerCommand*bytesPerFuel {
-		c.owed += (c.Tick.RowBytes(e) + c.attachedBytes) / bytesPerFuel
-	}
-}
-
-func (c *Call) checkHandle(e schema.Entity) error {
+// CheckHandle fails for a provisional handle that no spawn of this run has taken.
+func (c *Call) CheckHandle(e schema.Entity) error {
 	if e.Provisional() && !c.Tick.Spawned(e) {
 		return errUnknownSpawn
 	}

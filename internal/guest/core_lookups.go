@@ -76,7 +76,12 @@ func (c *Call) query(filter uint32) (*ecs.Query, error) {
 	if uint64(filter) >= uint64(len(c.mod.filters)) {
 		return nil, fmt.Errorf("used a filter that it never declared (number %d); declare it when the mod starts", filter)
 	}
-	return c.mod.filters[filter], nil
+	q := c.mod.filters[filter]
+	err := c.Charge(q.Backlog())
+	if err == nil {
+		q.Archetypes() // which works the backlog off, so that it is paid for once
+	}
+	return q, err
 }
 
 func matches(c *Call, r *abi.Matches, entities []schema.Entity, counts []uint32, _ []struct{}) error {

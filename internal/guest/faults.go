@@ -55,12 +55,29 @@ func (rt *Runtime) Blame(f ecs.Fault) Fault {
 		return fault
 	}
 	fault.Mod, fault.System = m.ID, strings.TrimPrefix(f.System, m.qualify(""))
-	if !m.Quarantined() && !errors.Is(f.Err, errNothingLeft) && m.strike(f) {
+	if !m.Quarantined() && !m.excused(f.Err) && m.strike(f) {
 		m.owner.Disable()
 		m.closeInstances()
 		fault.Quarantined = true
 	}
 	return fault
+}
+
+type excuse struct{ error }
+
+func (e excuse) Unwrap() error { return e.error }
+
+// Excuse marks an error that other mods can cause, so that its fault does not count towards quarantine.
+func Excuse(err error) error { return excuse{err} }
+
+func (m *Mod) excused(err error) bool {
+	if _, marked := errors.AsType[excuse](err); marked || errors.Is(err, ecs.ErrStorage) || errors.Is(err, ecs.ErrOverworked) {
+		return true
+	}
+	// A mod that has answered a flood of events or conditions is not to blame for running dry.
+	crash, _ := errors.AsType[*sandbox.Fault](err)
+	dry := errors.Is(err, errOutOfFuel) || crash != nil && crash.Reason == sandbox.OutOfFuel
+	return dry && m.answered.spent.Load() >= m.rt.config.Limits.Fuel/2
 }
 
 // strike counts a tick once, and an entity whose events fault once, so that
@@ -86,7 +103,8 @@ func describe(err error) Fault {
 }
 
 // plumbing matches the frames of the SDKs and of the languages' panic machinery.
-var plumbing = regexp.MustCompile(`_sdk_go_mod\.|^(wasm_pc_f_loop|modhost_v[0-9]|~lib/|modhost\.|debug\.(FullPanic|panic)|runtime\.(fatal|gopanic|panic|goPanic|exit|abort|systemstack)|<?modhost::|` +
+var plumbing = regexp.MustCompile(`_sdk_go_mod\.|^(wasm_pc_f_loop|modhost_v[0-9]|~lib/|mh_\w+_(\(|$)|__assert_fail|std::__1::__libcpp_verbose_abort|` +
+	`modhost\.|debug\.(FullPanic|panic)|runtime\.(fatal|gopanic|panic|goPanic|exit|abort|systemstack)|<?modhost::|` +
 	`(std|core)::(panicking|sys|rt)::|__rust|rust_(panic|begin_unwind))`)
 
 // ownFrames leaves the functions that the modder wrote or called, if there are any.

@@ -1,6 +1,7 @@
 package guest
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"unsafe"
@@ -21,6 +22,9 @@ type lookupState struct {
 	found    []ecs.Found
 }
 
+// keysBetweenChecks is how often a long look-up sees whether the fuel or the time has run out.
+const keysBetweenChecks = 1024
+
 // HandleOne serves a look-up that answers each key with at most one row. The handler
 // gets counts and rows zeroed, and fills in those that it finds. Use struct{} for a
 // Key or Row that the look-up lacks. Handlers of different runs may be called at once.
@@ -32,7 +36,12 @@ func HandleOne[Request, Key, Row any](rt *Runtime, handle func(c *Call, request 
 		}
 		clear(c.counts)
 		clear(c.rows)
-		return handle(c, as[Request](request), asSlice[Key](c.keys, len(c.counts)), c.counts, asSlice[Row](c.rows, len(c.counts)))
+		keys, rows := asSlice[Key](c.keys, len(c.counts)), asSlice[Row](c.rows, len(c.counts))
+		for from := 0; from < len(keys) && err == nil; from += keysBetweenChecks {
+			to := min(from+keysBetweenChecks, len(keys))
+			err = cmp.Or(handle(c, as[Request](request), keys[from:to], c.counts[from:to], rows[from:to]), c.Charge(c.Tick.Work()))
+		}
+		return err
 	}
 }
 
@@ -71,7 +80,7 @@ func HandleMany[Request, Key any](rt *Runtime, handle func(c *Call, request *Req
 				return err
 			}
 			c.counts[i] = uint32(c.total - before)
-			if err := c.Charge((c.total-before)*(1+int(r.Row.Size())/bytesPerFuel) + int(c.Tick.Work())*fuelPerSpatialStep); err != nil {
+			if err := c.Charge((c.total-before)*(1+int(r.Row.Size())/bytesPerFuel) + c.Tick.Work()); err != nil {
 				return err
 			}
 		}

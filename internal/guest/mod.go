@@ -91,17 +91,7 @@ func (m *Mod) link(d *declarations) error {
 	if err := errors.Join(m.linkFilters(d), m.linkBundles(d)); err != nil {
 		return err
 	}
-	m.rt.measureComponents()
 	return m.linkSystems(d)
-}
-
-func (rt *Runtime) measureComponents() {
-	rt.componentBytes = 0
-	for typ := range rt.world.Types() {
-		if typ.Spec().Role == ecs.RoleComponent && typ.Schema() != nil {
-			rt.componentBytes += typ.Schema().Size
-		}
-	}
 }
 
 // Quarantined reports whether the mod's systems have been stopped for faulting.
@@ -116,11 +106,12 @@ func (m *Mod) instantiate(d *declarations) (*Call, error) {
 	}
 	instance, err := m.module.Instantiate(c, m.rt.config.Seed^uint64(m.source), budget)
 	if err != nil {
+		m.fuel.wasted.Add(budget.Fuel)
 		return nil, err
 	}
 	c.instance, c.phase = instance, declaring
 	_, left, err := instance.Call(entryDeclare, 0, sandbox.Budget{Fuel: instance.FuelLeft(), Deadline: budget.Deadline})
-	m.fuel.wasted.Add(budget.Fuel - left)
+	m.fuel.wasted.Add(budget.Fuel - left + min(fuelPerInstance+int64(len(instance.Memory()))/4, budget.Fuel/smallestShare))
 	if err != nil {
 		instance.Close()
 		return nil, err

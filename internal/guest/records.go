@@ -41,16 +41,6 @@ func recordOf[Body any](rt *Runtime) *record {
 	panic(fmt.Sprintf("guest: %v is not in abi.Records", reflect.TypeFor[Body]()))
 }
 
-// Unserved lists the commands and look-ups for which no handler was given.
-func (rt *Runtime) Unserved() (names []string) {
-	for _, r := range rt.records {
-		if r.Class == abi.Lookup && r.lookup == nil || r.Class == abi.Command && !r.Core && r.command == nil {
-			names = append(names, r.body.Name)
-		}
-	}
-	return names
-}
-
 var classNames = [...]string{abi.Declaration: "declaration", abi.Command: "command", abi.Lookup: "look-up"}
 
 // next splits the first record off a stream. Its content is what follows the header.

@@ -27,7 +27,7 @@ type Call struct {
 	batch  ecs.Batch
 	budget sandbox.Budget
 	layout []abi.Slot
-	commandState
+	bill
 	lookupState
 	scratch []byte
 }
@@ -53,9 +53,9 @@ func (s *system) run(t *ecs.Tick) {
 		return
 	}
 	c.Tick, c.system, c.budget = t, s, grant.Budget
-	c.beginCommands(grant.commandBytes)
+	c.openBill(grant.commandBytes)
 	err = c.runBatches()
-	if err = m.settle(grant, c.budget.Fuel, c.commandBytesLeft, err); err != nil {
+	if err = m.settle(grant, c.budget.Fuel, c.commandBytes(), err); err != nil {
 		c.instance.Close()
 		t.Fail(err)
 		return
@@ -63,19 +63,30 @@ func (s *system) run(t *ecs.Tick) {
 	m.release(c)
 }
 
-func (c *Call) runBatches() (err error) {
-	c.budget.Fuel -= c.Tick.Work() * fuelPerSpatialStep
+func (c *Call) runBatches() error {
+	c.budget.Fuel -= int64(c.Tick.Work())
 	if !c.system.hasRows {
-		_, err = c.runBatch(ecs.Batch{})
+		_, err := c.runBatch(ecs.Batch{})
 		return err
 	}
 	for batch := range c.Tick.Batches {
-		var next abi.Next
-		if next, err = c.runBatch(batch); err != nil || next == abi.NextStop {
+		// A serial system's written columns become commands between its batches.
+		if c.commandBytes() > c.mostBytes {
+			return c.mod.tooManyCommands()
+		}
+		before := c.budget.Fuel
+		next, err := c.runBatch(batch)
+		if err != nil {
+			return err
+		}
+		if c.system.flagsIn {
+			c.mod.answered.spent.Add(before - c.budget.Fuel)
+		}
+		if next == abi.NextStop {
 			break
 		}
 	}
-	return err
+	return nil
 }
 
 func (c *Call) runBatch(batch ecs.Batch) (abi.Next, error) {

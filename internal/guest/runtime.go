@@ -52,8 +52,8 @@ type Runtime struct {
 
 	// deadline is each mod's wall-clock time for one tick, or 0 for no limit.
 	deadline time.Duration
-	// componentBytes is the size of an entity that has every component.
-	componentBytes int
+	// heaviest is the weight of an entity that has every component, and observed that of those with observers.
+	heaviest, observed int
 }
 
 // The positions of the module's exports and imports in the sandbox's configuration.
@@ -125,6 +125,19 @@ func (rt *Runtime) TakeOver(previous *Runtime, deadline time.Duration) {
 	rt.world = previous.world
 	if previous.deadline > 0 {
 		rt.deadline = deadline
+	}
+	rt.Weigh()
+}
+
+// Weigh must be called once the world runs the mods' systems, before the first tick.
+func (rt *Runtime) Weigh() {
+	for typ := range rt.world.Types() {
+		if typ.Spec().Role == ecs.RoleComponent {
+			rt.heaviest += typ.Weight()
+			if typ.Handled() {
+				rt.observed += typ.Weight()
+			}
+		}
 	}
 }
 

@@ -22,6 +22,8 @@ type linkedType struct {
 	// size is that of the module's own layout.
 	size     int
 	writable bool
+	// verbatim says that any bytes of that layout are a valid stored value.
+	verbatim bool
 }
 
 var roleNames = [...]string{
@@ -139,6 +141,7 @@ func (m *Mod) linkType(t *declaredType, own bool) (linked linkedType, err error)
 		owner, _ := splitName(view.Name)
 		return linked, fmt.Errorf("it does not fit this version of %s: %w; correct the field in %s, or change the version that it depends on", owner, err, m.ID)
 	}
+	linked.verbatim = linked.link.Identical() && !view.NeedsSanitizing()
 	linked.writable = linked.typ != nil && m.mayWrite(linked.typ)
 	return linked, nil
 }

@@ -5,10 +5,13 @@ import (
 	"slices"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/internal/testkit/engines"
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -147,4 +150,54 @@ func TestASteadyTickAllocatesNothingOnWazero(t *testing.T) {
 	if s.expectNoFaults(); s.health(firstEntity) >= 100 {
 		t.Error("the effect never hit")
 	}
+}
+
+func TestCommandsLandAlikeTogetherAndOneByOne(t *testing.T) {
+	type flag struct{ On, Spare bool }
+	mod := func(run string) watMod {
+		return watMod{name: "relay", run: `(local.set $i (i32.add (local.get $slot0) (i32.const 8)))` + run, declarations: [][]byte{
+			component[abi.Velocity]("host/Velocity"), component[struct{ Y float32 }]("host/Position"), component[flag]("Flag"), component[struct{}]("Mark"),
+			declareType("host/Input", abi.DeclareType{Role: abi.RoleResource}, input{}), system("relay"), record(abi.DeclareAccess{Type: 5, Use: abi.UseResource}),
+		}}
+	}
+	together := mod(`(call $submit (local.get $i) (i32.load (local.get $slot0)))`)
+	oneByOne := mod(`(loop $next (if (i32.load (local.get $i)) (then
+		(call $submit (local.get $i) (i32.load offset=4 (local.get $i)))
+		(local.set $i (i32.add (local.get $i) (i32.and (i32.add (i32.load offset=4 (local.get $i)) (i32.const 7)) (i32.const -8))))
+		(br $next))))`)
+	var servers []*server
+	for _, m := range []watMod{together, oneByOne} {
+		servers = append(servers, open(t, writeMods(t, "", m), host.Options{
+			Setup: func(h *host.Host) error { ecs.NewResource[input](h.World(), "Input"); return nil },
+		}))
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		var entities []ecs.Entity
+		for range 6 {
+			entities = append(entities, servers[0].World().Spawn())
+			servers[1].World().Spawn()
+		}
+		var commands []byte
+		for range 5 {
+			verb, typ := rapid.IntRange(0, 4).Draw(t, "verb"), rapid.Uint32Range(1, 4).Draw(t, "type")
+			for _, e := range rapid.SliceOfN(rapid.SampledFrom(entities), 1, 4).Draw(t, "entities") {
+				size := []int{1: 12, 2: 4, 3: 2, 4: 0}[typ]
+				value := rapid.SliceOfN(rapid.ByteRange(0, 3), size, size).Draw(t, "value")
+				commands = append(commands, [][]byte{
+					record(abi.Put{Entity: e, Type: typ}, value...), record(abi.Add{Entity: e, Type: typ}, value...), record(abi.Add{Entity: e, Type: typ}),
+					record(abi.Remove{Entity: e, Type: typ}), record(abi.Despawn{Entity: e, Unload: typ == 1}),
+				}[verb]...)
+			}
+		}
+		value := input{Length: uint32(len(commands))}
+		copy(value.Data[:], commands)
+		for _, s := range servers {
+			s.World().Set(s.World().Type("Input").ValueBytes(schema.Bytes(&value)))
+			s.step(1)
+			s.expectNoFaults()
+		}
+		if servers[0].Hash() != servers[1].Hash() {
+			t.Fatal("the worlds differ")
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package living
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"unsafe"
@@ -70,15 +71,15 @@ func Do[Command any](b *Binding, t *ecs.Tick, c Command) {
 	}
 }
 
-// serveCommand lets mods give the command, every one of which starts with its target.
-func serveCommand[Command any](b *Binding, rt *guest.Runtime, grows bool) {
+// serveCommand lets mods give the command, every one of which starts with its target. Grows tells if it may add an entry.
+func serveCommand[Command any](b *Binding, rt *guest.Runtime, grows func(*Command) bool) {
 	a := actionOf[Command](b)
 	guest.HandleCommand(rt, func(call *guest.Call, c *Command) error {
-		if counts := b.Engine.Counts(); grows && counts.Instances+counts.Extras+call.Tick.Actions() >= b.limits.Entries {
-			return fmt.Errorf("would take the world past %d effects, modifiers and tags; add fewer, or raise the limit Effects", b.limits.Entries)
+		if counts := b.Engine.Counts(); grows(c) && counts.Instances+counts.Extras+call.Tick.Actions() >= b.limits.Entries {
+			return guest.Excuse(fmt.Errorf("would take the world past %d effects, modifiers and tags; add fewer, or raise the limit Effects", b.limits.Entries))
 		}
-		entries := b.Engine.Entries(*view[ecs.Entity](schema.Bytes(c)))
-		if err := call.Charge(fuelPerCommand + entries*fuelPerEntry); err != nil {
+		target := *view[ecs.Entity](schema.Bytes(c))
+		if err := cmp.Or(call.CheckHandle(target), call.Charge(fuelPerCommand+b.Engine.Entries(target)*fuelPerEntry)); err != nil {
 			return err
 		}
 		return a.record(call.Tick, c, call.Source())

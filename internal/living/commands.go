@@ -67,21 +67,23 @@ func (b *Binding) defineActions() error {
 }
 
 func (b *Binding) serveCommands(rt *guest.Runtime) {
-	const grows, doesNotGrow = true, false
-	serveCommand[abi.ApplyEffect](b, rt, grows)
-	serveCommand[abi.SetModifier](b, rt, grows)
-	serveCommand[abi.AddTag](b, rt, grows)
-	serveCommand[abi.ChangeStat](b, rt, grows)
-	serveCommand[abi.SetStat](b, rt, grows)
-	serveCommand[abi.Damage](b, rt, doesNotGrow)
-	serveCommand[abi.RemoveEffect](b, rt, doesNotGrow)
-	serveCommand[abi.AdjustEffect](b, rt, doesNotGrow)
-	serveCommand[abi.ClearEffects](b, rt, doesNotGrow)
-	serveCommand[abi.ClearModifier](b, rt, doesNotGrow)
-	serveCommand[abi.Revive](b, rt, doesNotGrow)
-	serveCommand[abi.RemoveTag](b, rt, doesNotGrow)
-	serveCommand[abi.SetModel](b, rt, doesNotGrow)
+	serveCommand(b, rt, always[abi.ApplyEffect])
+	serveCommand(b, rt, always[abi.SetModifier])
+	serveCommand(b, rt, always[abi.AddTag])
+	serveCommand(b, rt, func(c *abi.ChangeStat) bool { return abi.Asset(c.Stat) != effects.Health })
+	serveCommand(b, rt, func(c *abi.SetStat) bool { return abi.Asset(c.Stat) != effects.Health })
+	serveCommand(b, rt, never[abi.Damage])
+	serveCommand(b, rt, never[abi.RemoveEffect])
+	serveCommand(b, rt, never[abi.AdjustEffect])
+	serveCommand(b, rt, never[abi.ClearEffects])
+	serveCommand(b, rt, never[abi.ClearModifier])
+	serveCommand(b, rt, never[abi.Revive])
+	serveCommand(b, rt, never[abi.RemoveTag])
+	serveCommand(b, rt, never[abi.SetModel])
 }
+
+func always[Command any](*Command) bool { return true }
+func never[Command any](*Command) bool  { return false }
 
 func anything[Command any](*Command) error { return nil }
 
