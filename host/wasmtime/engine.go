@@ -7,6 +7,7 @@ import "C"
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime/cgo"
@@ -19,16 +20,25 @@ import (
 	"github.com/modhost/modhost/internal/sandbox"
 )
 
-// stackBytes is well above what the sandbox's own depth limit lets a guest use.
-// Guests run on the stacks of cgo's threads, which have 2 MiB or more.
-const stackBytes = 1536 << 10
+const (
+	// stackBytes is above what the sandbox's own depth limit lets a guest use.
+	stackBytes = 1536 << 10
+	// Guests run on the stacks of cgo's threads, and wasmtime assumes that stackBytes fit.
+	threadStackBytes = 2 << 20
+)
 
 // shared is the process's one wasmtime engine. It holds only settings.
 var shared = sync.OnceValue(func() unsafe.Pointer { return C.shim_engine_new(stackBytes) })
 
 type engine struct{}
 
-func newEngine() (sandbox.Engine, error) { return engine{}, nil }
+func newEngine() (sandbox.Engine, error) {
+	if bytes := C.shim_thread_stack(); bytes < threadStackBytes {
+		return nil, fmt.Errorf("wasmtime needs thread stacks of %d KiB, and they have %d KiB; raise ulimit -s, or use wazero",
+			threadStackBytes>>10, bytes>>10)
+	}
+	return engine{}, nil
+}
 
 func (engine) Name() string { return "wasmtime" }
 

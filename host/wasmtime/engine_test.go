@@ -3,6 +3,9 @@
 package wasmtime
 
 import (
+	"os"
+	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -28,5 +31,16 @@ func TestEngineAcceptsOnlyWasm2(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", source, err)
 		}
+	}
+}
+
+// On a stack smaller than wasmtime assumes, a guest's recursion would end the process.
+func TestSmallThreadStacksAreRefused(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the linker sets the size")
+	}
+	out, err := exec.Command("sh", "-c", `ulimit -s 1024 && exec "$0" -test.run OnlyWasm2`, os.Args[0]).CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "they have 1024 KiB; raise ulimit -s") {
+		t.Errorf("got %v: %s", err, out)
 	}
 }

@@ -3,6 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if defined(__linux__)
+#include <pthread.h>
+#elif defined(__APPLE__)
+#include <sys/resource.h>
+#endif
+
 #include "capi.h"
 
 extern void modhostServe(uintptr_t handle, uint64_t *words);
@@ -11,6 +17,21 @@ struct shim_guest {
   void *store, *context;
   store_item enter, memory;
 };
+
+// This asks what Go asks when it starts a thread.
+size_t shim_thread_stack(void) {
+  size_t bytes = 2 << 20; // what Go links into a Windows program
+#if defined(__linux__)
+  pthread_attr_t defaults;
+  pthread_attr_init(&defaults);
+  pthread_attr_getstacksize(&defaults, &bytes);
+  pthread_attr_destroy(&defaults);
+#elif defined(__APPLE__)
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_STACK, &limit) == 0) bytes = limit.rlim_cur;
+#endif
+  return bytes;
+}
 
 #define DISABLE(feature)                                  \
   void wasmtime_config_wasm_##feature##_set(void *, bool); \

@@ -26,6 +26,7 @@ typedef struct {
   shim_failure *failure;
 } shim_results;
 
+size_t shim_thread_stack(void);
 void *shim_engine_new(size_t stack_bytes);
 shim_failure *shim_module_new(void *engine, const uint8_t *bytes, size_t size, int compiled, void **module);
 shim_failure *shim_module_serialize(void *module, shim_bytes *out);

@@ -12,7 +12,8 @@ import (
 // base and constant offsets, and the furthest byte is touched first.
 //
 // The touch traps only if one of the accesses would have: the base is itself
-// accessed, so it is below MaxMemoryBytes and adding to it cannot wrap.
+// accessed, so it is below MaxMemoryBytes and adding to it cannot wrap. But
+// it traps sooner, so the stores that precede a bad access may be missing.
 
 const (
 	// MaxMemoryBytes is the most memory that a host may give a rewritten module.

@@ -15,9 +15,6 @@ const (
 
 	// Bulk instructions cost bulkFuel, plus 2^n for each byte or element.
 	bulkFuel, byteFuelLog2, elementFuelLog2 = 16, -3, 2
-
-	// A function this small that calls nothing leaves the checks to its caller and its loops.
-	leafBytes = 1024
 )
 
 // A label is an open block of the original function.
@@ -35,7 +32,7 @@ type body struct {
 	w       writer
 	code    []instr
 	tracer  tracer
-	growth  int64 // how much tuning has added to the module
+	tuned   tally // what the module costs, with the tuning so far
 	labels  []label
 	owed    int64
 	live    bool   // whether control can fall through to here
@@ -49,20 +46,16 @@ func (b *body) add(f *function) {
 	b.code = (&reader{data: f.code}).instrs(b.code)
 	b.fuel = uint32(len(typ.Params) + len(f.locals))
 	b.scratch = b.fuel + 1
-	b.w, b.owed, b.live, b.weight = b.w[:0], 0, true, 0
+	b.w, b.owed, b.live, b.weight = b.w[:0], 0, true, b.frameWeight(f)
 
+	// Even a function that calls nothing checks: its callers do not while they unwind.
 	b.w.op(opGlobalGet, b.state)
-	if len(f.code) <= leafBytes && !slices.ContainsFunc(b.code, isCall) {
-		b.w.op(opLocalSet, b.fuel)
-	} else {
-		b.weight = b.frameWeight(f)
-		b.w.signed(opI64Const, b.weight)
-		b.w.put(opI64Add)
-		b.w.op(opLocalTee, b.fuel)
-		b.w.signed(opI64Const, alarmBits)
-		b.w.put(opI64And, opI64Const, 0, opI64Ne)
-		b.refuelIf()
-	}
+	b.w.signed(opI64Const, b.weight)
+	b.w.put(opI64Add)
+	b.w.op(opLocalTee, b.fuel)
+	b.w.signed(opI64Const, alarmBits)
+	b.w.put(opI64And, opI64Const, 0, opI64Ne)
+	b.refuelIf()
 	b.w.signed(opBlock, b.blockType(Signature{Results: typ.Results}))
 	b.labels = append(b.labels[:0], label{op: opBlock, level: 1})
 	code := b.tune(f)
@@ -73,14 +66,12 @@ func (b *body) add(f *function) {
 	b.define(f.typ, slices.Concat(f.locals, []byte{i64}, slices.Repeat([]byte{i32}, 1+maxBases)), b.w)
 }
 
-func isCall(in instr) bool { return in.op == opCall || in.op == opCallIndirect }
-
 // frameWeight is about half the bytes that a native frame could need. The
 // function's length stands for its temporaries, and also bounds the work that
 // is left to do, unchecked, while a deep stack unwinds.
 func (b *body) frameWeight(f *function) int64 {
 	typ := b.types[f.typ]
-	weight := 16 + 8*b.shapeOf(b.code).tallest + int64(len(f.code)/16)
+	weight := 16 + 8*f.tallest + int64(len(f.code)/16)
 	for _, t := range slices.Concat([]byte(typ.Params), []byte(typ.Results), f.locals) {
 		weight += 4
 		if t != i32 && t != i64 {
@@ -143,7 +134,10 @@ func (b *body) plain(in *instr) {
 		b.w.put(in.raw...)
 	case opMisc:
 		switch in.index {
-		case miscMemoryInit, miscMemoryCopy, miscMemoryFill:
+		case miscMemoryInit:
+			b.copiedData[uint32(in.value)] = true
+			fallthrough
+		case miscMemoryCopy, miscMemoryFill:
 			b.payBySize(byteFuelLog2)
 		case miscTableInit, miscTableCopy, miscTableFill:
 			b.payBySize(elementFuelLog2)

@@ -17,7 +17,7 @@ package meter
 
 // Version changes whenever the same input would be checked or rewritten
 // differently. Caches key on it.
-const Version = 2
+const Version = 3
 
 // The names by which a rewritten module and its host find each other.
 const (

@@ -9,7 +9,7 @@ import (
 
 // validWith reports whether an instruction can take exactly these operands and leave the results.
 func validWith(code []byte, typ Signature) bool {
-	r := &rewriter{Module: &Module{}}
+	r := &rewriter{Module: &Module{}, typeIndices: map[Signature]uint32{}}
 	var w writer
 	for i := range typ.Params {
 		w.op(opLocalGet, uint32(i))

@@ -76,7 +76,7 @@ func (r *rewriter) addGrowthChecks() {
 		w.signed(opI32Const, op)
 		w.op(opLocalGet, 0)
 		w.signed(opI32Const, 0)
-		for table := range r.tables {
+		for table := range uint32(len(r.tables)) {
 			w.put(opMisc)
 			w.op(miscTableSize, table)
 			w.put(opI32Add)
@@ -112,6 +112,12 @@ func (r *rewriter) addEnter(entries []string) error {
 		w.op(opCall, export.Index+shift)
 		leave()
 		w.put(opEnd)
+	}
+	for _, segment := range r.activeData { // setting up should have dropped these, and wazero does not
+		if r.copiedData[segment] {
+			w.put(opMisc)
+			w.op(miscDataDrop, segment)
+		}
 	}
 	if start := (reader{data: r.sections[sectionStart]}); start.more() {
 		w.op(opCall, start.u32()+shift)

@@ -1,5 +1,7 @@
 package meter
 
+import "errors"
+
 const (
 	i32, i64, f32, f64, v128 = 0x7f, 0x7e, 0x7d, 0x7c, 0x7b
 	funcref, externref       = 0x70, 0x6f
@@ -43,11 +45,13 @@ const (
 	memories   = "multiple memories"
 )
 
+var errPadded = errors.New("a SIMD opcode is padded, which engines read differently; rebuild the mod with a standard compiler")
+
 // An instr is one decoded instruction.
 type instr struct {
 	op      byte
 	index   uint32   // the first index it names; after a prefix, the second opcode
-	value   int64    // an integer constant, a block type or a memory offset
+	value   int64    // an integer constant, a block type, a memory offset or a data segment
 	targets []uint32 // the labels of a br_table, default last
 	raw     []byte
 }
@@ -83,7 +87,7 @@ func (r *reader) instr() instr {
 	case op == opRefNull:
 		r.valueType()
 	case op == opMisc:
-		in.index = r.misc()
+		in.index, in.value = r.misc()
 	case op == opSIMD:
 		in.index, in.value = r.simd()
 	default:
@@ -134,11 +138,11 @@ func (r *reader) memoryIndex() {
 	}
 }
 
-func (r *reader) misc() uint32 {
-	op := r.u32()
+func (r *reader) misc() (op uint32, segment int64) {
+	op = r.u32()
 	switch op {
 	case miscMemoryInit:
-		r.u32()
+		segment = int64(r.u32())
 		r.memoryIndex()
 	case miscMemoryCopy:
 		r.memoryIndex()
@@ -155,11 +159,17 @@ func (r *reader) misc() uint32 {
 			r.fail(tooNew("wide arithmetic"))
 		}
 	}
-	return op
+	return op, segment
 }
 
 func (r *reader) simd() (op uint32, offset int64) {
+	start := r.data
 	op = r.u32()
+	// wazero reads one byte of the opcode and runs the rest as code. The 1 that
+	// ends a two-byte opcode is a nop, but padding would hide code from the meter.
+	if encoded := r.since(start); len(encoded) > 1 && encoded[len(encoded)-1] == 0 {
+		r.fail(errPadded)
+	}
 	switch {
 	case op < simdConst, op == 92, op == 93: // loads and stores
 		offset = r.memoryArgument()

@@ -2,6 +2,7 @@ package meter
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,18 +38,24 @@ type Module struct {
 	types     []Signature
 	functions []function // imported ones first
 	imported  [Global + 1]uint32
-	tables    uint32
+	tables    []uint32 // the size of each at the start
 	memories  uint32
 	mutable   int64 // globals
 	globals   list  // already renumbered for the rewritten module
 	elements  list  // likewise
+
+	elementCount int64 // in all segments
+	dataCount    uint32
+	activeData   []uint32
+	total        tally
 }
 
 type function struct {
-	typ    uint32
-	locals []byte // the type of each, parameters aside
-	code   []byte
-	cost   int64 // of compiling it
+	typ     uint32
+	locals  []byte // the type of each, parameters aside
+	code    []byte
+	cost    int64 // of compiling it
+	tallest int64 // see shape
 }
 
 // Parse decodes a module, holds it to the limits and validates it. Its errors
@@ -153,7 +160,6 @@ func (m *Module) readCode() error {
 		return invalid("functions and bodies differ in number")
 	}
 	var code []instr
-	var total tally
 	for i := first; i < len(m.functions) && r.err == nil; i++ {
 		f, body := &m.functions[i], reader{data: r.sized()}
 		body.fail(atMost("bytes", int64(len(body.data)), maxFunctionBytes))
@@ -167,14 +173,15 @@ func (m *Module) readCode() error {
 		f.code = body.data
 		code = body.instrs(code)
 		if body.fail(m.checkIndices(f, code)); body.err == nil {
-			var err error
-			f.cost, err = m.compileCost(f, code)
-			body.fail(err)
+			s := m.shapeOf(f, code)
+			f.cost, f.tallest = m.compileCost(f, s), s.tallest
+			body.fail(cmp.Or(atMost("nested loops", s.loopDepth, maxLoopDepth),
+				atMost("steps (locals × blocks, and size)", f.cost, maxFunctionCost)))
 		}
 		if body.err != nil {
 			return fmt.Errorf("in %q: %w", m.name(i), body.err)
 		}
-		r.fail(total.add(f.cost, code))
+		r.fail(m.total.add(f.cost, code))
 	}
 	return r.err
 }

@@ -19,11 +19,13 @@ var EntryType = Signature{I32, I32}
 type rewriter struct {
 	*Module
 	types        []Signature
+	typeIndices  map[Signature]uint32
 	globals      list
 	declarations list
 	bodies       list
 	state        uint32            // the global that holds the State between functions
 	references   map[uint32]uint32 // function → the global that refers to it
+	copiedData   map[uint32]bool   // the segments that memory.init names
 
 	// The functions added after the module's own.
 	cross, refuel, growMemory, growTable, enter uint32
@@ -34,9 +36,13 @@ type rewriter struct {
 func (m *Module) Rewrite(entries []string) ([]byte, error) {
 	added := uint32(len(m.functions)) + shift
 	r := &rewriter{
-		Module: m, types: slices.Clone(m.types), references: map[uint32]uint32{},
+		Module: m, types: slices.Clone(m.types), typeIndices: map[Signature]uint32{},
+		references: map[uint32]uint32{}, copiedData: map[uint32]bool{},
 		globals: list{slices.Clone(m.globals.writer), m.globals.count}, state: m.globals.count,
 		cross: added, refuel: added + 1, growMemory: added + 2, growTable: added + 3, enter: added + 4,
+	}
+	for i, typ := range m.types {
+		r.typeIndices[typ] = uint32(i)
 	}
 	r.globals.next().put(i64, 1, opI64Const, 0, opEnd)
 
@@ -46,7 +52,7 @@ func (m *Module) Rewrite(entries []string) ([]byte, error) {
 		}
 		r.addImport(i, imp.Type)
 	}
-	b := body{rewriter: r}
+	b := body{rewriter: r, tuned: m.total}
 	for i := len(m.Imports); i < len(m.functions); i++ {
 		b.add(&m.functions[i])
 	}
@@ -60,11 +66,12 @@ func (m *Module) Rewrite(entries []string) ([]byte, error) {
 }
 
 func (r *rewriter) typeIndex(s Signature) uint32 {
-	i := slices.Index(r.types, s)
-	if i < 0 {
-		i, r.types = len(r.types), append(r.types, s)
+	i, ok := r.typeIndices[s]
+	if !ok {
+		i, r.types = uint32(len(r.types)), append(r.types, s)
+		r.typeIndices[s] = i
 	}
-	return uint32(i)
+	return i
 }
 
 // blockType finds the shortest encoding of a block's type.

@@ -1,5 +1,7 @@
 package meter
 
+import "errors"
+
 // readSections decodes everything but code and names.
 func (m *Module) readSections() error {
 	for _, s := range []struct {
@@ -42,7 +44,9 @@ func (m *Module) readType(r *reader) {
 		r.each(what, limit, func() { all = append(all, r.valueType()) })
 		return string(all)
 	}
-	m.types = append(m.types, Signature{types("parameters", maxParams), types("results", maxResults)})
+	typ := Signature{types("parameters", maxParams), types("results", maxResults)}
+	m.types = append(m.types, typ)
+	r.fail(m.total.add(signatureCost(typ), nil)) // engines compile an adapter for each
 }
 
 func (r *reader) kind() Kind {
@@ -90,8 +94,9 @@ func (m *Module) readFunction(r *reader) Signature {
 
 func (m *Module) readTable(r *reader) {
 	r.valueType()
-	m.TableElements += int64(r.limits())
-	m.tables++
+	size := r.limits()
+	m.TableElements += int64(size)
+	m.tables = append(m.tables, size)
 }
 
 func (m *Module) readMemory(r *reader) {
@@ -127,19 +132,25 @@ func (m *Module) readExport(r *reader) {
 	m.Exports = append(m.Exports, e)
 }
 
+// readElements also refuses the two kinds of segment on which the engines differ.
 func (m *Module) readElements(r *reader) {
 	const inactive, explicit, expressions = 1, 2, 4
 	w := m.elements.next()
 	flags := r.u32()
 	w.u32(flags)
+	var table, offset uint32
 	if flags&inactive == 0 {
 		if flags&explicit != 0 {
-			w.u32(r.u32())
+			table = r.u32()
+			w.u32(table)
 		}
-		m.copyConstant(w, r)
+		offset = uint32(m.copyConstant(w, r).value)
 	}
 	if flags&(inactive|explicit) != 0 {
-		w.put(r.byte())
+		typ := r.byte()
+		if w.put(typ); typ == externref && flags&(inactive|explicit) == inactive {
+			r.fail(errors.New("a passive element segment of externref is not supported; use table.fill instead"))
+		}
 	}
 	var items list
 	r.each("elements", maxElements, func() {
@@ -150,7 +161,11 @@ func (m *Module) readElements(r *reader) {
 		}
 	})
 	w.put(items.encode()...)
-	r.fail(atMost("bytes of elements", int64(len(*w)), 4*maxElements))
+	m.elementCount += int64(items.count)
+	r.fail(atMost("elements", m.elementCount, maxElements))
+	if flags&inactive == 0 && int64(table) < int64(len(m.tables)) && int64(offset)+int64(items.count) > int64(m.tables[table]) {
+		r.fail(errors.New("an element segment lies outside its table; declare a larger table"))
+	}
 }
 
 func (m *Module) readData(r *reader) {
@@ -161,12 +176,15 @@ func (m *Module) readData(r *reader) {
 	}
 	if flags != passive {
 		m.copyConstant(new(writer), r)
+		m.activeData = append(m.activeData, m.dataCount)
 	}
+	m.dataCount++
 	r.sized()
 }
 
-func (m *Module) copyConstant(w *writer, r *reader) {
-	switch in := r.constant(); {
+func (m *Module) copyConstant(w *writer, r *reader) instr {
+	in := r.constant()
+	switch {
 	case in.op == opGlobalGet && in.index >= m.imported[Global]:
 		r.fail(tooNew("extended constant expressions"))
 	case in.op != opRefFunc:
@@ -177,4 +195,5 @@ func (m *Module) copyConstant(w *writer, r *reader) {
 		w.op(opRefFunc, in.index+shift)
 	}
 	w.put(opEnd)
+	return in
 }

@@ -5,9 +5,10 @@ package meter
 func (b *body) tune(f *function) []instr {
 	code := unroll(straighten(b.code))
 	if len(code) != len(b.code) {
-		cost, err := b.compileCost(f, code)
-		if growth := b.growth + max(cost-f.cost, 0); err == nil && cost <= heavyCost && growth <= maxTuningCost {
-			b.growth = growth
+		cost, total := b.compileCost(f, b.shapeOf(f, code)), b.tuned
+		total.remove(f.cost)
+		if cost <= maxTunedCost && total.add(cost, nil) == nil {
+			b.tuned = total
 		} else {
 			code = b.code
 		}

@@ -113,14 +113,18 @@ func build(env []string, program string, args ...string) []byte {
 	return must(os.ReadFile(out))
 }
 
+func goBuild(dir string) []byte {
+	return build([]string{"GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0"}, "go", "build", "-buildvcs=false", "-buildmode=c-shared", dir)
+}
+
+func rustBuild(profile string) []byte {
+	return build(nil, "rustc", "--edition=2021", "--target=wasm32-unknown-unknown", "--crate-type=cdylib",
+		profile, "-Ctarget-feature=+simd128", "testdata/guest.rs")
+}
+
 var (
-	buildGo = sync.OnceValue(func() []byte {
-		return build([]string{"GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0"}, "go", "build", "-buildvcs=false", "-buildmode=c-shared", "./testdata/goguest")
-	})
-	buildRust = sync.OnceValue(func() []byte {
-		return build(nil, "rustc", "--edition=2021", "--target=wasm32-unknown-unknown", "--crate-type=cdylib",
-			"-Copt-level=3", "-Ctarget-feature=+simd128", "testdata/guest.rs")
-	})
+	buildGo   = sync.OnceValue(func() []byte { return goBuild("./testdata/goguest") })
+	buildRust = sync.OnceValue(func() []byte { return rustBuild("-Copt-level=3") })
 )
 
 // guests builds the real compilers' output, once.

@@ -166,6 +166,43 @@ func TestLoadsAndInstancesRunSideBySide(t *testing.T) {
 	})
 }
 
+func TestClosingWhileOthersLoadAndRun(t *testing.T) {
+	wasm := module(t, "(memory 1)", "(local.get $arg)")
+	engines.Each(t, func(t *testing.T, e sandbox.Engine) {
+		r := newRuntime(t, e, config())
+		var started, group sync.WaitGroup
+		for range 4 {
+			started.Add(1)
+			ran := sync.OnceFunc(started.Done)
+			group.Go(func() {
+				defer ran()
+				for {
+					var in *sandbox.Instance
+					m, err := r.Load(wasm)
+					if err == nil {
+						in, err = m.Instantiate(&host{}, 1, plenty)
+					}
+					if err != nil {
+						if !errors.Is(err, sandbox.ErrClosed) {
+							t.Error(err)
+						}
+						return
+					}
+					ran()
+					if got, _, err := in.Call(0, 7, plenty); got != 7 {
+						t.Errorf("got %d, %v", got, err)
+					}
+					group.Go(m.Close)
+					in.Close()
+				}
+			})
+		}
+		started.Wait()
+		r.Close()
+		group.Wait()
+	})
+}
+
 func TestClosingInAnyOrder(t *testing.T) {
 	wasm := module(t, "(memory 1)", "(local.get $arg)")
 	engines.Each(t, func(t *testing.T, e sandbox.Engine) {

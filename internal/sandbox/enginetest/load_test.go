@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/modhost/modhost/internal/sandbox"
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
 	"github.com/modhost/modhost/internal/testkit/wat"
 )
@@ -40,6 +41,10 @@ func TestLoadErrorsSayWhatToDo(t *testing.T) {
 		{with(`(import "env" "g" (global i32))`), `imports the global "env.g"`},
 		{with("(memory 1025)"), "starts with 65600 KiB of memory, and the limit is 64 MiB"},
 		{with("(table 300000 funcref)"), "300000 table elements, and the limit is 262144"},
+		{with("(table 1 funcref) (elem (i32.const 1) func $run)"), "an element segment lies outside its table"},
+		{with("(table 1 funcref) (table 0 funcref) (elem (table 1) (i32.const -1) func)"), "an element segment lies outside its table"},
+		{with("(elem externref (ref.null extern))"), "passive element segment of externref is not supported"},
+		{with(strings.Repeat("(elem func"+strings.Repeat(" 0", 100_000)+")", 3)), "300000 elements, and the limit is 262144"},
 
 		// In the rewritten module, each of these would name a part of the meter.
 		{module(t, "", "(global.set 0 (i64.const 0))"+zero), "not valid WebAssembly"},
@@ -58,13 +63,17 @@ func TestLoadErrorsSayWhatToDo(t *testing.T) {
 		{with("(func (param v128) (drop (i32x4.relaxed_trunc_f32x4_s (local.get 0))))"), "uses relaxed SIMD"},
 		{[]byte(header + "\x01\x03\x01\x5f\x00"), "uses garbage collection"},
 
-		{with("(func $f " + locals(2000) + strings.Repeat("(if (local.get 0) (then))", 2000) + ")"), `in "f": too costly to compile`},
+		{with(costlyModule + "(func $f (param i32) " + costlyShapes["localsInIfs"](2000) + ")"), `in "f": too costly to compile`},
+		{with(costly(costlyShapes["localsInExits"](700), 1)), "too costly to compile"},
+		{with(costly(costlyShapes["wideCalls"](5000), 1)), "too costly to compile"},
+		{with(costly(costlyShapes["vectors"](50_000), 1)), "too costly to compile"},
+		{with(costly(costlyShapes["stackUnderElse"](300), 1)), "too costly to compile"},
 		{with("(func " + locals(5001) + ")"), "5001 locals, and the limit is 5000; build with optimisation, or split"},
 		{with("(func " + strings.Repeat("nop ", 512<<10) + ")"), "bytes, and the limit is 524288"},
 		{with("(func " + strings.Repeat("loop ", 101) + strings.Repeat("end ", 101) + ")"), "101 nested loops"},
-		{with("(func " + strings.Repeat("i32.const 0 ", 6000) + strings.Repeat("drop ", 6000) + ")"), "too costly to compile"},
-		{with(strings.Repeat("(func "+locals(1000)+strings.Repeat("(block)", 1000)+")", 5)), "steps in large functions"},
-		{with(strings.Repeat("(func "+locals(4000)+strings.Repeat("(block)", 60)+")", 250)), "steps in all"},
+		{with("(func " + strings.Repeat("i32.const 0 ", 8000) + strings.Repeat("drop ", 8000) + ")"), "too costly to compile"},
+		{with(costly(costlyShapes["ifs"](5000), 12)), "steps in large functions"},
+		{with(costly(costlyShapes["fills"](400), 400)), "steps in all"},
 		{[]byte(header + "\x01\x05\xff\xff\xff\xff\x0f"), "4294967295 types"},
 	} {
 		engines.Each(t, func(t *testing.T, e sandbox.Engine) {
@@ -91,6 +100,27 @@ func TestDamagedNamesDoNotMatter(t *testing.T) {
 	engines.Each(t, func(t *testing.T, e sandbox.Engine) {
 		if got, _ := call(t, instantiate(t, load(t, e, wasm), &host{}), 0); got != 4 {
 			t.Errorf("got %d", got)
+		}
+	})
+}
+
+func TestGoWithALargeLibraryLoads(t *testing.T) {
+	wasm := goBuild("./testdata/golibrary")
+	engines.Each(t, func(t *testing.T, e sandbox.Engine) {
+		h := &host{}
+		if call(t, instantiate(t, load(t, e, wasm), h), 3); !slices.Equal(h.lines, []string{"wolf took 3 hits"}) {
+			t.Errorf("got %q", h.lines)
+		}
+	})
+}
+
+func TestRustDebugBuildLoads(t *testing.T) {
+	testkit.Need(t, "rustc")
+	wasm := rustBuild("-g")
+	engines.Each(t, func(t *testing.T, e sandbox.Engine) {
+		want, _ := call(t, instantiate(t, guest(t, e, "rust"), &host{}), taskCompute)
+		if got, _ := call(t, instantiate(t, load(t, e, wasm), &host{}), taskCompute); got != want {
+			t.Errorf("got %d, and %d when optimised", got, want)
 		}
 	})
 }

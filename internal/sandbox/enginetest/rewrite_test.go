@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,11 +18,9 @@ import (
 	"github.com/modhost/modhost/internal/meter"
 	"github.com/modhost/modhost/internal/sandbox"
 	"github.com/modhost/modhost/internal/testkit/engines"
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
 	"github.com/modhost/modhost/internal/testkit/wat"
 )
-
-// The command line can still choose another seed.
-func init() { _ = flag.Set("rapid.seed", "1") }
 
 // An original is a module as written, run by an interpreter with none of our code.
 type original struct {
