@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -45,7 +46,9 @@ type table[T any] struct {
 
 func newTable[T, D any](report *diagnose.Report, kind tags.Kind, defs map[string]D) table[T] {
 	t := table[T]{kind: kind, items: make([]T, len(defs)), byAsset: make(map[schema.Asset]int, len(defs))}
-	for i, id := range diagnose.IDs(report, kind, defs) {
+	ids := diagnose.IDs(report, kind, defs)
+	slices.SortFunc(ids, alphabetical)
+	for i, id := range ids {
 		t.names = append(t.names, named{id, schema.AssetOf(id), i})
 		t.byAsset[schema.AssetOf(id)] = i
 	}
@@ -70,7 +73,9 @@ func (t *table[T]) ids(yield func(string) bool) {
 // resolve finds an asset that a definition names, or reports it and returns nil.
 func (t *table[T]) resolve(id string, at diagnose.Place) *T {
 	item := t.find(schema.AssetOf(id))
-	if item == nil {
+	if id == "" {
+		at.Errorf("the id of a %s is needed here", t.kind)
+	} else if item == nil {
 		at.Errorf("%s", at.Unknown(t.kind, id, t.ids))
 	}
 	return item
@@ -191,4 +196,9 @@ func choice[E enum](v, fallback E, at diagnose.Place) E {
 	return fallback
 }
 
-func sortedKeys[T any](m map[string]T) []string { return slices.Sorted(maps.Keys(m)) }
+func sortedKeys[T any](m map[string]T) []string { return slices.SortedFunc(maps.Keys(m), alphabetical) }
+
+// alphabetical puts "acid" before "Fire", as a modder would. Letter case only breaks ties.
+func alphabetical(a, b string) int {
+	return cmp.Or(strings.Compare(strings.ToLower(a), strings.ToLower(b)), strings.Compare(a, b))
+}

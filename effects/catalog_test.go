@@ -36,6 +36,7 @@ func TestEachMistakeIsOneProblem(t *testing.T) {
 		effect(`"Duration": 1, "RemovalBehavior": "Infinite"`):                                      `RemovalBehavior: warning:`,
 		effect(`"ApplicationEffects": {"AbilityEffects": {"Disabled": ["Primry"]}}`):                `warning: unknown ability "Primry"; did you mean "Primary"?`,
 		condition(`{"Id": "Sprintng"}`):                                                             `ApplyConditions.0.Id: unknown condition "Sprintng"; did you mean "Sprinting"?`,
+		condition(`{"Id": "Stat"}`):                                                                 `0.Stat: the id of a stat is needed`,
 		condition(`{}`):                                                                             `needs an Id`,
 		condition(`{"Id": "AnyOf", "Conditions": [{"Id": "HasEffect", "EffectId": "B"}]}`):          `ApplyConditions.0.Conditions.0.EffectId: warning: no entity can have the unknown effect "B"`,
 		condition(`{"Id": "Alive", "Params": {"Invers": true}}`):                                    `warning: Alive ignores this: unknown key "Invers"; did you mean "Inverse"?`,

@@ -13,8 +13,8 @@ import (
 )
 
 var (
-	statIDs   = []string{"Health", "Armor", "Mana", "Luck"} // Luck has no maximum
-	causeIDs  = []string{"Fire", "Elemental", "Blaze", "Physical", "Command", "Void"}
+	statIDs   = []string{"Health", "armor", "Mana", "Luck"} // Luck has no maximum
+	causeIDs  = []string{"Fire", "Elemental", "blaze", "Physical", "Command", "Void"}
 	tagNames  = []string{"hot", "wet", "Kind", "Kind=hot", "State=wet", "holy"}
 	flagsByID = map[string]Flags{
 		"Sprinting": Sprinting, "Gliding": Gliding, "Charging": Charging,
@@ -209,12 +209,12 @@ func (d dice) definitions(world *outside) Definitions {
 		Effects: map[string]Definition{},
 		Stats: map[string]StatDefinition{
 			"Health": {InitialValue: pick(d, 100.0, 60, 400), Min: pick(d, 0.0, 0, -5), Max: new(pick(d, 100.0, 400))},
-			"Armor":  {InitialValue: 10, Min: -4, Max: new(10.0)},
+			"armor":  {InitialValue: 10, Min: -4, Max: new(10.0)},
 			"Mana":   {Max: new(pick(d, 0.0, 50))},
 			"Luck":   {InitialValue: 3},
 		},
 		Causes: map[string]CauseDefinition{
-			"Elemental": {}, "Fire": {Inherits: "Elemental"}, "Blaze": {Inherits: "Fire"}, "Physical": {},
+			"Elemental": {}, "Fire": {Inherits: "Elemental"}, "blaze": {Inherits: "Fire"}, "Physical": {},
 			"Command": {BypassResistances: true}, "Void": {BypassInvulnerability: true},
 		},
 		Conditions: map[string]CustomCondition{"Lucky": world.condition("Lucky"), "Brave": world.condition("Brave")},

@@ -236,7 +236,7 @@ func (m *model) judge(e *modelEntity) {
 func (m *model) gather(e *modelEntity, in *modelInstance, since int, gathered *[]Hit) modelCycle {
 	c := modelCycle{e, in, map[string]*Hit{}}
 	calculator := orElse(in.def.DamageCalculator, DamageCalculator{})
-	for _, cause := range sorted(calculator.BaseDamage) {
+	for _, cause := range alphabetically(calculator.BaseDamage) {
 		amount := calculator.BaseDamage[cause]
 		if ms := millis(in.def.DamageCalculatorCooldown); calculator.Type == DamageDps && ms > 0 {
 			amount *= float64(ms) / 1000
@@ -254,7 +254,7 @@ func (m *model) gather(e *modelEntity, in *modelInstance, since int, gathered *[
 
 func (m *model) cycle(c modelCycle) {
 	e, in := c.e, c.in
-	for _, cause := range sorted(c.hits) {
+	for _, cause := range alphabetically(c.hits) {
 		if m.hit(e, *c.hits[cause], in.id, cause); e.death != nil {
 			return
 		}

@@ -70,6 +70,10 @@ func (m *model) ticks(ms int64) int64 { return (ms*m.rate + 999) / 1000 }
 
 func sorted[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
 
+func alphabetically[V any](m map[string]V) []string {
+	return slices.SortedStableFunc(slices.Values(sorted(m)), func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) })
+}
+
 func orElse[T any](p *T, fallback T) T {
 	if p == nil {
 		return fallback
@@ -261,7 +265,7 @@ func (m *model) revive(e *modelEntity) {
 func (m *model) regenerate() {
 	for _, handle := range sorted(m.entities) {
 		e := m.entities[handle]
-		for _, stat := range sorted(m.defs.Stats) {
+		for _, stat := range alphabetically(m.defs.Stats) {
 			for _, r := range m.defs.Stats[stat].Regenerating {
 				for range m.regenerationsDue(e, r) {
 					if e.death == nil && !m.faults(r.Conditions) && m.allHold(e, r.Conditions) {

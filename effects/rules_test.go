@@ -71,6 +71,16 @@ func TestAShieldsMinimumHoldsAgainstTheHitThatBreaksIt(t *testing.T) {
 	expect(t, f.Alive(hero), false)
 }
 
+func TestAlphabeticalOrderIgnoresLetterCase(t *testing.T) {
+	f := newFixture(t, parse(t, `{"Causes": {"acid": {}},
+		"Stats": {"arc": {"Regenerating": [{"Amount": 1}]}, "Zeal": {"Regenerating": [{"Amount": 1, "Conditions": [{"Id": "Stat", "Stat": "arc", "Amount": 1}]}]}},
+		"Effects": {"A": {"Absorb": {"Amount": 1}, "DamageResistance": {"acid": [{"Amount": 4}]}, "DamageCalculator": {"BaseDamage": {"Fire": 10, "acid": 4}}}}}`), Config{})
+	f.apply("A")
+	f.run(1)
+	expect(t, f.stat("Health").Value, 91) // the acid is resisted before the fire breaks the shield
+	expect(t, f.stat("Zeal").Value, 1)
+}
+
 func TestResistancesFollowTheChain(t *testing.T) {
 	f := withEffects(t, `"Ward": {"Duration": 9, "Absorb": {"Amount": 3}, "DamageResistance": {
 		"Fire": [{"Amount": 4}, {"Amount": 0.5, "CalculationType": "Percent"}],
