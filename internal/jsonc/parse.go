@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/modhost/modhost/internal/problem"
 )
@@ -80,6 +81,8 @@ func explain(err error) string {
 		return fmt.Sprintf("cannot read %s; put keys and text in double quotes, write numbers like 0.5, and true, false and null in lower case", shorten(literal))
 	case strings.Contains(message, `'\''`) || strings.ContainsAny(message, "“”‘’„"):
 		return message + `; use straight double quotes (")`
+	case strings.Contains(message, "'`'"):
+		return message + "; delete any ``` lines that were pasted in with the JSON"
 	case strings.Contains(message, `'#'`):
 		return message + "; comments start with //"
 	case strings.Contains(message, `'\u`):
@@ -177,9 +180,11 @@ func (b *builder) fill(n *Node, v *hujson.Value, start int) {
 	}
 }
 
+// unquote composes accents, so that two names that look the same are the same.
 func (b *builder) unquote(v *hujson.Value) string {
-	if text := b.copy[v.StartOffset+1 : v.EndOffset-1]; !strings.Contains(text, `\`) {
-		return text
+	text := b.copy[v.StartOffset+1 : v.EndOffset-1]
+	if strings.Contains(text, `\`) {
+		text = v.Value.(hujson.Literal).String()
 	}
-	return v.Value.(hujson.Literal).String()
+	return norm.NFC.String(text)
 }

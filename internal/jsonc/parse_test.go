@@ -58,6 +58,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"CR":              strings.ReplaceAll(clean, "\n", "\r"),
 		"comments":        strings.Replace(clean, "{", `{ /* " */ // `+strings.Repeat("[", 200), 1) + " // no newline",
 		"comment keys":    strings.Replace(clean, "{", `{"$Comment": {"x": "`+strings.Repeat(`\"[`, 200)+`"}, "$Comment": 2,`, 1),
+		"separate accent": strings.Replace(clean, "é", "e\u0301", 1),
 		"trailing commas": strings.Replace(clean, "2]", "2,],", 1),
 	} {
 		n := parse(t, text)
@@ -73,6 +74,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestErrorsNameTheCause(t *testing.T) {
 	for _, c := range []struct{ text, place, cause string }{
 		{"", "f:1", "empty"},
+		{"```json\n{}\n```", "f:1", "``` lines"},
 		{" // nothing\n", "f:1", "empty"},
 		{"{\n\"A\": 1\n\"B\": 2}", "f:3", "comma missing"},
 		{"{\n'A': 1}", "f:2", "double quotes"},

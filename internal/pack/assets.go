@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/schema"
@@ -135,7 +137,7 @@ func (a *Assets) read(k *Kind) {
 
 // newAsset makes an empty asset of a file that has an error, so that what refers to it has none.
 func (a *Assets) newAsset(m *Mod, name string, tree *jsonc.Node) *Asset {
-	base := path.Base(name)
+	base := norm.NFC.String(path.Base(name)) // macOS may keep accents apart in a name
 	asset := &Asset{Place: problem.Place{File: m.Path(name), Line: 1}, ID: base[:len(base)-len(".json")], Mod: m}
 	a.authors[asset.File] = m
 	if tree != nil && tree.Kind != jsonc.Object {

@@ -22,6 +22,16 @@ func TestIDs(t *testing.T) {
 	expect(t, problems.Warnings(), "Y.json.txt: not loaded")
 }
 
+func TestAnAccentIsTheSameHoweverItIsStored(t *testing.T) {
+	assets, problems := read(t, files{
+		"a" + effectsDir + "Gele\u0301.json": "{}",
+		"a" + effectsDir + "A.json":          "{\"Parent\": \"Gel\u00e9\"}",
+		"a" + effectsDir + "B.json":          "{\"Parent\": \"Gele\u0301\"}",
+	})
+	expect(t, problems.Errors())
+	equal(t, assets.Kind(pack.KindEffect).Get("Gel\u00e9") != nil, "true")
+}
+
 func TestOverriding(t *testing.T) {
 	assets, problems := read(t, files{
 		"a" + effectsDir + "Poison.json": "{}",
