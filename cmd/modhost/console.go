@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/modhost/modhost/internal/problem"
 )
@@ -73,14 +74,18 @@ func (c *console) untilSignal() context.Context {
 	return ctx
 }
 
+// signalEcho is how soon a repeated signal is the same request: programs such as timeout send to both a process and its group.
+const signalEcho = 250 * time.Millisecond
+
 func (c *console) watchSignals() {
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
-		<-signals
+		first, when := <-signals, time.Now()
 		if stop := c.stop.Load(); stop != nil {
 			(*stop)()
-			<-signals
+			for <-signals == first && time.Since(when) < signalEcho {
+			}
 		}
 		c.exit(errInterrupted)
 	}()

@@ -24,7 +24,7 @@ type commands struct {
 	Check   checkCommand   `cmd:"" help:"Load everything, run no tick, and list every problem."`
 	Test    testCommand    `cmd:"" help:"Run the scenarios in each mod's tests folder."`
 	Pack    packCommand    `cmd:"" help:"Write the zip that an operator drops into a mods directory. Builds nothing."`
-	Dev     devCommand     `cmd:"" help:"Build, serve a throwaway world, and do both again on each change."`
+	Dev     devCommand     `cmd:"" help:"Build and serve a throwaway world, and rebuild and reload on each change."`
 	Run     runCommand     `cmd:"" help:"Serve a world in real time. Builds nothing."`
 	Sim     simCommand     `cmd:"" help:"Run a number of ticks at full speed, and print the world's hash."`
 	Conform conformCommand `cmd:"" help:"Check an SDK, by running its build of the conformance mod."`

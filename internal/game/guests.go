@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/guest"
@@ -26,6 +27,7 @@ type compiled struct {
 func (g *Game) startGuests() {
 	modules := make([]compiled, len(g.Mods))
 	var compiling sync.WaitGroup
+	notice := time.AfterFunc(time.Second, func() { g.options.Logger.Info("compiling mods; this is slow only the first time") })
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for i, mod := range g.Mods {
 		g.remember(mod.ID)
@@ -38,6 +40,7 @@ func (g *Game) startGuests() {
 		}
 	}
 	compiling.Wait()
+	notice.Stop()
 	for i, mod := range g.Mods {
 		err := modules[i].err
 		switch {
