@@ -1,5 +1,10 @@
 package abigen
 
+import (
+	"bytes"
+	"fmt"
+)
+
 // emitters holds what writes each generated file, by its path in the checkout.
 // Each emitter's own file adds it.
 var emitters = map[string]func(*model) ([]byte, error){}
@@ -19,3 +24,11 @@ func Files(root string) (map[string][]byte, error) {
 	}
 	return files, nil
 }
+
+// file is what each emitter builds on: the model, and the text so far.
+type file struct {
+	*model
+	bytes.Buffer
+}
+
+func (f *file) line(format string, args ...any) { fmt.Fprintf(f, format+"\n", args...) }

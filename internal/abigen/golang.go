@@ -1,7 +1,6 @@
 package abigen
 
 import (
-	"bytes"
 	"fmt"
 	"go/format"
 	"go/token"
@@ -20,20 +19,13 @@ func init() {
 // goMaxColumns is the arity of the widest query.
 const goMaxColumns = 8
 
-type goWriter struct {
-	*model
-	bytes.Buffer
-	// public holds the structs and enums that modders meet. The rest get unexported names.
-	public map[reflect.Type]bool
-}
+type goWriter struct{ file }
 
 func newGoWriter(m *model) *goWriter {
-	w := &goWriter{model: m, public: map[reflect.Type]bool{}}
+	w := &goWriter{file: file{model: m}}
 	w.line("// Code generated from package abi by \"go generate ./abi\". DO NOT EDIT.\n\npackage mod\n")
 	return w
 }
-
-func (w *goWriter) line(layout string, args ...any) { fmt.Fprintf(w, layout+"\n", args...) }
 
 func (w *goWriter) comment(text string) {
 	line := "//"
@@ -49,7 +41,6 @@ func (w *goWriter) comment(text string) {
 
 func emitGo(m *model) ([]byte, error) {
 	w := newGoWriter(m)
-	w.findPublic()
 	w.line("const recordAlignment = %d\nconst columnAlignment = %d\n\nconst (", abi.RecordAlignment, abi.ColumnAlignment)
 	for _, r := range m.records {
 		w.line("kind%s = %d", r.Body.Name(), r.Kind)
@@ -64,17 +55,12 @@ func emitGo(m *model) ([]byte, error) {
 	for _, t := range m.structs {
 		w.structure(t)
 	}
-	for _, r := range m.records {
-		switch {
-		case r.Core:
-		case r.Class == abi.Command:
-			w.line("// Do appends the command to the system's others.")
-			w.line("func (c %[1]s) Do(t *Tick) { *command[%[1]s](t, kind%[1]s) = c }\n", r.Body.Name())
-		default:
-			w.lookup(r)
-		}
+	w.eachCall(w.command, w.lookup)
+	w.line("var builtinAssetKinds = []string{")
+	for _, t := range m.references {
+		w.line("%q,", assetKind(t))
 	}
-	w.line("func addBuiltins() {")
+	w.line("}\n\nfunc addBuiltins() {")
 	for _, b := range m.builtins {
 		w.line("addType[%s](%q, abiRole%s, nil)", w.name(b.Type), abi.HostPrefix+b.Type.Name(), m.values["Role"][b.Role].name)
 	}
@@ -82,33 +68,9 @@ func emitGo(m *model) ([]byte, error) {
 	return format.Source(w.Bytes())
 }
 
-func (w *goWriter) findPublic() {
-	for _, b := range w.builtins {
-		w.publish(b.Type)
-	}
-	for _, r := range w.records {
-		w.publish(r.Key)
-		w.publish(r.Row)
-		if !r.Core {
-			w.publish(r.Body)
-			// A look-up's request becomes the parameters of a function with its name.
-			w.public[r.Body] = r.Class == abi.Command
-		}
-	}
-}
-
-func (w *goWriter) publish(t reflect.Type) {
-	switch {
-	case t == nil:
-		return
-	case t.Kind() == reflect.Array:
-		w.publish(t.Elem())
-	case t.Kind() == reflect.Struct:
-		for f := range t.Fields() {
-			w.publish(f.Type)
-		}
-	}
-	w.public[t] = true
+func (w *goWriter) command(r abi.Record) {
+	w.line("// Do appends the command to the system's others.")
+	w.line("func (c %[1]s) Do(t *Tick) { *command[%[1]s](t, kind%[1]s) = c }\n", r.Body.Name())
 }
 
 func (w *goWriter) name(t reflect.Type) string {
@@ -117,7 +79,7 @@ func (w *goWriter) name(t reflect.Type) string {
 		return fmt.Sprintf("Text[[%d]byte]", t.Size())
 	case t.Kind() == reflect.Array:
 		return fmt.Sprintf("[%d]%s", t.Len(), w.name(t.Elem()))
-	case t.PkgPath() == "" || w.public[t] || slices.Contains(handWritten, t) || slices.Contains(w.references, t):
+	case t.PkgPath() == "" || w.public[t] || slices.Contains(handWritten, t):
 		return typeName(t)
 	}
 	return "abi" + typeName(t)
@@ -161,7 +123,7 @@ func (w *goWriter) lookup(r abi.Record) {
 	name := r.Body.Name()
 	var params, fields string
 	for f := range r.Body.Fields() {
-		param := strings.ToLower(f.Name[:1]) + f.Name[1:]
+		param := lowerFirst(f.Name)
 		if token.IsKeyword(param) || slices.Contains([]string{"t", "key", "keys", "request"}, param) {
 			param = "the" + f.Name
 		}

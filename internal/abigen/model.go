@@ -22,6 +22,8 @@ type model struct {
 	builtins []abi.Builtin
 	// Every named type that the records reach, each after those it contains.
 	structs, enums, references []reflect.Type
+	// public holds the types that modders handle, in every language.
+	public map[reflect.Type]bool
 
 	docs   map[string]string // by "Type" or "Type.Field"
 	values map[string][]enumValue
@@ -61,6 +63,7 @@ func load(root string) (*model, error) {
 	for _, b := range m.builtins {
 		m.reach(b.Type)
 	}
+	m.findPublic()
 	return m, nil
 }
 
@@ -91,7 +94,7 @@ func (m *model) describeFieldKinds() {
 	name := typeName(reflect.TypeFor[schema.Kind]())
 	m.docs[name] = name + " is the type of a field's elements."
 	for k := schema.KindBool; k <= schema.KindText; k++ {
-		title := strings.ToUpper(k.String()[:1]) + k.String()[1:]
+		title := upperFirst(k.String())
 		m.values[name] = append(m.values[name], enumValue{title, fmt.Sprintf("Each element takes %d bits.", 8*k.Size()), int(k)})
 	}
 }
@@ -113,6 +116,67 @@ func (m *model) reach(types ...reflect.Type) {
 			m.references = append(m.references, t)
 		}
 	}
+}
+
+func (m *model) findPublic() {
+	m.public = map[reflect.Type]bool{}
+	for _, r := range m.records {
+		m.publish(r.Key, r.Row)
+		if !r.Core {
+			m.publish(r.Body)
+			// A look-up's request becomes the parameters of a function with its name.
+			m.public[r.Body] = r.Class == abi.Command
+		}
+	}
+	for _, b := range m.builtins {
+		m.publish(b.Type)
+	}
+	m.publish(m.references...)
+}
+
+func (m *model) publish(types ...reflect.Type) {
+	for _, t := range types {
+		switch {
+		case t == nil:
+			continue
+		case t.Kind() == reflect.Array:
+			m.publish(t.Elem())
+		case t.Kind() == reflect.Struct:
+			for field := range t.Fields() {
+				m.publish(field.Type)
+			}
+		}
+		m.public[t] = true
+	}
+}
+
+// named lists the types that an SDK defines, each after those that it contains.
+func (m *model) named() []reflect.Type { return slices.Concat(m.references, m.enums, m.structs) }
+
+func (m *model) builtin(t reflect.Type) (abi.Builtin, bool) {
+	i := slices.IndexFunc(m.builtins, func(b abi.Builtin) bool { return b.Type == t })
+	if i < 0 {
+		return abi.Builtin{}, false
+	}
+	return m.builtins[i], true
+}
+
+// eachCall visits the records that no SDK wraps by hand.
+func (m *model) eachCall(command, lookup func(abi.Record)) {
+	for _, r := range m.records {
+		switch {
+		case r.Core:
+		case r.Class == abi.Command:
+			command(r)
+		default:
+			lookup(r)
+		}
+	}
+}
+
+// summary is a record's comment without its name: "Deals a direct hit."
+func (m *model) summary(r abi.Record) string {
+	return upperFirst(strings.TrimPrefix(m.docs[r.Body.Name()], r.Body.Name()+" "))
 }
 
 // typeName is what the SDKs and the reference call t.

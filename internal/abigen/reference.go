@@ -1,7 +1,6 @@
 package abigen
 
 import (
-	"bytes"
 	"fmt"
 	"reflect"
 	"slices"
@@ -14,15 +13,12 @@ func init() { emitters["docs/abi-reference.md"] = emitReference }
 
 // referencePage writes each struct once: under its record or built-in if it has one, and otherwise among the values.
 type referencePage struct {
-	*model
-	bytes.Buffer
+	file
 	written []reflect.Type
 }
 
-func (p *referencePage) line(layout string, args ...any) { fmt.Fprintf(p, layout+"\n", args...) }
-
 func emitReference(m *model) ([]byte, error) {
-	p := &referencePage{model: m}
+	p := &referencePage{file: file{model: m}}
 	p.line("<!-- Generated from package abi by `go generate ./abi`. Do not edit. -->\n\n# ABI reference\n")
 	p.line("Every number and layout of ABI version %d. [The ABI](abi.md) tells how they are used. Offsets and sizes are in bytes.\n", abi.Version)
 	p.line("`Entity` and `Asset` are `u64`. `Vec3` is three `f32`: `X`, `Y` and `Z`. `text[n]` is n bytes of UTF-8, padded with zeros. Enums are `u8`.")

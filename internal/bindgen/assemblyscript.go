@@ -48,9 +48,7 @@ func emitAssemblyScript(_ string, dependencies []*dependency) (output, error) {
 			body += f.dataType(t)
 		}
 		head := fmt.Sprintf("// %s\n// The types of %s.\n", generated, d.title)
-		for _, n := range d.omitted {
-			head += fmt.Sprintf("// %s\n", n)
-		}
+		head += comments("// %s\n", d.omitted)
 		head += "\nimport * as mod from \"modhost\";\n"
 		for _, other := range dependencies {
 			if f.needs[other] {
@@ -71,9 +69,7 @@ type asFile struct {
 
 func (f asFile) dataType(t *dataType) string {
 	text := fmt.Sprintf("\n/**\n * %s %s\n", asClass(t.name), t.about)
-	for _, n := range t.omitted {
-		text += fmt.Sprintf(" * %s\n", n)
-	}
+	text += comments(" * %s\n", t.omitted)
 	text += fmt.Sprintf(" */\n@%s\n@named(%s)\n", asRoles[t.role], asString(t.link))
 	if t.readOnly {
 		text += "@readOnly\n"
@@ -84,10 +80,9 @@ func (f asFile) dataType(t *dataType) string {
 	return text + f.class(&t.structure, t.defaults.items)
 }
 
-// class leaves a nested struct's defaults at zero: each place that holds it gives its own.
 func (f asFile) class(s *structure, defaults []value) string {
 	text := "export class " + asClass(s.name) + " {\n"
-	for i, field := range s.fields {
+	for _, field := range s.parts(defaults) {
 		size := ""
 		switch field.form {
 		case formText:
@@ -96,10 +91,10 @@ func (f asFile) class(s *structure, defaults []value) string {
 			size = fmt.Sprintf("@length(%d) ", field.length)
 		default:
 		}
-		if defaults == nil || defaults[i].zero {
+		if field.value.zero {
 			text += fmt.Sprintf("  %s%s!: %s;\n", size, asField(field.name), f.typeOf(field.shape))
 		} else {
-			text += fmt.Sprintf("  %s%s: %s = %s;\n", size, asField(field.name), f.typeOf(field.shape), f.value(field.shape, defaults[i]))
+			text += fmt.Sprintf("  %s%s: %s = %s;\n", size, asField(field.name), f.typeOf(field.shape), f.value(field.shape, field.value))
 		}
 	}
 	return text + "}\n"
@@ -123,24 +118,18 @@ func (f asFile) typeOf(s shape) string {
 		f.needs[s.modKind.owner] = true
 		return "mod.Ref<" + asNamespace(s.modKind.owner) + "." + asClass(s.modKind.name) + ">"
 	}
-	return strings.Replace(rustScalars[s.kind], "modhost::", "mod.", 1)
+	return shortScalar(s.kind, "mod.")
 }
 
 func (f asFile) value(s shape, v value) string {
-	var parts []string
 	switch {
 	case s.form == formText:
 		return asString(v.text)
 	case s.form == formArray:
-		for _, item := range v.items {
-			parts = append(parts, f.value(*s.element, item))
-		}
-		return fmt.Sprintf("mod.Slice.from<%s>([%s])", f.typeOf(*s.element), strings.Join(parts, ", "))
+		items := s.list(v, func(p part) string { return f.value(p.shape, p.value) })
+		return fmt.Sprintf("mod.Slice.from<%s>([%s])", f.typeOf(*s.element), items)
 	case s.form != formScalar:
-		for i, field := range s.fields() {
-			parts = append(parts, asField(field.name)+": "+f.value(field.shape, v.items[i]))
-		}
-		return "{ " + strings.Join(parts, ", ") + " } as " + f.typeOf(s)
+		return "{ " + s.list(v, func(p part) string { return asField(p.name) + ": " + f.value(p.shape, p.value) }) + " } as " + f.typeOf(s)
 	case v.literal != "":
 		return v.literal
 	case s.kind == schema.KindAsset || s.kind == schema.KindEntity:

@@ -51,9 +51,7 @@ func emitC(_ string, dependencies []*dependency) (output, error) {
 	fmt.Fprintf(&file, "// %s\n// clang-format off\n#pragma once\n\n#include \"modhost.h\"\n", generated)
 	for _, d := range dependencies {
 		fmt.Fprintf(&file, "\n// The types of %s.\n", d.title)
-		for _, n := range d.omitted {
-			fmt.Fprintf(&file, "// %s\n", n)
-		}
+		file.WriteString(comments("// %s\n", d.omitted))
 		for _, t := range d.types {
 			if t.role == abi.RoleAsset {
 				fmt.Fprintf(&file, "\nMH_ASSET_REFERENCE(%s);\n", cTypeName(d, t.name))
@@ -65,26 +63,24 @@ func emitC(_ string, dependencies []*dependency) (output, error) {
 		for _, t := range d.types {
 			name := cTypeName(d, t.name)
 			fmt.Fprintf(&file, "\n/// %s %s\n", name, t.about)
-			for _, n := range t.omitted {
-				fmt.Fprintf(&file, "/// %s\n", n)
-			}
+			file.WriteString(comments("/// %s\n", t.omitted))
 			fmt.Fprintf(&file, "%s(%s, MH_NAMED(%s)%s);\n", cMacros[t.role], name, cString(t.link), cFields(d, &t.structure, t.defaults.items))
 		}
 	}
 	return output{files: map[string]string{"deps.h": file.String()}, use: []string{`#include "deps.h"`}}, nil
 }
 
-// cFields lists a struct's fields. A nested one has no defaults: each place that holds it gives its own.
+// cFields lists a struct's fields.
 func cFields(in *dependency, s *structure, defaults []value) string {
 	var text strings.Builder
-	for i, f := range s.fields {
+	for i, f := range s.parts(defaults) {
 		if i == source.MaxItems-1 { // a type's name is an item too
 			fmt.Fprintf(&text, "\n    /* %d more fields are left out, as a definition may list no more. */", len(s.fields)-i)
 			break
 		}
 		fmt.Fprintf(&text, ",\n    (%s, %s", cTypeOf(in, f.shape, ""), avoiding(source.Reserved, f.name.snake()))
-		if defaults != nil && !defaults[i].zero {
-			text.WriteString(", " + cValue(in, f.shape, defaults[i]))
+		if !f.value.zero {
+			text.WriteString(", " + cValue(in, f.shape, f.value))
 		}
 		text.WriteString(")")
 	}
@@ -113,26 +109,19 @@ func cTypeOf(in *dependency, s shape, lengths string) string {
 }
 
 func cValue(in *dependency, s shape, v value) string {
-	var parts []string
 	switch {
 	case s.form == formScalar:
 		return cScalarValue(cTypeOf(in, s, ""), s.kind, v)
 	case s.form == formText && len(v.text) < s.length:
 		return cString(v.text)
 	case s.form == formText: // C++ would want room for a string's closing zero
+		var chars []string
 		for _, b := range []byte(v.text) {
-			parts = append(parts, fmt.Sprintf(`'\%03o'`, b))
+			chars = append(chars, fmt.Sprintf(`'\%03o'`, b))
 		}
-	case s.form == formArray:
-		for _, item := range v.items {
-			parts = append(parts, cValue(in, *s.element, item))
-		}
-	default:
-		for i, f := range s.fields() {
-			parts = append(parts, cValue(in, f.shape, v.items[i]))
-		}
+		return "{" + strings.Join(chars, ", ") + "}"
 	}
-	return "{" + strings.Join(parts, ", ") + "}"
+	return "{" + s.list(v, func(p part) string { return cValue(in, p.shape, p.value) }) + "}"
 }
 
 func cScalarValue(typeName string, kind schema.Kind, v value) string {

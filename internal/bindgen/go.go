@@ -89,17 +89,13 @@ var goDeclarers = map[abi.Role]string{
 
 func (f goFile) text() string {
 	var body, declarations, head strings.Builder
-	for _, n := range f.omitted {
-		fmt.Fprintf(&body, "\n// %s\n", n)
-	}
+	body.WriteString(comments("\n// %s\n", f.omitted))
 	for _, t := range f.types {
 		f.imports[goSDK] = true
 		name := t.name.pascal()
 		fmt.Fprintf(&declarations, "mod."+goDeclarers[t.role]+"\n", name, t.link)
 		fmt.Fprintf(&body, "\n// %s %s\n", name, t.about)
-		for _, n := range t.omitted {
-			fmt.Fprintf(&body, "// %s\n", n)
-		}
+		body.WriteString(comments("// %s\n", t.omitted))
 		body.WriteString(f.structure(&t.structure))
 		if !t.defaults.zero {
 			fmt.Fprintf(&body, "\n// %s returns the value that a new %s starts from.\nfunc %[1]s() %[2]s {\nreturn %s\n}\n",

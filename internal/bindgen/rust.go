@@ -18,11 +18,6 @@ var (
 		abi.RoleComponent: "component", abi.RoleEvent: "event", abi.RoleResource: "resource",
 		abi.RoleSettings: "settings", abi.RoleAsset: "asset_kind",
 	}
-	rustScalars = map[schema.Kind]string{
-		schema.KindBool: "bool", schema.KindInt8: "i8", schema.KindUint8: "u8", schema.KindInt16: "i16", schema.KindUint16: "u16",
-		schema.KindInt32: "i32", schema.KindUint32: "u32", schema.KindInt64: "i64", schema.KindUint64: "u64",
-		schema.KindFloat32: "f32", schema.KindFloat64: "f64", schema.KindEntity: "modhost::Entity", schema.KindAsset: "modhost::Asset",
-	}
 )
 
 func rustTypeName(id ident) string { return avoiding(rustReserved, id.pascal()) }
@@ -34,9 +29,7 @@ func emitRust(_ string, dependencies []*dependency) (output, error) {
 	fmt.Fprintf(&file, "// %s\n\n#![allow(dead_code, nonstandard_style, unused_variables, clippy::all)]\n", generated)
 	for _, d := range dependencies {
 		fmt.Fprintf(&file, "\n/// The types of %s.\n#[rustfmt::skip]\npub mod %s {\n", d.title, rustName(d.name))
-		for _, n := range d.omitted {
-			fmt.Fprintf(&file, "    // %s\n\n", n)
-		}
+		file.WriteString(comments("    // %s\n\n", d.omitted))
 		declarations := ""
 		for _, t := range d.types {
 			file.WriteString(rustType(t))
@@ -53,9 +46,7 @@ func emitRust(_ string, dependencies []*dependency) (output, error) {
 
 func rustType(t *dataType) string {
 	docs := fmt.Sprintf("        /// %s %s\n", rustTypeName(t.name), t.about)
-	for _, n := range t.omitted {
-		docs += fmt.Sprintf("        /// %s\n", n)
-	}
+	docs += comments("        /// %s\n", t.omitted)
 	flags := ""
 	switch {
 	case t.readOnly && t.cancellable:
@@ -66,19 +57,19 @@ func rustType(t *dataType) string {
 		flags = ": Cancellable"
 	}
 	return fmt.Sprintf("    modhost::%s! {\n%s        pub struct %s as %s%s%s\n    }\n\n",
-		rustMacros[t.role], docs, rustTypeName(t.name), rustString(t.link), flags, rustFields(t.owner, &t.structure, t.defaults.items))
+		rustMacros[t.role], docs, rustTypeName(t.name), bracedString(t.link), flags, rustFields(t.owner, &t.structure, t.defaults.items))
 }
 
-// rustFields finishes a struct. A nested one has no defaults: each place that holds it gives its own.
+// rustFields finishes a struct.
 func rustFields(in *dependency, s *structure, defaults []value) string {
 	if len(s.fields) == 0 {
 		return ";"
 	}
 	text := " {\n"
-	for i, f := range s.fields {
+	for _, f := range s.parts(defaults) {
 		text += fmt.Sprintf("            pub %s: %s", rustName(f.name), rustTypeOf(in, f.shape))
-		if defaults != nil && !defaults[i].zero {
-			text += " = " + rustValue(in, f.shape, defaults[i])
+		if !f.value.zero {
+			text += " = " + rustValue(in, f.shape, f.value)
 		}
 		text += ",\n"
 	}
@@ -102,43 +93,24 @@ func rustTypeOf(in *dependency, s shape) string {
 	case s.modKind != nil:
 		return "modhost::Ref<super::" + rustName(s.modKind.owner.name) + "::" + rustTypeName(s.modKind.name) + ">"
 	}
-	return rustScalars[s.kind]
+	return shortScalar(s.kind, "modhost::")
 }
 
 func rustValue(in *dependency, s shape, v value) string {
-	var parts []string
 	switch {
 	case v.literal != "":
 		return v.literal
 	case s.form == formArray:
-		for _, item := range v.items {
-			parts = append(parts, rustValue(in, *s.element, item))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
+		return "[" + s.list(v, func(p part) string { return rustValue(in, p.shape, p.value) }) + "]"
 	case v.zero:
 		return "Default::default()"
 	case s.form == formText:
-		return "modhost::Text::new(" + rustString(v.text) + ")"
+		return "modhost::Text::new(" + bracedString(v.text) + ")"
 	case s.kind == schema.KindAsset:
 		// A schema has the hash of the id, and not the id.
 		return fmt.Sprintf("unsafe { std::mem::transmute::<u64, %s>(%#x) }", rustTypeOf(in, s), v.bits)
 	case s.form == formScalar:
-		return fmt.Sprintf("%s::from_bits(%#x)", rustScalars[s.kind], v.bits)
+		return fmt.Sprintf("%s::from_bits(%#x)", shortScalar(s.kind, "modhost::"), v.bits)
 	}
-	for i, f := range s.fields() {
-		parts = append(parts, rustName(f.name)+": "+rustValue(in, f.shape, v.items[i]))
-	}
-	return rustTypeOf(in, s) + " { " + strings.Join(parts, ", ") + " }"
-}
-
-func rustString(text string) string {
-	var quoted strings.Builder
-	for _, r := range text {
-		if r < ' ' || r > '~' || r == '"' || r == '\\' {
-			fmt.Fprintf(&quoted, `\u{%x}`, r)
-		} else {
-			quoted.WriteRune(r)
-		}
-	}
-	return `"` + quoted.String() + `"`
+	return rustTypeOf(in, s) + " { " + s.list(v, func(p part) string { return rustName(p.name) + ": " + rustValue(in, p.shape, p.value) }) + " }"
 }

@@ -32,15 +32,13 @@ func zigNamespace(id ident) string {
 	return zigField(id)
 }
 
-// emitZig writes one file, with a namespace for each dependency. Zig spells numbers and strings as Rust does.
+// emitZig writes one file, with a namespace for each dependency.
 func emitZig(_ string, dependencies []*dependency) (output, error) {
 	var file strings.Builder
 	fmt.Fprintf(&file, "// %s\n// zig fmt: off\n\nconst mod = @import(\"modhost\");\n", generated)
 	for _, d := range dependencies {
 		fmt.Fprintf(&file, "\n/// The types of %s.\npub const %s = struct {\n", d.title, zigNamespace(d.name))
-		for _, n := range d.omitted {
-			fmt.Fprintf(&file, "    // %s\n\n", n)
-		}
+		file.WriteString(comments("    // %s\n\n", d.omitted))
 		var names []string
 		for _, t := range d.types {
 			file.WriteString(zigType(t))
@@ -56,10 +54,8 @@ func emitZig(_ string, dependencies []*dependency) (output, error) {
 
 func zigType(t *dataType) string {
 	text := fmt.Sprintf("    /// %s %s\n", t.name.pascal(), t.about)
-	for _, n := range t.omitted {
-		text += fmt.Sprintf("    /// %s\n", n)
-	}
-	info := ".name = " + rustString(t.link) + ", .role = ." + zigRoles[t.role]
+	text += comments("    /// %s\n", t.omitted)
+	info := ".name = " + bracedString(t.link) + ", .role = ." + zigRoles[t.role]
 	if t.readOnly {
 		info += ", .read_only = true"
 	}
@@ -70,14 +66,10 @@ func zigType(t *dataType) string {
 		t.name.pascal(), zigFields(t.owner, &t.structure, t.defaults.items), info)
 }
 
-// zigFields gives every field a default. A nested struct's are zeros: each place that holds it gives its own.
+// zigFields gives every field a default.
 func zigFields(in *dependency, s *structure, defaults []value) (text string) {
-	for i, f := range s.fields {
-		initial := value{zero: true}
-		if defaults != nil {
-			initial = defaults[i]
-		}
-		text += fmt.Sprintf("        %s: %s = %s,\n", zigField(f.name), zigTypeOf(in, f.shape), zigValue(f.shape, initial))
+	for _, f := range s.parts(defaults) {
+		text += fmt.Sprintf("        %s: %s = %s,\n", zigField(f.name), zigTypeOf(in, f.shape), zigValue(f.shape, f.value))
 	}
 	return text
 }
@@ -99,33 +91,26 @@ func zigTypeOf(in *dependency, s shape) string {
 	case s.modKind != nil:
 		return "mod.Ref(" + zigNamespace(s.modKind.owner.name) + "." + s.modKind.name.pascal() + ")"
 	}
-	return strings.Replace(rustScalars[s.kind], "modhost::", "mod.", 1)
+	return shortScalar(s.kind, "mod.")
 }
 
 func zigValue(s shape, v value) string {
-	var parts []string
 	switch {
 	case v.zero:
 		return zigZero(s)
 	case v.literal != "":
 		return v.literal
 	case s.form == formText:
-		return ".of(" + rustString(v.text) + ")"
+		return ".of(" + bracedString(v.text) + ")"
 	case s.form == formArray:
-		for _, item := range v.items {
-			parts = append(parts, zigValue(*s.element, item))
-		}
+		return ".{ " + s.list(v, func(p part) string { return zigValue(p.shape, p.value) }) + " }"
 	case s.form != formScalar:
-		for i, f := range s.fields() {
-			parts = append(parts, "."+zigField(f.name)+" = "+zigValue(f.shape, v.items[i]))
-		}
+		return ".{ " + s.list(v, func(p part) string { return "." + zigField(p.name) + " = " + zigValue(p.shape, p.value) }) + " }"
 	case s.kind == schema.KindAsset || s.kind == schema.KindEntity:
 		// A schema has the hash of the id, and not the id.
 		return fmt.Sprintf("@enumFromInt(%#x)", v.bits)
-	default:
-		return fmt.Sprintf("@bitCast(@as(u%d, %#x))", 8*s.kind.Size(), v.bits)
 	}
-	return ".{ " + strings.Join(parts, ", ") + " }"
+	return fmt.Sprintf("@bitCast(@as(u%d, %#x))", 8*s.kind.Size(), v.bits)
 }
 
 func zigZero(s shape) string {

@@ -1314,6 +1314,18 @@ func InGroupEach(t *Tick, keys []Asset, group GroupID, asker Asset, player bool)
 	return askWhetherEach(t, request(kindInGroup, abiInGroup{Group: group, Asker: asker, Player: player}), keys)
 }
 
+var builtinAssetKinds = []string{
+	"Prefab",
+	"Effect",
+	"Cause",
+	"Stat",
+	"Modifier",
+	"Tag",
+	"Model",
+	"Pattern",
+	"Group",
+}
+
 func addBuiltins() {
 	addType[Position]("host/Position", abiRoleComponent, nil)
 	addType[Velocity]("host/Velocity", abiRoleComponent, nil)
