@@ -1,7 +1,6 @@
 //! Folding values into a field.
 
 use modhost::*;
-use std::hash::{Hash, Hasher};
 
 pub trait Fold {
     fn fold_into(&self, sum: &mut u64);
@@ -37,8 +36,8 @@ folds!(bool, u8, u32, i32, i64, usize => |n| n as u64);
 folds!(u64 => |n| n);
 folds!(f32 => |x| f64::from(x).to_bits());
 folds!(f64 => |x| x.to_bits());
-folds!(Entity, Asset, Reason, ApplyResult, Ending => |opaque| number(opaque));
-folds!(EffectId, CauseId, ModelId => |reference| number(Asset::from(reference)));
+folds!(Entity, Asset, EffectId, CauseId, ModelId => |handle| handle.to_bits());
+folds!(Reason, ApplyResult, Ending => |value| u64::from(value.to_bits()));
 
 folds! {
     Vec3 { x, y, z }
@@ -62,22 +61,6 @@ folds! {
     EffectRefused { effect, caster, because, result }
     EffectCycled { effect, caster, stacks, cycles }
     EffectRemoved { effect, caster, ending }
-}
-
-/// The number inside a handle or an enum, which the SDK shows only to a hasher.
-fn number(opaque: impl Hash) -> u64 {
-    struct Number([u8; 8]);
-    impl Hasher for Number {
-        fn write(&mut self, bytes: &[u8]) {
-            self.0[..bytes.len()].copy_from_slice(bytes);
-        }
-        fn finish(&self) -> u64 {
-            u64::from_le_bytes(self.0)
-        }
-    }
-    let mut number = Number([0; 8]);
-    opaque.hash(&mut number);
-    number.finish()
 }
 
 impl<T: Fold + ?Sized> Fold for &T {

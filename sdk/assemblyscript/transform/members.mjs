@@ -1,6 +1,7 @@
 // Writes the members that take the place of a class's fields. ModhostGlue is in modhost/glue.ts.
 // asconfig.json defines __load and __store, since a mod's own names could hide the built-in ones.
 /** @import { Field, Shape, Struct } from "./layout.mjs" */
+import { literal } from "./literal.mjs";
 
 /** Past this size, one bulk instruction is faster than a run of loads and stores. */
 const unrolledBytes = 128;
@@ -29,7 +30,7 @@ export function members(name, struct, declared) {
     `@inline __copyTo(to: usize): void { ${copy} }`,
     onlyFloats(struct) ? "__floats(): void {}" : "",
     declared ? `@inline __number(): u32 { return ${declared.number}; }` : "",
-    declared ? `__name(): string { return ${JSON.stringify(declared.name)}; }` : "",
+    declared ? `__name(): string { return ${literal(declared.name)}; }` : "",
     ...fields.map(accessors),
   ].join("\n");
 }

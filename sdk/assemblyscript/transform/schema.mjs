@@ -4,9 +4,10 @@
 import { fieldKinds, roleNumbers } from "./abi_gen.mjs";
 import { decorator, stringArgument } from "./decorators.mjs";
 import { hostName } from "./layout.mjs";
+import { literal } from "./literal.mjs";
 
 /** @type {(method: string, ...values: unknown[]) => string} */
-const call = (method, ...values) => `schema.${method}(${values.map((value) => JSON.stringify(value)).join(", ")});`;
+const call = (method, ...values) => `schema.${method}(${values.map(literal).join(", ")});`;
 
 /**
  * @param {ClassDeclaration} node
@@ -19,7 +20,7 @@ export function declaration(node, role, struct) {
   const folder = decorator(node, "assetKind")?.args?.length && stringArgument(node, "assetKind");
   const value = `new ${node.name.text}()`;
   return [
-    `{ const schema = ModhostGlue.declareType(${value}, ${JSON.stringify(hostName(node))},`,
+    `{ const schema = ModhostGlue.declareType(${value}, ${literal(hostName(node))},`,
     `${roleNumbers.get(role)}, ${flags.join(", ")});`,
     ...flatten(struct, [], 0),
     "schema.finish();",

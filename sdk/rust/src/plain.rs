@@ -154,6 +154,11 @@ macro_rules! open_enum {
         #[allow(non_upper_case_globals)]
         impl $name {
             $($(#[$doc])* pub const $variant: Self = Self($value);)*
+
+            /// The value's number in the ABI.
+            pub const fn to_bits(self) -> u8 {
+                self.0
+            }
         }
 
         impl std::fmt::Debug for $name {

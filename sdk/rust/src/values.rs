@@ -18,6 +18,11 @@ impl Entity {
     /// Names no entity. An event sent to it is for the world.
     pub const NOBODY: Self = Self(0);
 
+    /// The handle's number, as the host has it.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
     /// Whether it stands for a spawn that has not landed yet.
     pub const fn is_provisional(self) -> bool {
         self.0 >> 63 != 0
@@ -64,6 +69,11 @@ impl Asset {
         }
         Self(hash)
     }
+
+    /// The hash of the id, or 0 for no asset.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
 }
 
 /// A reference to one kind of asset.
@@ -83,6 +93,11 @@ macro_rules! reference {
             /// [`Mod::asset`](crate::Mod::asset) makes.
             pub const fn named(id: &str) -> Self {
                 Self(Asset::named(id) $(, $marker)?)
+            }
+
+            /// The hash of the id, or 0 for no asset.
+            pub const fn to_bits(self) -> u64 {
+                self.0.to_bits()
             }
         }
 
