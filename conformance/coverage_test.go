@@ -14,6 +14,7 @@ import (
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/meter"
 	"github.com/modhost/modhost/internal/sandbox"
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -64,14 +65,14 @@ func TestTheSuiteUsesEveryRecord(t *testing.T) {
 	parser := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
 	defer parser.Close(t.Context())
 	module, err := parser.CompileModule(t.Context(), wasm)
-	must(t, err)
+	testkit.Must(t, err)
 	for _, function := range module.ImportedFunctions() {
 		_, name, _ := function.Import()
 		engine.imports = append(engine.imports, name)
 	}
 
 	_, err = suite.Run(wasm, []sandbox.Engine{engine}, cacheDir())
-	must(t, err)
+	testkit.Must(t, err)
 	for _, record := range abi.Records() {
 		if !engine.seen[record.Kind] {
 			t.Errorf("no part uses %s; add it to docs/sdk-conformance.md and to each language's version", record.Body.Name())
@@ -82,7 +83,7 @@ func TestTheSuiteUsesEveryRecord(t *testing.T) {
 func TestTheSuiteUsesEveryBuiltInType(t *testing.T) {
 	module := goDeclarations(t)
 	expected, err := os.ReadFile(expectedFile)
-	must(t, err)
+	testkit.Must(t, err)
 	used := map[string]bool{}
 	for _, system := range module.Systems {
 		if !bytes.Contains(expected, []byte(`"System":"`+system.Name+`"`)) {
@@ -150,6 +151,6 @@ func upTo[E ~uint8](first, last E) (values []any) {
 func goDeclarations(t *testing.T) *declared.Module {
 	t.Helper()
 	module, err := declared.Read(build(t, "go"), game.Options{Engine: sandbox.Wazero(), CacheDir: cacheDir()}, game.DefaultConfig().Limits)
-	must(t, err)
+	testkit.Must(t, err)
 	return module
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/modhost/modhost/internal/conformance/suite"
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
 )
 
@@ -23,19 +24,19 @@ func TestAFlawedVersionIsToldWhichPartsDiffer(t *testing.T) {
 		{"conditions", "main.go", `declareConditions()`, ``, `^missing`},
 		{"faults", "commands.go", `"on purpose"`, `"oops"`, `^tick 4, system "guard": faults: expected a panic with the message "on purpose", got panicked.*oops`},
 	}
-	must(t, copyCheckout())
+	testkit.Must(t, copyCheckout())
 	dir := filepath.Join(scratch, "conformance", "flawed")
-	must(t, copySources("go", dir))
+	testkit.Must(t, testkit.CopySources("go", dir))
 	want := map[string]string{suite.WholeWorld: `^tick 1: the world's hash`}
 	for _, f := range flaws {
 		source, err := os.ReadFile(filepath.Join(dir, f.file))
-		must(t, err)
-		must(t, os.WriteFile(filepath.Join(dir, f.file), bytes.Replace(source, []byte(f.right), []byte(f.wrong), 1), 0o600))
+		testkit.Must(t, err)
+		testkit.Must(t, os.WriteFile(filepath.Join(dir, f.file), bytes.Replace(source, []byte(f.right), []byte(f.wrong), 1), 0o600))
 		want[f.part] = f.says
 	}
 
 	report, err := suite.Run(build(t, "flawed"), engines.All()[:1], cacheDir())
-	must(t, err)
+	testkit.Must(t, err)
 	for _, part := range report.Parts {
 		if pattern, flawed := want[part.Name]; flawed != (part.Message != "") || !regexp.MustCompile(pattern).MatchString(part.Message) {
 			t.Errorf("%s: got %q, want a match of %q", part.Name, part.Message, pattern)

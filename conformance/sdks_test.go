@@ -3,21 +3,19 @@ package conformance_test
 import (
 	"bytes"
 	"flag"
-	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"sync"
 	"testing"
 
 	"github.com/modhost/modhost/internal/conformance/suite"
 	"github.com/modhost/modhost/internal/modbuild"
-	"github.com/modhost/modhost/internal/pack"
-	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/internal/sandbox"
 	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
+	"github.com/modhost/modhost/internal/testkit/modtest"
 )
 
 var update = flag.Bool("update", false, "rewrite the suite's expected values from the Go version")
@@ -27,45 +25,18 @@ const expectedFile = "../internal/conformance/suite/expected.jsonl"
 // scratch lasts for all the tests. It holds a copy of what the mods need from the checkout, and the compiled code.
 var scratch string
 
-func TestMain(m *testing.M) {
-	var err error
-	if scratch, err = os.MkdirTemp("", "conformance-"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(scratch)
-	m.Run()
-}
+func TestMain(m *testing.M) { modtest.Main(m, &scratch) }
 
 func cacheDir() string { return filepath.Join(scratch, "cache") }
 
 var copyCheckout = sync.OnceValue(func() error {
 	for _, name := range []string{"go.mod", "go.sum", "schema", "sdk", "conformance"} {
-		if err := copySources(filepath.Join("..", name), filepath.Join(scratch, name)); err != nil {
+		if err := testkit.CopySources(filepath.Join("..", name), filepath.Join(scratch, name)); err != nil {
 			return err
 		}
 	}
 	return nil
 })
-
-// copySources leaves out what earlier builds made.
-func copySources(from, to string) error {
-	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
-		target := to + strings.TrimPrefix(path, from)
-		switch {
-		case err != nil || strings.HasSuffix(path, ".wasm"):
-			return err
-		case entry.Name() == "target" || entry.Name() == "node_modules" || entry.Name() == ".zig-cache":
-			return fs.SkipDir
-		case entry.IsDir():
-			return os.MkdirAll(target, 0o700)
-		}
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(target, content, 0o600)
-	})
-}
 
 // missingProgram matches what modbuild says of a compiler, and a shell of a command line.
 var missingProgram = regexp.MustCompile("there is no `([^`]+)` on PATH|(\\S+): (?:command )?not found")
@@ -78,40 +49,27 @@ func build(t *testing.T, folder string) []byte {
 	if wasm := built[folder]; wasm != nil {
 		return wasm
 	}
-	must(t, copyCheckout())
-	var problems problem.List
-	mods, err := modbuild.Find(filepath.Join(scratch, "conformance", folder), &problems)
-	must(t, err)
-	results := modbuild.Build(t.Context(), mods, modbuild.Progress{Started: func(*pack.Mod) {}, Finished: func(modbuild.Result) {}}, &problems)
-	if len(results) != 1 {
-		t.Fatalf("%s must be one mod with a Build setting: %v", folder, problems.Err())
+	testkit.Must(t, copyCheckout())
+	if folder == "rust" {
+		testkit.Need(t, "cargo")
 	}
-	if err := problems.Err(); err != nil {
-		if program := missingProgram.FindStringSubmatch(err.Error() + results[0].Output); program != nil {
-			testkit.Missing(t, program[1]+program[2])
-		}
-		t.Fatalf("%v\n%s", err, results[0].Output)
+	wasm, err := modbuild.Compile(t.Context(), filepath.Join(scratch, "conformance", folder))
+	if program := missingProgram.FindStringSubmatch(fmt.Sprint(err)); program != nil {
+		testkit.Missing(t, program[1]+program[2])
 	}
-	built[folder], err = os.ReadFile(results[0].Wasm)
-	must(t, err)
-	return built[folder]
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
+	built[folder] = wasm
+	return wasm
 }
 
 func TestExpectedValuesAreTheGoVersions(t *testing.T) {
 	derived, err := suite.Expected(build(t, "go"), sandbox.Wazero(), cacheDir())
-	must(t, err)
+	testkit.Must(t, err)
 	if *update {
-		must(t, os.WriteFile(expectedFile, derived, 0o600))
+		testkit.Must(t, os.WriteFile(expectedFile, derived, 0o600))
 	}
 	stored, err := os.ReadFile(expectedFile)
-	must(t, err)
+	testkit.Must(t, err)
 	if !bytes.Equal(stored, derived) {
 		t.Error("the Go version no longer gives the expected values; if that is meant, run go test ./conformance -update")
 	}
@@ -122,12 +80,12 @@ func TestSDKs(t *testing.T) {
 		t.Skip("this binary holds the old expected values; run the tests again")
 	}
 	manifests, err := filepath.Glob("*/manifest.json")
-	must(t, err)
+	testkit.Must(t, err)
 	for _, manifest := range manifests {
 		folder := filepath.Dir(manifest)
 		t.Run(folder, func(t *testing.T) {
 			report, err := suite.Run(build(t, folder), engines.All(), cacheDir())
-			must(t, err)
+			testkit.Must(t, err)
 			if report.Failed > 0 {
 				t.Error(report)
 			}

@@ -2,7 +2,6 @@
 package mods_test
 
 import (
-	"log"
 	"log/slog"
 	"math"
 	"os"
@@ -15,7 +14,7 @@ import (
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/scenario"
 	"github.com/modhost/modhost/internal/testkit/engines"
-	"github.com/modhost/modhost/internal/testkit/gomods"
+	"github.com/modhost/modhost/internal/testkit/modtest"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -25,17 +24,7 @@ const population = 300
 // built holds the built game, and the cache of compiled code.
 var built string
 
-func TestMain(m *testing.M) {
-	var err error
-	if built, err = os.MkdirTemp("", "game"); err != nil {
-		log.Fatal(err)
-	}
-	defer os.RemoveAll(built)
-	if err := gomods.Build(filepath.Join(built, "mods"), "meadow", "hunt", "venom"); err != nil {
-		log.Panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { modtest.Main(m, &built, "meadow", "hunt", "venom") }
 
 // open loads the whole game, or with a name one mod and its dependencies. Any fault fails the test.
 func open(t *testing.T, name string, options host.Options) *host.Host {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/modhost/modhost/internal/sandbox"
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
 )
 
@@ -35,7 +36,7 @@ func TestDevReloadsOnlyModsThatLoad(t *testing.T) {
 		p.await("reloaded mods=2")
 		save(t, dir, "modhost.json", `{"Disable": ["test:a"]}`)
 		p.await("reloaded mods=1")
-		must(t, os.RemoveAll(filepath.Join(dir, "b")))
+		testkit.Must(t, os.RemoveAll(filepath.Join(dir, "b")))
 		p.await("reloaded mods=0")
 
 		p.finish(syscall.SIGINT, 0)
@@ -63,7 +64,7 @@ func TestDevRebuildsAGoMod(t *testing.T) {
 	dir := t.TempDir()
 	<-start(t, dir, "new", "camp", "--lang", "go").exited
 	source, err := os.ReadFile(filepath.Join(dir, "camp/main.go"))
-	must(t, err)
+	testkit.Must(t, err)
 	p := start(t, dir, "dev", ".", "--json")
 	p.await("built", "[local:camp] three castaways wash ashore")
 

@@ -37,11 +37,14 @@ func (m withOwnHome) Run() int {
 	}
 	defer os.RemoveAll(home)
 	realHome, _ := os.UserHomeDir()
+	// Where Zig itself looks, which on macOS is not os.UserCacheDir.
+	zigCache := filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), os.Getenv("LocalAppData"), filepath.Join(realHome, ".cache")), "zig")
 	testEnv = []string{
 		"HOME=" + home, "XDG_CACHE_HOME=" + home, "LocalAppData=" + home,
 		"GOCACHE=" + strings.TrimSpace(string(goCache)), "GOPROXY=off", "CARGO_NET_OFFLINE=true",
 		"CARGO_HOME=" + cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(realHome, ".cargo")),
 		"RUSTUP_HOME=" + cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(realHome, ".rustup")),
+		"ZIG_GLOBAL_CACHE_DIR=" + cmp.Or(os.Getenv("ZIG_GLOBAL_CACHE_DIR"), zigCache),
 		"GORACE=atexit_sleep_ms=0",
 	}
 	return m.M.Run()
@@ -68,7 +71,9 @@ func TestScripts(t *testing.T) {
 			_, err := wasmtime.New()
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "json": checkJSON, "need": need},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "json": checkJSON, "need": withProgram(testkit.Need), "only-exercises": withProgram(testkit.OnlyExercises),
+		},
 	})
 }
 
@@ -86,9 +91,9 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// need PROGRAM is [testkit.Need].
-func need(ts *testscript.TestScript, _ bool, args []string) {
-	testkit.Need(ts.Value("test").(testing.TB), args[0])
+// withProgram makes the commands need PROGRAM and only-exercises PROGRAM of testkit's functions.
+func withProgram(check func(testing.TB, string)) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) { check(ts.Value("test").(testing.TB), args[0]) }
 }
 
 // [!] json [PATH VALUE] checks that stdout is one object, and what it has at a

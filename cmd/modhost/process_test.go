@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/modhost/modhost/internal/testkit"
 )
 
 // giveUp only bounds a test that has already gone wrong.
@@ -31,10 +33,10 @@ func start(t *testing.T, dir string, args ...string) *process {
 	t.Helper()
 	p := &process{t: t, cmd: exec.Command("modhost", args...), log: filepath.Join(dir, "output.txt"), exited: make(chan struct{})}
 	log, err := os.Create(p.log)
-	must(t, err)
+	testkit.Must(t, err)
 	defer log.Close()
 	p.cmd.Dir, p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = dir, append(os.Environ(), testEnv...), &p.stdout, log
-	must(t, p.cmd.Start())
+	testkit.Must(t, p.cmd.Start())
 	go func() {
 		_ = p.cmd.Wait() // finish reads the status
 		close(p.exited)
@@ -60,14 +62,14 @@ func (p *process) await(texts ...string) string {
 
 func (p *process) logged() string {
 	log, err := os.ReadFile(p.log)
-	must(p.t, err)
+	testkit.Must(p.t, err)
 	return string(log)
 }
 
 // finish sends a signal, checks the exit status, and returns the JSON result.
 func (p *process) finish(signal os.Signal, status int) (result map[string]any) {
 	p.t.Helper()
-	must(p.t, p.cmd.Process.Signal(signal))
+	testkit.Must(p.t, p.cmd.Process.Signal(signal))
 	select {
 	case <-p.exited:
 	case <-time.After(giveUp):
@@ -76,7 +78,7 @@ func (p *process) finish(signal os.Signal, status int) (result map[string]any) {
 	if got := p.cmd.ProcessState.ExitCode(); got != status {
 		p.t.Fatalf("exit status %d, want %d:\n%s", got, status, p.logged())
 	}
-	must(p.t, json.Unmarshal(p.stdout.Bytes(), &result))
+	testkit.Must(p.t, json.Unmarshal(p.stdout.Bytes(), &result))
 	return result
 }
 
@@ -93,19 +95,12 @@ func eventually(t *testing.T, holds func() bool, failure func() string) {
 func save(t *testing.T, dir, name, text string) {
 	t.Helper()
 	file := filepath.Join(dir, name)
-	must(t, os.MkdirAll(filepath.Dir(file), 0o777))
-	must(t, os.WriteFile(file+"~", []byte(text), 0o666))
-	must(t, os.Rename(file+"~", file))
+	testkit.Must(t, os.MkdirAll(filepath.Dir(file), 0o777))
+	testkit.Must(t, os.WriteFile(file+"~", []byte(text), 0o666))
+	testkit.Must(t, os.Rename(file+"~", file))
 }
 
 // manifest returns that of the mod test:NAME, with further keys.
 func manifest(name, more string) string {
 	return `{"Group": "test", "Name": "` + name + `", "Version": "1.0.0", ` + more + `}`
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

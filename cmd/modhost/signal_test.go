@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
 )
 
@@ -38,10 +39,10 @@ func TestRunReloadsOnRequest(t *testing.T) {
 	p := start(t, dir, "run", ".", "--json")
 	p.await("running mods=1")
 	save(t, dir, "b/manifest.json", "{")
-	must(t, p.cmd.Process.Signal(syscall.SIGHUP))
+	testkit.Must(t, p.cmd.Process.Signal(syscall.SIGHUP))
 	p.await("b/manifest.json:1:", "the old mods keep running")
 	save(t, dir, "b/manifest.json", manifest("b", `"Build": "touch built"`))
-	must(t, p.cmd.Process.Signal(syscall.SIGHUP))
+	testkit.Must(t, p.cmd.Process.Signal(syscall.SIGHUP))
 	p.await("reloaded mods=2")
 	p.finish(syscall.SIGTERM, 0)
 	if _, err := os.Stat(filepath.Join(dir, "b/built")); err == nil {
@@ -85,7 +86,7 @@ func TestSecondSignalEndsAtOnce(t *testing.T) {
 	dir := stubborn(t)
 	p := start(t, dir, "dev", ".", "--json")
 	awaitFile(t, dir, ".began")
-	must(t, p.cmd.Process.Signal(syscall.SIGINT))
+	testkit.Must(t, p.cmd.Process.Signal(syscall.SIGINT))
 	// Left to itself, dev would wait for the child and then exit with 0.
 	p.finish(syscall.SIGTERM, statusInterrupted)
 	if !strings.Contains(p.logged(), "interrupted") {

@@ -20,6 +20,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modhost/modhost/internal/archive"
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
 )
 
 type item struct {

@@ -1,7 +1,6 @@
 package bindgen_test
 
 import (
-	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -13,13 +12,12 @@ import (
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/internal/bindgen"
 	"github.com/modhost/modhost/internal/game"
-	"github.com/modhost/modhost/internal/modbuild"
-	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/internal/sandbox"
 	"github.com/modhost/modhost/internal/scaffold"
 	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
+	"github.com/modhost/modhost/internal/testkit/modtest"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -31,23 +29,17 @@ func generate(t *testing.T, lang string) (dir string, result bindgen.Result) {
 	writeDependencies(t, mods)
 	dir = filepath.Join(mods, "user")
 	_, err := scaffold.Write(dir, lang)
-	must(t, err)
-	must(t, os.RemoveAll(filepath.Join(dir, "Server")))
-	source := os.DirFS(filepath.Join("testdata", lang))
-	must(t, fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, err error) error {
-		if text, isFolder := fs.ReadFile(source, name); isFolder == nil {
-			write(t, filepath.Join(dir, name), string(text))
-		}
-		return err
-	}))
-	write(t, filepath.Join(dir, "manifest.json"), `{"Group": "test", "Name": "user", "Version": "1.0.0", "Wasm": "mod.wasm", "Build": "`+lang+`",
+	testkit.Must(t, err)
+	testkit.Must(t, os.RemoveAll(filepath.Join(dir, "Server")))
+	testkit.Must(t, testkit.CopySources(filepath.Join("testdata", lang), dir))
+	testkit.Write(t, filepath.Join(dir, "manifest.json"), `{"Group": "test", "Name": "user", "Version": "1.0.0", "Wasm": "mod.wasm", "Build": "`+lang+`",
 		"Dependencies": {"acme:core": "*", "acme:type": "*"}, "OptionalDependencies": {"evil:core": "*", "not:here": "*"}}`)
 	var problems problem.List
 	_, dependencies, err := bindgen.Load(dir, game.Options{Engine: host.Wazero(), Logger: quiet}, &problems)
-	must(t, err)
-	must(t, problems.Err())
+	testkit.Must(t, err)
+	testkit.Must(t, problems.Err())
 	result, err = bindgen.Write(dir, lang, dependencies)
-	must(t, err)
+	testkit.Must(t, err)
 	return dir, result
 }
 
@@ -65,13 +57,7 @@ func TestModsBuildAndRunWithTheirBindings(t *testing.T) {
 			if len(result.Omitted) != len(c.omitted) || slices.ContainsFunc(c.omitted, func(name string) bool { return !strings.Contains(all, name+" ") }) {
 				t.Errorf("want only %v left out, and got:\n%s", c.omitted, all)
 			}
-			var problems problem.List
-			mods, err := pack.List(dir, &problems)
-			must(t, err)
-			built := modbuild.Build(t.Context(), mods, modbuild.Progress{Started: func(*pack.Mod) {}, Finished: func(modbuild.Result) {}}, &problems)
-			if problems.Failed() {
-				t.Fatal(problems.Err(), "\n", built[0].Output)
-			}
+			testkit.Must(t, modtest.Build(dir, dir))
 			engines.Each(t, func(t *testing.T, engine sandbox.Engine) { checkBag(t, dir, engine) })
 		})
 	}
@@ -80,7 +66,7 @@ func TestModsBuildAndRunWithTheirBindings(t *testing.T) {
 // checkBag expects the owner's defaults, which the mod had from its bindings, and the mod's four changes.
 func checkBag(t *testing.T, dir string, engine sandbox.Engine) {
 	h, err := host.Open(dir, host.Options{Engine: engine, Logger: quiet})
-	must(t, err)
+	testkit.Must(t, err)
 	defer h.Close()
 	h.Step()
 	h.Step()

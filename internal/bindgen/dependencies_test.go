@@ -4,13 +4,13 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/wat"
 	"github.com/modhost/modhost/schema"
 )
@@ -78,7 +78,7 @@ func writeDependencies(t *testing.T, dir string) {
 		declare("Clock", abi.DeclareType{Role: abi.RoleResource, ReadOnly: true}, number("Ticks", 0)),
 		declare("Offer", abi.DeclareType{Role: abi.RoleEvent, Cancellable: true}, number("Price", 0)),
 	))
-	write(t, filepath.Join(dir, "acme-core/Server/Loot/Chest.json"), `{"Gold": 70}`)
+	testkit.Write(t, filepath.Join(dir, "acme-core/Server/Loot/Chest.json"), `{"Gold": 70}`)
 	writeMod(t, dir, "acme", "type", `"acme:core": "*"`, declare("Bag", abi.DeclareType{}, bag...))
 	var names []byte
 	for name := range strings.FieldsSeq("Marker marker_ Marker2 Self Default DefaultMarker Vec3 INFO Option mod init 9 雪") {
@@ -89,9 +89,9 @@ func writeDependencies(t *testing.T, dir string) {
 
 func writeMod(t *testing.T, dir, group, name, dependencies string, declarations []byte) {
 	dir = filepath.Join(dir, group+"-"+name)
-	write(t, filepath.Join(dir, "manifest.json"),
+	testkit.Write(t, filepath.Join(dir, "manifest.json"),
 		fmt.Sprintf(`{"Group": %q, "Name": %q, "Version": "1.0.0", "Wasm": "mod.wasm", "Dependencies": {%s}}`, group, name, dependencies))
-	write(t, filepath.Join(dir, "mod.wasm"), string(wat.Compile(t, fmt.Sprintf(`(module
+	testkit.Write(t, filepath.Join(dir, "mod.wasm"), string(wat.Compile(t, fmt.Sprintf(`(module
 		(import "modhost" "submit" (func $submit (param i32 i32)))
 		(memory (export "memory") 1)
 		(data (i32.const 8) "%s")
@@ -99,17 +99,4 @@ func writeMod(t *testing.T, dir, group, name, dependencies string, declarations 
 		(func (export "modhost_v1_reserve") (param i32) (result i32) (i32.const 0))
 		(func (export "modhost_v1_run") (param i32) (result i32) (i32.const 0)))`,
 		strings.ReplaceAll(fmt.Sprintf(" % x", declarations), " ", `\`), len(declarations)))))
-}
-
-func write(t *testing.T, file, text string) {
-	t.Helper()
-	must(t, os.MkdirAll(filepath.Dir(file), 0o777))
-	must(t, os.WriteFile(file, []byte(text), 0o666))
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
 	"github.com/modhost/modhost/schema"
 )
 

@@ -17,23 +17,13 @@ import (
 	"github.com/modhost/modhost/internal/sandbox"
 	"github.com/modhost/modhost/internal/scenario"
 	"github.com/modhost/modhost/internal/testkit/engines"
-	"github.com/modhost/modhost/internal/testkit/gomods"
+	"github.com/modhost/modhost/internal/testkit/modtest"
 )
 
 // scratch holds the built mods and their compiled code, for all the tests.
 var scratch string
 
-func TestMain(m *testing.M) {
-	var err error
-	if scratch, err = os.MkdirTemp("", "conformance-"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(scratch)
-	if err := gomods.Build(scratch, "testdata/flawed"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { modtest.Main(m, &scratch, "testdata/flawed") }
 
 func options(only string) scenario.Options {
 	all := engines.All()
@@ -58,7 +48,7 @@ func runFlawed(t *testing.T, flaw string, options scenario.Options) *scenario.Re
 	if err := os.WriteFile(options.Game.ConfigFile, config, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return run(t, filepath.Join(scratch, "flawed"), options)
+	return run(t, filepath.Join(scratch, "mods", "flawed"), options)
 }
 
 // wantFailure wants one failure, whose name and message together match the pattern.
@@ -133,7 +123,7 @@ func TestTheGameConforms(t *testing.T) {
 		t.Skip("builds three mods")
 	}
 	dir := t.TempDir()
-	if err := gomods.Build(dir, "../../mods/meadow", "../../mods/hunt", "../../mods/venom"); err != nil {
+	if err := modtest.Install(dir, "../../mods/meadow", "../../mods/hunt", "../../mods/venom"); err != nil {
 		t.Fatal(err)
 	}
 	report := run(t, dir, options("^conformance"))

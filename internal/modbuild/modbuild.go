@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -70,6 +72,26 @@ func Build(ctx context.Context, mods []*pack.Mod, progress Progress, problems *p
 		}
 	}
 	return results
+}
+
+// Compile builds the one mod in dir, and returns its Wasm. Only a command line
+// writes to dir. An error ends with what the compiler printed.
+func Compile(ctx context.Context, dir string) ([]byte, error) {
+	var problems problem.List
+	mods, err := pack.List(dir, &problems)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(mods, func(m *pack.Mod) bool { return filepath.Clean(m.Dir) == filepath.Clean(dir) })
+	if i < 0 || setting(mods[i]) == "" {
+		return nil, errors.Join(fmt.Errorf("%s is not a mod with a Build setting", dir), problems.Err())
+	}
+	var output bytes.Buffer
+	wasm, err := makeWasm(ctx, mods[i], &output)
+	if err != nil {
+		return nil, fmt.Errorf("cannot build %s: %w\n%s", dir, err, &output)
+	}
+	return wasm, nil
 }
 
 // schedule runs the compilers side by side. Command lines come last and one at a

@@ -10,17 +10,8 @@ import (
 	"github.com/modhost/modhost/internal/modbuild"
 	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
+	"github.com/modhost/modhost/internal/testkit"
 )
-
-func write(t *testing.T, file, text string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
-		t.Fatal(err)
-	}
-}
 
 func find(t *testing.T, dir string) []*pack.Mod {
 	t.Helper()
@@ -34,12 +25,12 @@ func find(t *testing.T, dir string) []*pack.Mod {
 func TestWasmIsReplacedWholeAndOnlyIfItDiffers(t *testing.T) {
 	// The mod has no go.mod of its own, like those in this repository.
 	root := t.TempDir()
-	write(t, filepath.Join(root, "go.mod"), "module outer\n")
+	testkit.Write(t, filepath.Join(root, "go.mod"), "module outer\n")
 	dir := filepath.Join(root, "a")
-	write(t, filepath.Join(dir, "manifest.json"), `{"Wasm": "out/mod.wasm", "Build": "go"}`)
+	testkit.Write(t, filepath.Join(dir, "manifest.json"), `{"Wasm": "out/mod.wasm", "Build": "go"}`)
 	build := func(body string) os.FileInfo {
 		t.Helper()
-		write(t, filepath.Join(dir, "main.go"), "package main\nfunc init() {"+body+"}\nfunc main() {}\n")
+		testkit.Write(t, filepath.Join(dir, "main.go"), "package main\nfunc init() {"+body+"}\nfunc main() {}\n")
 		var problems problem.List
 		results := modbuild.Build(t.Context(), find(t, dir), modbuild.Progress{Started: func(*pack.Mod) {}, Finished: func(modbuild.Result) {}}, &problems)
 		info, err := os.Stat(filepath.Join(dir, "out", "mod.wasm"))
@@ -62,9 +53,9 @@ func TestWasmIsReplacedWholeAndOnlyIfItDiffers(t *testing.T) {
 
 func TestProductsEndALoopButKeepEdits(t *testing.T) {
 	t.Chdir(t.TempDir())
-	write(t, "a/manifest.json", `{"Wasm": "mod.wasm", "Build": "make"}`)
-	write(t, "b/manifest.json", `{"Wasm": "mod.wasm", "Build": "go"}`)
-	write(t, "c/manifest.json", `{"Wasm": "mod.wasm"}`)
+	testkit.Write(t, "a/manifest.json", `{"Wasm": "mod.wasm", "Build": "make"}`)
+	testkit.Write(t, "b/manifest.json", `{"Wasm": "mod.wasm", "Build": "go"}`)
+	testkit.Write(t, "c/manifest.json", `{"Wasm": "mod.wasm"}`)
 	wasm, log := filepath.Join("a", "mod.wasm"), filepath.Join("a", "log")
 	edited, prebuilt := filepath.Join("b", "main.go"), filepath.Join("c", "mod.wasm")
 	all := []string{wasm, log, edited, prebuilt}
@@ -72,7 +63,7 @@ func TestProductsEndALoopButKeepEdits(t *testing.T) {
 	for round, want := range [][]string{all[1:], all[1:], all[2:], all[2:]} {
 		began := time.Now()
 		for _, file := range all {
-			write(t, file, began.String())
+			testkit.Write(t, file, began.String())
 		}
 		products.Built(find(t, "."), began)
 		if got := products.Without(all); !slices.Equal(got, want) {

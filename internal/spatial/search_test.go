@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modhost/modhost/internal/spatial"
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
 	"github.com/modhost/modhost/schema"
 )
 

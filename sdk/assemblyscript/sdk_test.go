@@ -2,10 +2,7 @@
 package assemblyscript_test
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,22 +13,16 @@ import (
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
+	"github.com/modhost/modhost/internal/testkit/modtest"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// asc compiles a file of testdata. It works on a copy, because reading the sources tells Go's test cache about them.
+// asc compiles a file of testdata.
 func asc(t *testing.T, args ...string) (output string, err error) {
 	t.Helper()
 	testkit.Need(t, "asc")
 	t.Parallel()
 	sdk := t.TempDir()
-	must(t, os.CopyFS(sdk, os.DirFS(".")))
+	testkit.Must(t, testkit.CopySources(".", sdk))
 	cmd := exec.Command("asc", append(args, "--noColors")...)
 	cmd.Dir = filepath.Join(sdk, "testdata")
 	out, err := cmd.CombinedOutput()
@@ -46,29 +37,9 @@ func build(t *testing.T, source, limits string) string {
 	if output, err := asc(t, source, "--outFile", filepath.Join(mod, "mod.wasm")); err != nil || output != "" {
 		t.Fatalf("asc: %v\n%s", err, output)
 	}
-	must(t, os.WriteFile(filepath.Join(mod, "manifest.json"), []byte(`{"Group": "test", "Name": "mod", "Version": "1.0.0", "Wasm": "mod.wasm"}`), 0o644))
-	must(t, os.WriteFile(filepath.Join(dir, "modhost.json"), []byte(`{"Limits": {`+limits+`}}`), 0o644))
+	testkit.Write(t, filepath.Join(mod, "manifest.json"), `{"Group": "test", "Name": "mod", "Version": "1.0.0", "Wasm": "mod.wasm"}`)
+	testkit.Write(t, filepath.Join(dir, "modhost.json"), `{"Limits": {`+limits+`}}`)
 	return dir
-}
-
-// play returns the faults, and the lines that the mod logged.
-func play(t *testing.T, engine host.Engine, dir string, ticks int) (faults []host.Fault, lines []string) {
-	t.Helper()
-	var log bytes.Buffer
-	h, err := host.Open(dir, host.Options{Engine: engine, CacheDir: t.TempDir(), Logger: slog.New(slog.NewJSONHandler(&log, nil))})
-	must(t, err)
-	defer h.Close()
-	for range ticks {
-		h.Step()
-	}
-	for line := range bytes.Lines(log.Bytes()) {
-		var record struct{ Msg, Mod string }
-		must(t, json.Unmarshal(line, &record))
-		if record.Mod != "" {
-			lines = append(lines, record.Msg)
-		}
-	}
-	return h.Faults(), lines
 }
 
 // The mod makes some 40 MB of garbage, and may have 2.
@@ -78,7 +49,8 @@ func TestValuesAndGarbage(t *testing.T) {
 		"abcde abcd a😀 ab x hidden", "16 7 200", "9 1.5", "4.0 5.0 1.0 0.0", "1.0 4.0 12.0 7.0", "Health", "traced 1.0, 2.5", "true",
 	}
 	engines.Each(t, func(t *testing.T, engine host.Engine) {
-		if faults, lines := play(t, engine, dir, 20_000); len(faults) > 0 || !slices.Equal(lines, want) {
+		g := modtest.Play(t, dir, host.Options{Engine: engine}, 20_000)
+		if faults, lines := g.Faults(), g.Lines(); len(faults) > 0 || !slices.Equal(lines, want) {
 			t.Errorf("got the faults %v and the log\n%q, want\n%q", faults, lines, want)
 		}
 	})
@@ -97,7 +69,7 @@ func TestFaultsSayWhatAndWhere(t *testing.T) {
 		"a slice cannot have -1 elements",
 	}
 	engines.Each(t, func(t *testing.T, engine host.Engine) {
-		faults, _ := play(t, engine, dir, len(want)+1)
+		faults := modtest.Play(t, dir, host.Options{Engine: engine}, len(want)+1).Faults()
 		if len(faults) != len(want) {
 			t.Fatalf("want %d faults, got %v", len(want), faults)
 		}
@@ -113,19 +85,28 @@ func TestWrongDeclarerIsALoadError(t *testing.T) {
 	dir := build(t, "misdeclared.ts", "")
 	engines.Each(t, func(t *testing.T, engine host.Engine) {
 		const want = `"mourn" is declared with system(), but its parameters are those of handler()`
-		if _, err := host.Open(dir, host.Options{Engine: engine, CacheDir: t.TempDir()}); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := modtest.Open(t, dir, host.Options{Engine: engine}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	})
 }
 
+func TestNamesMayHoldAnyCharacter(t *testing.T) {
+	testkit.OnlyExercises(t, "asc")
+	dir := build(t, "names.ts", "")
+	if modtest.Play(t, dir, host.Options{}, 0).World().Type("test:mod/Nowé\u2028\u2029😀\"\\") == nil {
+		t.Error("the type lost its name")
+	}
+}
+
 func TestTransformPointsAtMistakes(t *testing.T) {
+	testkit.OnlyExercises(t, "asc")
 	output, err := asc(t, "rejected.ts", "--noEmit")
 	if err == nil {
 		t.Fatal("it compiled")
 	}
 	source, err := os.ReadFile("testdata/rejected.ts")
-	must(t, err)
+	testkit.Must(t, err)
 	reports := strings.Split(output, "ERROR ")[1:]
 	for i, line := range strings.Split(string(source), "\n") {
 		_, words, ok := strings.Cut(line, "// error: ")

@@ -11,16 +11,18 @@ import (
 
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/internal/conformance/suite"
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
+	"github.com/modhost/modhost/internal/testkit/modtest"
 )
 
 // Package conformance runs the same mod as C.
 func TestConformsAsCPlusPlus(t *testing.T) {
 	dir := build(t, folder(t, "../../conformance/c", ".cpp"), "-std=c++20")
 	wasm, err := os.ReadFile(filepath.Join(dir, "mod.wasm"))
-	must(t, err)
+	testkit.Must(t, err)
 	report, err := suite.Run(wasm, engines.All(), t.TempDir())
-	must(t, err)
+	testkit.Must(t, err)
 	if report.Failed > 0 {
 		t.Error(report)
 	}
@@ -28,22 +30,21 @@ func TestConformsAsCPlusPlus(t *testing.T) {
 
 func TestHabitsAndBlunders(t *testing.T) {
 	inBothLanguages(t, func(t *testing.T, ext string) {
-		h, seen, err := run(t, build(t, folder(t, "testdata/habits", ext)), 16)
-		must(t, err)
+		faults, seen := play(t, build(t, folder(t, "testdata/habits", ext)), 16)
 		for topic, want := range map[string]string{
 			"handles": `nobody new#\d+`, "cut": "1234567", "full": "123456é", "libc": `1\.4142`, "intact": "1",
 			"defaults": "new 1 3 6 cd 64", "stat": "Health 100", "near": "1 4 0 0 1",
 			"vectors": `5 25 \(0 0 -3\) \(1\.5 2 0\) 0`, "columns": "1",
 		} {
-			lines := slices.Compact(seen.topics[topic])
+			lines := slices.Compact(seen[topic])
 			if len(lines) != 1 || !regexp.MustCompile("^"+want+"$").MatchString(lines[0]) {
 				t.Errorf("%s: logged %q, want %q", topic, lines, want)
 			}
 		}
-		if places := seen.topics["scratch"][2:10]; len(slices.Compact(places)) != 1 {
+		if places := seen["scratch"][2:10]; len(slices.Compact(places)) != 1 {
 			t.Errorf("working memory kept moving: %q", places)
 		}
-		expectFaults(t, h.Faults(),
+		expectFaults(t, faults,
 			`"asserts" panicked on tick 11; .*blunders\.c(pp)?:7: assertion failed: tick != 11\n(.*\n)*    at insist.*\n    at asserts`,
 			`"panics" panicked on tick 12; .*blunders\.c(pp)?:17: two lines of 100\n(.*\n)*    at panics`,
 			`"filters_late" .* define it with MH_FILTER`,
@@ -67,17 +68,18 @@ func expectFaults(t *testing.T, faults []host.Fault, patterns ...string) {
 }
 
 func TestCAndCPlusPlusShareATypeInOneMod(t *testing.T) {
-	h, seen, err := run(t, build(t, folder(t, "testdata/mixed", ".c")), 3)
-	must(t, err)
-	if want := []string{"3", "5"}; !slices.Equal(seen.topics["ranked"], want) {
-		t.Errorf("ranked %q, want %q", seen.topics["ranked"], want)
+	testkit.OnlyExercises(t, "zig")
+	faults, seen := play(t, build(t, folder(t, "testdata/mixed", ".c")), 3)
+	if want := []string{"3", "5"}; !slices.Equal(seen["ranked"], want) {
+		t.Errorf("ranked %q, want %q", seen["ranked"], want)
 	}
-	expectFaults(t, h.Faults(), `"rank" panicked on tick 3; .*libc\+\+: out_of_range(.*\n)*    at league::rank`)
+	expectFaults(t, faults, `"rank" panicked on tick 3; .*libc\+\+: out_of_range(.*\n)*    at league::rank`)
 }
 
 const include = "#include \"modhost.h\"\n"
 
 func TestLoadErrorsSayWhatToDo(t *testing.T) {
+	testkit.OnlyExercises(t, "zig")
 	for want, sources := range map[string]files{
 		"Heat: two files define this type differently": {
 			"a.c": include + "MH_COMPONENT(Heat, (float, degrees));", "b.c": include + "MH_COMPONENT(Heat, (double, degrees));",
@@ -85,13 +87,14 @@ func TestLoadErrorsSayWhatToDo(t *testing.T) {
 		"both: a system takes only one of": {"a.c": include + "MH_SYSTEM(both, MH_STARTUP, MH_HANDLE(MhDied, deaths)) {}"},
 		"Nowhere":                          {"a.c": include + `MH_ASSET(MhEffectId, poison, "Nowhere");`},
 	} {
-		if _, _, err := run(t, build(t, sources), 0); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := modtest.Open(t, build(t, sources), host.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
 }
 
 func TestTheCompilerRejectsMisuse(t *testing.T) {
+	testkit.OnlyExercises(t, "zig")
 	// One build checks them all: each line must get an error of its own.
 	misuses := []struct{ code, message string }{
 		{"MH_COMPONENT(A, (float *, pointer));", "a field must be a bool"},

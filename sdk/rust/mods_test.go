@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	"github.com/modhost/modhost/host"
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
+	"github.com/modhost/modhost/internal/testkit/modtest"
 )
 
 // 769 is the sum of the lengths that testdata/simd.rs tries.
@@ -138,7 +140,7 @@ func TestModsLogWhatTheyShould(t *testing.T) {
 func TestSIMDHelpersWorkWithoutSIMD(t *testing.T) {
 	dir := modsDir(t, "simd")
 	t.Setenv("RUSTFLAGS", "-C target-feature=-simd128")
-	must(t, cargo("sdk/rust/testdata", "build", "--example", "simd"))
+	testkit.Must(t, cargo("sdk/rust/testdata", "build", "--example", "simd"))
 	install(t, built(t, "../debug/examples/simd.wasm"), filepath.Join(dir, "simd"))
 	engines.Each(t, func(t *testing.T, engine host.Engine) { play(t, engine, dir, 1).wantLog(t, simdLog) })
 }
@@ -158,17 +160,29 @@ func TestAPanicNamesTheModsOwnLine(t *testing.T) {
 
 func TestMistakesInDeclaringAreLoadErrors(t *testing.T) {
 	withoutPrefab := modsDir(t, "commands")
-	must(t, os.RemoveAll(filepath.Join(withoutPrefab, "commands", "Server")))
+	testkit.Must(t, os.RemoveAll(filepath.Join(withoutPrefab, "commands", "Server")))
 	mistakes := map[string]string{
 		modsDir(t, "misdeclared"): `misdeclared\.rs:4:.*mourn.* declare it with m\.handler`,
 		withoutPrefab:             `prefab "Statue"`,
 	}
 	engines.Each(t, func(t *testing.T, engine host.Engine) {
 		for dir, want := range mistakes {
-			if _, err := open(t, engine, dir); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
+			if _, err := modtest.Open(t, dir, options(engine)); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 				t.Errorf("got %v, want %s", err, want)
 			}
 		}
+	})
+}
+
+func TestADeclaredRenameKeepsDataAcrossAReload(t *testing.T) {
+	engines.Each(t, func(t *testing.T, engine host.Engine) {
+		dir := modsDir(t, "unrenamed")
+		g := play(t, engine, dir, 1)
+		install(t, built(t, "examples/renamed.wasm"), filepath.Join(dir, "unrenamed"))
+		testkit.Must(t, g.Reload())
+		g.Step()
+		g.wantLog(t, "Glow { hue: 3, level: 7.5 }")
+		g.wantFaults(t)
 	})
 }
 
@@ -179,7 +193,7 @@ func TestTheExampleRuns(t *testing.T) {
 	engines.Each(t, func(t *testing.T, engine host.Engine) {
 		g := play(t, engine, dir, 200)
 		g.wantFaults(t)
-		lines := g.lines(t)
+		lines := g.Lines()
 		if len(lines) != 2 || !strings.HasSuffix(lines[1], " burnt out 0.8 blocks up") || g.World().Len() != 4 {
 			t.Errorf("%d fireflies are left, and the log is %q", g.World().Len(), lines)
 		}

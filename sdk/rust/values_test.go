@@ -12,6 +12,7 @@ import (
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/host"
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
 	"github.com/modhost/modhost/schema"
 )
@@ -49,14 +50,14 @@ func TestMacrosDescribeTypesAsGoDoes(t *testing.T) {
 		schema.TextOf[[8]byte]("abcdefg"), schema.Vec3{X: 1, Y: 2, Z: 3}, [40]uint8(bytes.Repeat([]byte{7}, 40)),
 		[2]slot{{Count: 1}, {Count: 1}}, [2][2]int16{{1, 2}, {3, 4}},
 	})
-	must(t, err)
+	testkit.Must(t, err)
 	dir := modsDir(t, "types")
 	engines.Each(t, func(t *testing.T, engine host.Engine) {
 		w := play(t, engine, dir, 0).World()
 		spec := func(name string) ecs.TypeSpec { return w.Type("test:types/" + name).Spec() }
 		got := spec("Everything").Schema
 		link, err := schema.NewLink(want, got)
-		must(t, err)
+		testkit.Must(t, err)
 		if !link.Identical() || !want.Equal(want.Default, got.Default) {
 			t.Errorf("got %+v\nwant %+v", got, want)
 		}
@@ -69,7 +70,7 @@ func TestMacrosDescribeTypesAsGoDoes(t *testing.T) {
 
 func TestTheOperatorFillsInSettings(t *testing.T) {
 	dir := modsDir(t, "types")
-	must(t, os.WriteFile(filepath.Join(dir, "modhost.json"), []byte(`{"Settings": {"test:types": {"Step": 7}}}`), 0o644))
+	testkit.Must(t, os.WriteFile(filepath.Join(dir, "modhost.json"), []byte(`{"Settings": {"test:types": {"Step": 7}}}`), 0o644))
 	engines.Each(t, func(t *testing.T, engine host.Engine) {
 		play(t, engine, dir, 1).wantLog(t, `Clock { ticks: 107 } Purse { gold: 10, silver: 20, owner: "nobody" }`)
 	})
@@ -107,14 +108,14 @@ func TestRandomStreamsFollowTheABI(t *testing.T) {
 	engines.Each(t, func(t *testing.T, engine host.Engine) {
 		g := play(t, engine, dir, 1)
 		var seeds []uint64
-		for _, line := range g.lines(t) {
+		for _, line := range g.Lines() {
 			var first uint64
 			if _, err := fmt.Fscanf(strings.NewReader(line), "0 %d", &first); err == nil {
 				seeds = append(seeds, unmix(first)-golden)
 			}
 		}
 		if len(seeds) != 2 {
-			t.Fatalf("the log is %q", g.lines(t))
+			t.Fatalf("the log is %q", g.Lines())
 		}
 		want := draws(0, seeds[0], 0) + draws(1, seeds[0], 1) + draws(0, seeds[1], 0)
 		for chunk := range g.World().Query(ecs.Any()).Chunks {

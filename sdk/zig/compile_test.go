@@ -1,10 +1,11 @@
 package zig_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/modhost/modhost/internal/testkit"
 )
 
 const prelude = `const mod = @import("modhost");
@@ -19,6 +20,7 @@ func inSystem(declarer, parameters, body string) string {
 }
 
 func TestMisuseDoesNotCompile(t *testing.T) {
+	testkit.OnlyExercises(t, "zig")
 	for want, source := range map[string]string{
 		"main.zig declares nothing":          "",
 		"`declarations` holds a fn":          "pub const declarations = .{s}; fn s() void {}",
@@ -41,8 +43,9 @@ func TestMisuseDoesNotCompile(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			must(t, os.WriteFile(filepath.Join(dir, "main.zig"), []byte(prelude+source), 0o600))
-			output, err := compile(t, dir, "-fno-emit-bin")
+			testkit.Write(t, filepath.Join(dir, "main.zig"), prelude+source)
+			prepare(t, dir)
+			output, err := zig(t, dir, "build-exe", "@build.args", "-fno-emit-bin")
 			if first, _, _ := strings.Cut(output, "\n"); err == nil || !strings.Contains(first, want) {
 				t.Errorf("the first error does not say so:\n%s", output)
 			}

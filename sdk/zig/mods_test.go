@@ -7,10 +7,12 @@ import (
 
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/internal/sandbox"
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
 )
 
 func TestUnits(t *testing.T) {
+	testkit.OnlyExercises(t, "zig")
 	t.Parallel()
 	if output, err := zig(t, ".", "test", "tests.zig", "--cache-dir", t.TempDir()); err != nil || strings.Contains(output, "All 1 tests") {
 		t.Fatalf("%v\n%s", err, output)
@@ -21,7 +23,7 @@ func TestPanicsShowTheirMessageAndFunctions(t *testing.T) {
 	t.Parallel()
 	dir := build(t, "faults")
 	engines.Each(t, func(t *testing.T, engine sandbox.Engine) {
-		faults, _ := run(t, dir, engine, 1)
+		faults, _ := play(t, dir, engine, 1)
 		for _, want := range []struct {
 			system, message string
 			frames          []string
@@ -48,7 +50,7 @@ func TestEdgeCasesAndSteadyMemory(t *testing.T) {
 	t.Parallel()
 	dir := build(t, "habits")
 	engines.Each(t, func(t *testing.T, engine sandbox.Engine) {
-		faults, lines := run(t, dir, engine, 40)
+		faults, lines := play(t, dir, engine, 40)
 		if len(faults) > 0 {
 			t.Fatal(faults)
 		}

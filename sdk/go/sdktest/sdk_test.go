@@ -1,13 +1,16 @@
 package sdktest
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/host"
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
+	"github.com/modhost/modhost/internal/testkit/modtest"
 )
 
 // expected is what the mods owner and guest log in their first twelve ticks.
@@ -117,9 +120,23 @@ func TestTheCollectorFaultsNobody(t *testing.T) {
 
 func TestAFieldThatIsNotPlainDataIsALoadError(t *testing.T) {
 	engines.Each(t, func(t *testing.T, engine host.Engine) {
-		_, _, err := open(t, "broken", "", host.Options{Engine: engine})
+		_, err := modtest.Open(t, built("broken"), host.Options{Engine: engine, CacheDir: cacheDir()})
 		if err == nil || !strings.Contains(err.Error(), "of Sign is a string, which is not plain data; use a sized number") {
 			t.Errorf("got %v", err)
+		}
+	})
+}
+
+func TestADeclaredRenameKeepsDataAcrossAReload(t *testing.T) {
+	engines.Each(t, func(t *testing.T, engine host.Engine) {
+		dir := t.TempDir()
+		testkit.Must(t, modtest.Install(dir, "testdata/unrenamed"))
+		g := modtest.Play(t, dir, host.Options{Engine: engine, CacheDir: cacheDir()}, 1)
+		testkit.Must(t, modtest.Build("testdata/renamed", filepath.Join(dir, "unrenamed")))
+		testkit.Must(t, g.Reload())
+		g.Step()
+		if got := g.Topics(": ")["glow"]; !slices.Equal(got, []string{"[{3 7.5}]"}) || len(g.Faults()) > 0 {
+			t.Errorf("the mod found %q, with the faults %v", got, g.Faults())
 		}
 	})
 }
