@@ -103,7 +103,6 @@ func (g *Engine) apply(a *Application, v *Verdict) (Result, error) {
 	}
 	result, hook := g.decide(e, f, *v), g.hooks.Refused
 	if e != nil {
-		g.counts.Work += uint64(len(e.instances))
 	}
 	if !result.Outcome.Refused() {
 		g.carryOut(e, f, a, result.Outcome)

@@ -32,6 +32,7 @@ func TestEachMistakeIsOneProblem(t *testing.T) {
 		effect(`"StatModifiers": {"Luck": 1}, "ValueType": "Percent"`):                              `Luck has none`,
 		effect(`"RawStatModifiers": {"Health": [{}, {"Target": "Value"}]}`):                         `RawStatModifiers.Health.1.Target: Health takes no Value`,
 		effect(`"RawStatModifiers": {"Luck": [{"Amount": 1}]}`):                                     `warning: Luck has no maximum`,
+		effect(`"RawStatModifiers": {"Health": [{"CalculationType": "Multiplicative"}]}`):           `warning: this multiplies Health by 0`,
 		effect(`"Duration": 1, "DamageCalculatorCooldown": 2`):                                      `warning: the cooldown (2 s) is longer than the duration (1 s)`,
 		effect(`"Duration": 1, "RemovalBehavior": "Infinite"`):                                      `RemovalBehavior: warning:`,
 		effect(`"ApplicationEffects": {"AbilityEffects": {"Disabled": ["Primry"]}}`):                `warning: unknown ability "Primry"; did you mean "Primary"?`,

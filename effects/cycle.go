@@ -4,7 +4,6 @@ import "slices"
 
 // cycle runs one cycle of an instance, to its end even if the instance is removed on the way.
 func (g *Engine) cycle(e *entity, in *instance, f *effect) {
-	g.counts.Work += f.cost()
 	for _, base := range f.hits {
 		h := g.cycleHit(e, in, f, base)
 		if h.Amount <= 0 {

@@ -83,7 +83,6 @@ func (g *Engine) Revive(target schema.Entity) error {
 			}
 			e.store(s, value)
 		}
-		g.counts.Work += uint64(len(g.catalog.stats.items))
 		if g.hooks.Revived != nil {
 			g.hooks.Revived(target)
 		}

@@ -16,7 +16,6 @@ func (g *Engine) settle(e *entity) {
 		for i := range x.stats {
 			e.clamp(x.stats[i].stat)
 		}
-		g.counts.Work += uint64(len(x.stats))
 	}
 }
 
@@ -32,7 +31,6 @@ func (g *Engine) derive(e *entity) {
 			g.deriveInstance(e, in, f)
 		}
 	}
-	g.counts.Work += uint64(len(e.instances))
 	x := e.extra
 	if x == nil {
 		return
@@ -40,7 +38,6 @@ func (g *Engine) derive(e *entity) {
 	for i := range x.keyed {
 		x.addModifier(&x.keyed[i].modifier, x.keyed[i].amount)
 	}
-	g.counts.Work += uint64(len(x.keyed))
 	for i := range x.modified {
 		m := &x.modified[i]
 		m.shape = m.stat.shape(m.low, m.high, m.value)
@@ -70,7 +67,6 @@ func (g *Engine) deriveInstance(e *entity, in *instance, f *effect) {
 	if f.movement != unhindered {
 		e.extras().movement.add(f.movement, in.stacks)
 	}
-	g.counts.Work += uint64(len(f.modifiers) + len(f.resistances) + f.granted.Len())
 }
 
 func (x *extra) clearDerived() {

@@ -183,6 +183,9 @@ func (c *Catalog) compileModifiers(f *effect, defs map[string][]StatModifier, at
 			if def.PerCycle && m.multiply {
 				at.At("PerCycle").Warnf("PerCycle counts only on an Additive modifier, and is ignored here")
 			}
+			if m.multiply && m.amount == 0 {
+				at.Warnf("this multiplies %s by 0; give it an Amount, such as 1.5, unless that is meant", id)
+			}
 			if target == c.health && m.target == TargetValue {
 				at.At("Target").Errorf("Health takes no Value modifier; modify its Max, or change it with StatModifiers")
 			}

@@ -54,10 +54,8 @@ type Counts struct {
 	Extras int
 	// Load is the hits and stat changes that periodic instances make in a second.
 	Load uint64
-	// Work only grows: by one for each instance, modifier, hit or stat change
-	// that a call handled, or left for the next step. It is a measure of effort,
-	// so take differences around calls; it is no part of the state.
-	Work uint64
+	// Visits counts the entities that steps and regeneration have looked at. It is no part of the state.
+	Visits uint64
 }
 
 // Engine holds the stats, effects and tags of a world's entities. Methods that

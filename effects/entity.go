@@ -133,7 +133,6 @@ func (g *Engine) Spawn(handle schema.Entity, spawn Spawn) error {
 		s := g.catalog.stats.find(initial.Stat)
 		e.store(s, s.base.clamp(toFixed(initial.Value)))
 	}
-	g.counts.Work += uint64(len(g.catalog.restless) + len(spawn.Stats))
 	g.checkDeath(e, source{})
 	g.finish(e)
 	return nil

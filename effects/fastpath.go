@@ -97,6 +97,5 @@ func (g *Engine) strike(e *entity, damage fixed) bool {
 	if damage > 0 {
 		e.health, e.lastHit = e.health-damage, g.now
 	}
-	g.counts.Work++
 	return true
 }

@@ -115,7 +115,6 @@ func (g *Engine) resolve(e *entity, h Hit, from source) Damage {
 			rest = g.meetCharges(e, rest, from, &result)
 		}
 		g.endSpent(e)
-		g.counts.Work += uint64(len(e.instances))
 	}
 	// Nothing is derived again until settle, so the Min of a shield holds against the hit that breaks it.
 	floor := g.catalog.health.min

@@ -108,6 +108,7 @@ func (g *Engine) Regenerate() {
 	}
 	g.nextRegen++
 	g.due = g.regenWheel.take(g.due[:0], g.now)
+	g.counts.Visits += uint64(len(g.due))
 	if g.catalog.regenAsks {
 		for _, index := range g.due {
 			g.askRegenerations(g.slot(index))
@@ -159,6 +160,5 @@ func (g *Engine) regenerate(e *entity, s *stat, r *regeneration, times uint64, v
 	for ; times > 0 && v.faulted == 0 && !e.is(dead) && g.firstFailure(e, &r.conditions, v) == nil; times-- {
 		e.store(s, r.after(e.stored(s), e.shape(s)))
 		g.checkDeath(e, source{})
-		g.counts.Work++
 	}
 }

@@ -205,11 +205,11 @@ func TestNothingDueIsNoWork(t *testing.T) {
 	defs.Effects["0"] = Definition{Infinite: true, ApplyConditions: []Condition{{Id: "Stat", Stat: "Health"}}}
 	g := newCrowd(t, defs, 50)
 	g.Tick()
-	before := g.Counts().Work
+	before := g.Counts().Visits
 	for range 5000 {
 		g.Tick()
 	}
-	expect(t, g.Counts().Work, before)
+	expect(t, g.Counts().Visits, before)
 }
 
 func TestSteadyTickAllocatesNothing(t *testing.T) {

@@ -31,7 +31,6 @@ func (g *Engine) oweCycle(in *instance) {
 	} else {
 		in.slack++
 	}
-	g.counts.Work += g.effectOf(in).cost()
 }
 
 // deferred reports whether an instance without a cooldown has cycles that must sit out the next step.
@@ -76,7 +75,6 @@ func (g *Engine) finish(e *entity) {
 		g.stopCoasting(e, e.allAlarms())
 		e.instances = slices.DeleteFunc(e.instances, func(in instance) bool { return in.state&ended != 0 })
 		g.setAlarms(e, e.handle.Index(), e.allAlarms())
-		g.counts.Work += uint64(len(e.instances))
 	}
 	if e.is(volatile) || e.is(conditional) && e.is(changed) {
 		g.stepWheel.arm(e.handle.Index(), g.nextStep, g.now)
@@ -88,5 +86,4 @@ func (g *Engine) finish(e *entity) {
 		g.recount(e.extra)
 	}
 	e.flags &^= retimed | changed
-	g.counts.Work++
 }

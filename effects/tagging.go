@@ -61,7 +61,6 @@ func (g *Engine) editTags(e *entity) *tags.Set {
 		own.Clear()
 		own.AddAll(e.tags)
 		e.tags = own
-		g.counts.Work += uint64(own.Len())
 	}
 	e.flags |= changed
 	return e.tags

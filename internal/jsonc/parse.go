@@ -57,7 +57,7 @@ func Parse(file string, data []byte, problems *problem.List) *Node {
 		return root
 	}
 	if hujson.Extra(text).IsValid() {
-		problems.Errorf(at, "the file is empty; write {} or delete it")
+		problems.Errorf(at, "the file is empty; write {} in it, at least")
 		return nil
 	}
 	var column int
