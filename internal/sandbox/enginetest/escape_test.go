@@ -36,7 +36,7 @@ func TestCodeCannotHideInAConstant(t *testing.T) {
 
 // No loop runs and no frame is added while a deep stack unwinds, but each frame can still call.
 func TestUnwindingIsMetered(t *testing.T) {
-	declarations := "(memory 1) (table funcref (elem $leaf)) (func $leaf (drop (i32.const 0)" + strings.Repeat(" i32.load", 300) + "))"
+	declarations := "(memory 1) (table funcref (elem $leaf)) (func $leaf i32.const 0" + strings.Repeat(" i32.load", 300) + " drop)"
 	for _, callLeaf := range []string{"(call $leaf)", "(call_indirect (i32.const 0))"} {
 		wasm := module(t, declarations, "(if (local.get $arg) (then (drop (call $run (i32.sub (local.get $arg) (i32.const 1))))))"+
 			strings.Repeat(callLeaf, 100)+"(i32.store (i32.const 4) (local.get $arg)) (i32.const 0)")
