@@ -31,7 +31,8 @@ func TestLoadErrorsSayWhereWhatAndWhatToDo(t *testing.T) {
 		return watMod{wasm: wat.Compile(t, strings.ReplaceAll(honest.source(), from, to))}
 	}
 	whole := wat.Compile(t, honest.source())
-	costly := fmt.Sprintf(`(func (local %s) %s)`, strings.Repeat("i32 ", 2000), strings.Repeat("(block (br_if 0 (local.get 0)))", 3000))
+	costly := fmt.Sprintf(`(func (local %s) %s %s)`, strings.Repeat("i32 ", 2000), strings.Repeat("(block (br_if 0 (local.get 0)))", 3000),
+		repeated(2000, func(i int) []byte { return fmt.Appendf(nil, "(drop (local.get %d))", i) }))
 	stranger := declaring(component[energy]("test:core/Energy"))
 	stranger.dependencies = nil
 	doubling := [][]byte{record(abi.DeclareFilter{Op: abi.FilterOpNot})}
