@@ -52,20 +52,11 @@ func Config(t testing.TB, keys string) string {
 	return file
 }
 
-type record struct{ Msg, Mod string }
-
-func (g *Game) records() (all []record) {
-	for line := range bytes.Lines(g.log.Bytes()) {
-		var r record
-		testkit.Must(g.t, json.Unmarshal(line, &r))
-		all = append(all, r)
-	}
-	return all
-}
-
 // Lines returns what the mods have logged.
 func (g *Game) Lines() (lines []string) {
-	for _, r := range g.records() {
+	for line := range bytes.Lines(g.log.Bytes()) {
+		var r struct{ Msg, Mod string }
+		testkit.Must(g.t, json.Unmarshal(line, &r))
 		if r.Mod != "" {
 			lines = append(lines, r.Msg)
 		}
@@ -73,11 +64,11 @@ func (g *Game) Lines() (lines []string) {
 	return lines
 }
 
-// Topics returns the rest of each line of the whole log, by what stands before its first separator.
+// Topics returns the rest of each of the mods' lines, by what stands before its first separator.
 func (g *Game) Topics(separator string) map[string][]string {
 	topics := map[string][]string{}
-	for _, r := range g.records() {
-		topic, rest, _ := strings.Cut(r.Msg, separator)
+	for _, line := range g.Lines() {
+		topic, rest, _ := strings.Cut(line, separator)
 		topics[topic] = append(topics[topic], rest)
 	}
 	return topics
