@@ -105,7 +105,7 @@ func (w *World) tableOf(types []*Type) *table {
 	t.maker = w.owners[0]
 	if w.actor != nil {
 		t.maker = w.actor.Owner
-		w.bill(w.actor, len(types)*workPerColumnMade)
+		t.maker.charge(len(types) * workPerColumnMade)
 	}
 	t.maker.archetypes++
 	for _, typ := range types {

@@ -89,13 +89,16 @@ type changeFilter struct {
 
 // changeChecks returns how many rows finding the system's changes may go through, weighted by size.
 func (s *system) changeChecks() (checks int) {
+	pending := false
 	for _, c := range s.changes {
-		if c.typ.version.Load() == c.scannedVersion && c.lastChange <= c.since {
-			continue
+		stale := c.typ.version.Load() != c.scannedVersion
+		pending = pending || stale || c.lastChange > c.since
+		for i := 0; stale && i < len(c.typ.tables); i++ {
+			checks += (1 + len(c.typ.tables[i].entities)) * (1 + int(c.typ.size)/64)
 		}
-		for _, t := range c.typ.tables {
-			checks += (1 + len(t.entities)) * (len(s.changes) + int(c.typ.size)/64)
-		}
+	}
+	if pending {
+		checks += s.query.Count() * len(s.changes) / 2
 	}
 	return checks
 }

@@ -56,8 +56,7 @@ type buffer struct {
 	// hasEntities says that some value has entity fields.
 	hasEntities   bool
 	actions, peak int
-	// cloneWeight is that of the heaviest entity cloned.
-	cloneWeight int
+	rehearsed     bool
 }
 
 func (b *buffer) resetCommands(part int) {
@@ -65,7 +64,7 @@ func (b *buffer) resetCommands(part int) {
 	clear(b.boxed)
 	b.commands, b.arena, b.boxed, b.links, b.spawned = b.commands[:0], b.arena[:0], b.boxed[:0], b.links[:0], b.spawned[:0]
 	b.firstSpawn = schema.ProvisionalBit | Entity(part)<<32
-	b.nextSpawn, b.actions, b.cloneWeight, b.hasEntities = b.firstSpawn, 0, 0, false
+	b.nextSpawn, b.actions, b.hasEntities, b.rehearsed = b.firstSpawn, 0, false, false
 }
 
 func (b *buffer) trimCommands() {
@@ -181,7 +180,6 @@ func (t *Tick) pushSpawn(op op, data uint32, reason Reason) Entity {
 // Clone is like Spawn, with a copy of each of the source's components that the
 // system's owner may write. If the source has gone by then, nothing is made.
 func (t *Tick) Clone(source Entity, reason Reason) Entity {
-	t.cloneWeight = max(t.cloneWeight, t.Weight(source))
 	return t.pushSpawn(opClone, t.storeAfterWord(uint64(source), nil), reason)
 }
 

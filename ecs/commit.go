@@ -124,7 +124,7 @@ func (t *Tick) resolveWrites() {
 
 func (t *Tick) landWrites(done int) {
 	s := t.system
-	t.world.noteRun(s, t.from == 0 && done == s.rows)
+	t.world.noteRun(s)
 	if s.Transactional {
 		for _, typ := range s.resources {
 			typ.copy(typ.value, typ.shadow)
@@ -173,6 +173,8 @@ func (w *World) apply(ticks []*Tick) {
 }
 
 func (w *World) preview(ticks []*Tick) {
+	w.previewed = append(w.previewed, ticks...)
+	defer func() { w.previewed = slices.Delete(w.previewed, 0, len(w.previewed)) }()
 	for _, hook := range w.hooks {
 		for _, t := range ticks {
 			for _, c := range t.commands {

@@ -80,15 +80,13 @@ func TestAMigrationCannotPassTheStorageLimit(t *testing.T) {
 	}
 }
 
-func TestAChangedQueryCarriesOnAfterAReloadAndRepeatsWhatItSkipped(t *testing.T) {
+func TestAChangedQueryCarriesOnAfterAReload(t *testing.T) {
 	w := newFixture(t, ecs.Options{BatchRows: 2})
-	c, seen, stop := ecs.NewComponent[number](w.World, "c"), 0, true
+	c, seen := ecs.NewComponent[number](w.World, "c"), 0
 	watching := func(d *ecs.World, o *ecs.Owner) {
 		w.must(d.AddSystem(ecs.System{Name: "watch", Owner: o, Changed: []ecs.Typed{c}, Run: func(t *ecs.Tick) {
 			for batch := range t.Batches {
-				if seen += batch.Rows; stop {
-					break
-				}
+				seen += batch.Rows
 			}
 		}}))
 	}
@@ -97,11 +95,9 @@ func TestAChangedQueryCarriesOnAfterAReloadAndRepeatsWhatItSkipped(t *testing.T)
 		w.Spawn(c.Value(number{}))
 	}
 	w.step(1)
-	stop = false
-	w.step(1)
 	w.must(w.reload(roomy, watching))
 	w.Spawn(c.Value(number{}))
-	if w.step(2); seen != 2+5+1 {
+	if w.step(2); seen != 5+1 {
 		t.Errorf("it saw %d rows", seen)
 	}
 }

@@ -233,3 +233,19 @@ func TestConsultedHandlersBuildOnEachOtherAndTheirCommandsWait(t *testing.T) {
 		t.Errorf("the shield has %d, and there are %d entities", left, w.Len())
 	}
 }
+
+func TestAConsultedHandlerSeesEveryTargetThatAnEarlierOneMarked(t *testing.T) {
+	w := newFixture(t, ecs.Options{})
+	hit, mark := ecs.NewEvent[number](w.World, "hit", ecs.Cancellable), ecs.NewComponent[marker](w.World, "mark")
+	w.add(
+		ecs.System{Name: "mark", On: ecs.Handle(hit), Run: eachEvent(hit, func(t *ecs.Tick, e ecs.Entity, _ *number, _ *bool) { mark.Put(t, e, marker{}) })},
+		ecs.System{Name: "boost", On: ecs.Handle(hit), Serial: true, Filter: ecs.Has(mark),
+			Run: eachEvent(hit, func(_ *ecs.Tick, _ ecs.Entity, v *number, _ *bool) { v.N++ })},
+	)
+	w.must(w.Start())
+	hits := make([]number, 2)
+	w.Consult(hit, []ecs.Entity{w.Spawn(), w.Spawn(mark.Value(marker{}))}, schema.SliceBytes(hits), make([]bool, 2))
+	if !slices.Equal(hits, []number{{1}, {1}}) {
+		t.Errorf("the hits are %v", hits)
+	}
+}

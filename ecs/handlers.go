@@ -1,6 +1,9 @@
 package ecs
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // maxFailures bounds the failed runs of one handler on one queue. Past it, the rest of the events are dropped.
 const maxFailures = 1000
@@ -13,7 +16,9 @@ type delivery struct {
 	handler *system
 	events  *queue
 	// hold keeps the handler's commands for the next Settle.
-	hold     bool
+	hold bool
+	// view is set for a serial handler whose commands are held.
+	view     *overlay
 	failures int
 }
 
@@ -25,6 +30,9 @@ func (w *World) deliver(c *channel, q *queue) {
 		if s.Owner.disabled || !w.bill(s, q.len()*workPerEvent+s.query.Backlog()) {
 			d.giveUp(0, q.len())
 			continue
+		}
+		if s.Serial && d.hold {
+			d.view = w.viewOfHeld(s)
 		}
 		d.attempt(0, q.len())
 		d.giveUpSpoiled()
@@ -51,9 +59,7 @@ func (d *delivery) attempt(from, to int) {
 		return
 	}
 	t := d.beginHandler(s, q, from, to)
-	if s.Serial && d.hold {
-		t.overlay.below = d.viewOfHeld(s)
-	}
+	t.overlay.below = d.view
 	s.Run(t)
 	if len(t.commands) > 0 && d.round >= MaxChain && q.lineage.Bit(s.index) == 1 {
 		t.Abandon(ErrRunaway)
@@ -86,7 +92,8 @@ func (d *delivery) wants(row int) bool {
 	if !d.events.isFor(s, row) {
 		return false
 	}
-	if s.query == nil {
+	// Whether an entity that waiting commands have touched matches is left for the run to find.
+	if _, touched := d.view.existence(d.events.rows.entities[row]); touched || s.query == nil {
 		return true
 	}
 	s.query.refresh()
@@ -155,20 +162,25 @@ func (w *World) applyHandler(t *Tick) {
 	w.spare = append(w.spare, t)
 }
 
-// viewOfHeld returns the serial runs that are waiting to land, so that the next builds on them and no write is lost.
+// viewOfHeld returns the commands that will land before a held run's, so that a serial one builds on them and undoes none.
 func (w *World) viewOfHeld(s *system) *overlay {
 	if w.heldView.world == nil {
 		w.heldView.reset(w)
+		for _, t := range w.previewed {
+			if !slices.Contains(w.held, t) {
+				w.showHeld(t)
+			}
+		}
 		for _, t := range w.held {
 			w.showHeld(t)
 		}
-		w.bill(s, w.heldView.entries()*workPerOverlayEntry)
+		s.Owner.charge(w.heldView.entries() * workPerOverlayEntry)
 	}
 	return &w.heldView
 }
 
 func (w *World) showHeld(t *Tick) {
-	for i := 0; i < len(t.commands) && t.serial; i++ {
+	for i := range t.commands {
 		w.heldView.note(t, &t.commands[i])
 	}
 }

@@ -15,7 +15,7 @@ type Limits struct {
 	Archetypes int
 	// Bytes counts its components on any entity, and its delayed events.
 	Bytes int64
-	// Work bounds, for each tick, what the world does for the owner's systems outside their
+	// Work bounds, between calls of [Owner.Renew], what the world does for the owner's systems outside their
 	// runs, such as finding their rows. One is about an instruction, and 0 is no limit.
 	Work int64
 }
@@ -34,9 +34,9 @@ type Owner struct {
 	entities, archetypes int
 	timerBytes           int64
 	// promised is the most bytes that held runs will add.
-	promised int64
-	work     int64
-	workedOn uint64 // the tick that work is for
+	promised   int64
+	work       int64
+	overworked bool
 	// bytes is as of the last measureBytes, and planned counts spawns in the commit at hand.
 	bytes   int64
 	planned int
@@ -169,7 +169,7 @@ func (w *World) measureBytes() {
 
 // promise counts, or with a sign of -1 stops counting, what a held run's commands may add.
 func (t *Tick) promise(sign int64) {
-	w := t.world
+	w, clones := t.world, int64(0)
 	for i := range t.commands {
 		switch c := &t.commands[i]; c.op {
 		case opPut, opPatch, opAdd:
@@ -182,8 +182,13 @@ func (t *Tick) promise(sign int64) {
 				typ.owner.promised += sign * int64(typ.size)
 			}
 		case opClone:
-			// The source may change or go before it lands, so the cloner stands in for the owners.
-			t.system.Owner.promised += sign * int64(t.cloneWeight)
+			clones++
+		}
+	}
+	// A source may have any components by the time it is cloned, so the cloner stands in for their owners.
+	for i := 0; clones > 0 && i < len(w.types); i++ {
+		if typ := w.types[i]; typ.role == RoleComponent {
+			t.system.Owner.promised += sign * clones * int64(typ.size)
 		}
 	}
 }

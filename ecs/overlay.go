@@ -112,6 +112,12 @@ func (o *overlay) note(t *Tick, c *command) {
 		o.touched[e] = despawned
 	case opRemove:
 		o.set(e, typ, nil)
+	case opPatch:
+		value := typ.newRows(1)
+		typ.copy(value, typ.orDefault(o.find(e, typ)))
+		link, view := t.patch(c)
+		link.Write(typ.bytes(value), view)
+		o.set(e, typ, value)
 	case opAdd, opPut:
 		if c.op == opPut || o.find(e, typ) == nil {
 			o.set(e, typ, t.value(typ, c.data))

@@ -15,9 +15,13 @@ type rehearsal struct {
 }
 
 func (w *World) rehearse(ticks []*Tick) (failed bool) {
-	// Each failure means rehearsing the rest again, so those who cannot pay go first.
+	work := 0
 	for _, t := range ticks {
-		if len(t.commands) > 0 && !w.bill(t.system, len(t.commands)*workPerRehearsal) {
+		own := len(t.commands) * workPerRehearsal
+		if work += own; t.rehearsed {
+			own = 0
+		}
+		if t.rehearsed = true; len(t.commands) > 0 && !t.system.Owner.charge(own) {
 			t.Abandon(ErrOverworked)
 			failed = true
 		}
@@ -28,6 +32,9 @@ func (w *World) rehearse(ticks []*Tick) (failed bool) {
 	w.measureBytes()
 	actor, tables := w.actor, len(w.tables)
 	defer func() {
+		if failed {
+			w.actor.Owner.charge(work) // for rehearsing the others again
+		}
 		w.dropTablesFrom(tables)
 		w.actor, w.headroom = actor, 0
 	}()

@@ -17,7 +17,7 @@ type spatialIndex struct {
 	spatial.Index
 	position *Type
 	// What the index was built from.
-	version, moves, tick uint64
+	version, moves, tick, builtOn uint64
 }
 
 // IndexPositions names the component by which spatial searches find entities.
@@ -47,7 +47,7 @@ func (x *spatialIndex) activate() {
 	x.position.touch()
 }
 
-// refreshSpatial returns how many points it had to index.
+// refreshSpatial returns how many points it had to index, not counting each tick's first build, which everyone shares.
 func (w *World) refreshSpatial() (points int) {
 	x := &w.spatial
 	// Row order decides the order of results, which must not depend on earlier ticks' builds.
@@ -63,6 +63,10 @@ func (w *World) refreshSpatial() (points int) {
 		points += len(t.entities)
 	}
 	x.Build()
+	if x.builtOn != w.now {
+		x.builtOn = w.now
+		return 0
+	}
 	return points
 }
 

@@ -42,19 +42,19 @@ func (w *World) due(s *system) bool {
 	return !s.Owner.disabled && (s.Every == 1 || w.now%uint64(s.Every) == 0)
 }
 
-// noteRun notes that a system's run has landed. One that stopped early gets the same changes again.
-func (w *World) noteRun(s *system, whole bool) {
+// noteRun notes that a system's run has landed.
+func (w *World) noteRun(s *system) {
 	if s.On.kind == onStartup {
 		w.startedUp[s.Name] = true
 	}
-	for i := 0; whole && i < len(s.changes); i++ {
+	for i := range s.changes {
 		s.changes[i].since = s.changes[i].upTo
 	}
 }
 
 // prepare finds a system's rows, and adds a job for each part of them.
 func (w *World) prepare(s *system, jobs []*Tick) []*Tick {
-	if !w.bill(s, s.query.Backlog()+s.changeChecks()*workPerChangeCheck) {
+	if !w.bill(s, s.query.Backlog()) || !w.bill(s, s.changeChecks()*workPerChangeCheck) {
 		return jobs
 	}
 	if s.findSpans(); !w.bill(s, len(s.spans)*workPerSpan) {
@@ -62,8 +62,11 @@ func (w *World) prepare(s *system, jobs []*Tick) []*Tick {
 		return jobs
 	}
 	if s.query != nil && s.rows == 0 {
-		w.noteRun(s, true)
+		w.noteRun(s)
 		return jobs
+	}
+	if s.failed.Load() {
+		s.failed.Store(false)
 	}
 	parts, size := 1, s.rows
 	if s.Parallel && s.rows > partRows {
@@ -81,12 +84,12 @@ func (w *World) prepare(s *system, jobs []*Tick) []*Tick {
 func (w *World) runJobs(st *stage) {
 	if len(st.jobs) < 2 || w.options.Workers == 1 {
 		for _, t := range st.jobs {
-			t.system.Run(t)
+			t.run()
 		}
 		return
 	}
 	if st.runJob == nil {
-		st.runJob = func(i int) { st.jobs[i].system.Run(st.jobs[i]) }
+		st.runJob = func(i int) { st.jobs[i].run() }
 	}
 	workers := 1
 	if st.work > worthSharing || w.options.AlwaysShare {
@@ -95,6 +98,15 @@ func (w *World) runJobs(st *stage) {
 	// One slow run, from a pause or a cold start, should not wake the workers for long.
 	work := min(w.workers.each(workers, len(st.jobs), st.runJob), 3*worthSharing)
 	st.work += (work - st.work) / 4
+}
+
+// run skips the parts after one that has failed, as all of them will be dropped.
+func (t *Tick) run() {
+	if s := t.system; !s.failed.Load() {
+		if s.Run(t); t.err != nil {
+			s.failed.Store(true)
+		}
+	}
 }
 
 // dropFailed reports each system that has a failed part, and removes all of its parts.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 )
 
 // System is logic together with what it touches. The declaration alone decides
@@ -147,6 +148,7 @@ type system struct {
 	marks    []byte // scratch for finding changed rows
 	rows     int
 	parts    []*Tick
+	failed   atomic.Bool
 	gathered gathered
 }
 

@@ -48,7 +48,7 @@ func (t *Tick) begin(s *system, part, from, to int) {
 		t.overlay.reset(t.world)
 	}
 	if s.Spatial {
-		t.work = t.world.refreshSpatial() * workPerPoint
+		s.Owner.charge(t.world.refreshSpatial() * workPerPoint)
 	}
 	if s.Transactional {
 		for _, r := range s.resources {

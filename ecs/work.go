@@ -18,20 +18,27 @@ const (
 // ErrOverworked is the fault of a system that was skipped. Other owners' entities and events can cause it.
 var ErrOverworked = errors.New("was skipped, as finding the rows and events of its mod's systems has used up this tick's budget; use fewer systems, or raise the limit Fuel")
 
+// Renew gives the owner its [Limits.Work] again. Whoever sets that limit calls it on each tick.
+func (o *Owner) Renew() { o.work, o.overworked = 0, false }
+
 // bill counts work that is about to be done for a system, and reports whether its owner has that much left.
+// The first refusal is reported as a fault.
 func (w *World) bill(s *system, work int) bool {
 	o := s.Owner
-	if o.limits.Work == 0 {
+	if o.charge(work) {
 		return true
 	}
-	if o.workedOn != w.now {
-		o.workedOn, o.work = w.now, 0
-	}
-	within := o.work <= o.limits.Work
-	if o.work += int64(work); within && o.work > o.limits.Work {
+	if !o.overworked {
+		o.overworked = true
 		w.report(s, ErrOverworked, Nobody)
 	}
-	return o.work <= o.limits.Work
+	return false
+}
+
+// charge counts work, and reports whether the owner is still within its limit.
+func (o *Owner) charge(work int) bool {
+	o.work += int64(work)
+	return o.limits.Work == 0 || o.work <= o.limits.Work
 }
 
 // Work returns what the world has done for this run since the last call, in

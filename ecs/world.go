@@ -56,6 +56,8 @@ type World struct {
 	actor   *system // whose commands are landing; nil for the host
 	pending []*channel
 	held    []*Tick
+	// previewed holds the runs of a commit whose hooks are looking at it.
+	previewed []*Tick
 	// heldView is stale while its world is nil.
 	heldView overlay
 	// startedUp holds the names of the start-up systems whose runs have landed.

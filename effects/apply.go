@@ -135,7 +135,7 @@ func (g *Engine) decide(e *entity, f *effect, v Verdict) Result {
 	in := e.instance(f)
 	isNew := in == nil || in.state&winding != 0
 	switch {
-	case in == nil && (len(e.instances) >= MaxInstances || g.counts.Load+f.load() > g.maxLoad),
+	case in == nil && (len(e.instances) >= MaxInstances || g.counts.Load+f.load(g.rate) > g.maxLoad),
 		!isNew && f.instant && in.owed() >= MaxPendingCycles:
 		return Result{Outcome: RefusedLimit}
 	case isNew && failed != nil:
@@ -201,7 +201,7 @@ func (g *Engine) add(e *entity, f *effect, a *Application, startSuspended bool) 
 	e.instances = append(e.instances, in)
 	e.touch(f)
 	g.counts.Instances++
-	g.counts.Load += f.load()
+	g.counts.Load += f.load(g.rate)
 	g.conditional += len(f.conditions.list)
 }
 

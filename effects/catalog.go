@@ -26,6 +26,7 @@ type Catalog struct {
 	restless    []*stat
 	// regenAsks is set if a regeneration has a custom condition.
 	regenAsks bool
+	regenLoad uint64
 }
 
 // named is what every compiled asset starts with.

@@ -64,6 +64,8 @@ type conditions struct {
 	customs []customUse
 	// volatile is set if the list must be judged on every tick.
 	volatile bool
+	// weight is the work of judging it: one for each condition at any depth, and more for long parameters.
+	weight, count int
 }
 
 type customUse struct {
@@ -103,6 +105,11 @@ func (c *Catalog) compileCustomConditions(report *diagnose.Report) {
 func (c *Catalog) compileConditions(defs []Condition, at diagnose.Place) conditions {
 	var all conditions
 	all.list = c.compileConditionList(defs, &all, at)
+	checkCount(all.count, at)
+	all.weight = all.count
+	for _, use := range all.customs {
+		all.weight += len(use.params) / 64
+	}
 	if len(all.customs) > maxCustomUses {
 		at.Errorf("mods' conditions are used %d times here; the limit is %d", len(all.customs), maxCustomUses)
 	}
@@ -114,7 +121,7 @@ func (c *Catalog) compileConditionList(defs []Condition, all *conditions, at dia
 		at.Errorf("AnyOf is nested too deeply; flatten it")
 		return nil
 	}
-	checkCount(len(defs), at)
+	all.count += len(defs)
 	var list []condition
 	for i, def := range defs {
 		def.Id = c.conditionID(def.Id)

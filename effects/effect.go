@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/modhost/modhost/schema"
 	"github.com/modhost/modhost/tags"
 	"github.com/modhost/modhost/tags/diagnose"
 )
@@ -97,12 +98,24 @@ func (c *Catalog) compileEffect(name named, def Definition, at diagnose.Place) e
 // cost is the number of hits and stat changes in a cycle, and at least 1.
 func (f *effect) cost() uint64 { return uint64(max(1, len(f.hits)+len(f.changes))) }
 
-// load is the cost of a second's cycles.
-func (f *effect) load() uint64 {
-	if f.cooldownMs == 0 {
-		return 0
+// load is the cost of a second's cycles, and of the conditions that are judged on every tick, four of which count as one.
+func (f *effect) load(rate uint64) (load uint64) {
+	if f.cooldownMs > 0 {
+		load = (1000*f.cost() + f.cooldownMs - 1) / f.cooldownMs
 	}
-	return (1000*f.cost() + f.cooldownMs - 1) / f.cooldownMs
+	if f.conditions.volatile {
+		load += uint64(f.conditions.weight) * rate / 4
+	}
+	return load
+}
+
+// Weight returns the work of applying an effect and running one cycle: one for each
+// hit, stat change and condition, and at least 1. It is 0 for an unknown effect.
+func (c *Catalog) Weight(effect schema.Asset) int {
+	if f := c.effects.find(effect); f != nil {
+		return int(f.cost()) + f.conditions.weight
+	}
+	return 0
 }
 
 func checkCount(n int, at diagnose.Place) {

@@ -52,7 +52,8 @@ type Counts struct {
 	Entities, Instances int
 	// Extras is the keyed modifiers, changed stats and own tags of all entities.
 	Extras int
-	// Load is the hits and stat changes that periodic instances make in a second.
+	// Load is the hits and stat changes that periodic instances make in a second,
+	// and a quarter of the conditions that are judged on every tick.
 	Load uint64
 	// Visits counts the entities that steps and regeneration have looked at. It is no part of the state.
 	Visits uint64

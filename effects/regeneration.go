@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/modhost/modhost/schema"
@@ -18,6 +19,12 @@ type regeneration struct {
 	conditions  conditions
 }
 
+const (
+	// maxRegenLoad bounds the rules that fall due in a second, and their conditions, over all stats.
+	maxRegenLoad = 50_000
+	usualTickMs  = 33
+)
+
 func (c *Catalog) compileRegeneration(s *stat, defs []Regeneration, at diagnose.Place) {
 	checkCount(len(defs), at)
 	for i, def := range defs {
@@ -31,6 +38,11 @@ func (c *Catalog) compileRegeneration(s *stat, defs []Regeneration, at diagnose.
 		}
 		if r.ofMax && !s.hasMax {
 			at.At("RegenType").Errorf("Percentage is a fraction of the maximum, and %s has none; give it a Max, or use Additive", s.id)
+		}
+		before := c.regenLoad
+		c.regenLoad += (1 + uint64(r.conditions.weight)) * 1000 / cmp.Or(r.intervalMs, usualTickMs)
+		if before <= maxRegenLoad && c.regenLoad > maxRegenLoad {
+			at.Errorf("with this rule, regeneration takes over %d steps a second for each entity; use longer intervals, or fewer rules and conditions", maxRegenLoad)
 		}
 		s.regens = append(s.regens, r)
 		c.regenAsks = c.regenAsks || len(r.conditions.customs) > 0

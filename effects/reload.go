@@ -119,7 +119,7 @@ func (r *reload) redefine(in *instance, was, now *effect) {
 	case was.cooldownMs == 0 || r.dueTick(in) > r.now+r.ticks(now.cooldownMs):
 		r.startSchedule(in)
 	}
-	r.counts.Load += now.load()
+	r.counts.Load += now.load(r.rate)
 	r.conditional += len(now.conditions.list)
 }
 

@@ -15,7 +15,7 @@ func (g *Engine) end(e *entity, in *instance, reason Reason) {
 	in.state |= ended
 	e.touch(f)
 	g.counts.Instances--
-	g.counts.Load -= f.load()
+	g.counts.Load -= f.load(g.rate)
 	g.conditional -= len(f.conditions.list)
 	if g.hooks.Removed != nil {
 		g.hooks.Removed(Removal{e.handle, g.existing(in.caster), f.asset, reason})

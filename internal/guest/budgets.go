@@ -49,7 +49,7 @@ func (a *allowance) renew() {
 
 type budgets struct {
 	fuel, time, commandBytes allowance
-	// answered counts the fuel of the batches of events and conditions that the mod got through.
+	// answered counts the fuel of the batches of others' events and of conditions that the mod got through.
 	answered allowance
 }
 

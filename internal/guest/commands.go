@@ -63,7 +63,7 @@ func (c *Call) repeat(kind abi.Kind, previous []byte, contentSize int, stream []
 			break
 		}
 		if kind == abi.KindDespawn {
-			c.priceEntity(next.Entity)
+			c.priceDespawn(next.Entity)
 		} else {
 			c.priceChange(next.Entity, next.Type)
 		}
@@ -93,13 +93,13 @@ func (c *Call) command(r *record, content []byte) (err error) {
 		return c.spawn(as[abi.Spawn](content))
 	case abi.KindClone:
 		clone := as[abi.Clone](content)
-		c.priceEntity(clone.Source)
+		c.priceClone(clone.Source)
 		err = c.CheckHandle(clone.Source)
 		c.Tick.Clone(clone.Source, choose(&clone.Load, ecs.ReasonLoad, ecs.ReasonSpawn))
 		return err
 	case abi.KindDespawn:
 		despawn := as[abi.Despawn](content)
-		c.priceEntity(despawn.Entity)
+		c.priceDespawn(despawn.Entity)
 		c.Tick.Despawn(despawn.Entity, choose(&despawn.Unload, ecs.ReasonUnload, ecs.ReasonRemove))
 		return c.CheckHandle(despawn.Entity)
 	case abi.KindRemove:

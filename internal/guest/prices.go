@@ -53,21 +53,26 @@ func (c *Call) pay() error {
 	return c.Charge(owed)
 }
 
-// priceWeight is for making or removing a whole entity.
-func (c *Call) priceWeight(weight int) {
-	c.owed += weight / bytesPerFuel
-	c.copies += min(weight, c.mod.rt.observed)
-}
+// A component that is added may be removed again in the same run, so each addition pays for two of observers' copies.
 
 func (c *Call) priceSpawn(b *ecs.Bundle) {
-	c.priceWeight(b.Weight())
+	c.owed += b.Weight() / bytesPerFuel
+	c.copies += 2 * min(b.Weight(), c.mod.rt.observed)
 	c.attachedWeight = max(c.attachedWeight, b.Weight())
 }
 
-// priceEntity allows for the entity having gained all that the run has added to any.
-func (c *Call) priceEntity(e ecs.Entity) {
+// priceClone allows for the source having gained all that the run has added to any entity.
+func (c *Call) priceClone(source ecs.Entity) {
+	weight := c.Tick.Weight(source) + c.attachedWeight
+	c.owed += weight / bytesPerFuel
+	c.copies += 2 * min(weight, c.mod.rt.observed)
+}
+
+func (c *Call) priceDespawn(e ecs.Entity) {
 	if c.mod.rt.worthWeighing() {
-		c.priceWeight(c.Tick.Weight(e) + c.attachedWeight)
+		weight := c.Tick.Weight(e)
+		c.owed += (weight + c.attachedWeight) / bytesPerFuel
+		c.copies += min(weight, c.mod.rt.observed)
 	}
 }
 
@@ -85,7 +90,7 @@ func (c *Call) weighChange(e ecs.Entity, number uint32) {
 	}
 	c.owed += (c.Tick.Weight(e) + c.attachedWeight) / bytesPerFuel
 	if typ.Handled() {
-		c.copies += typ.Weight()
+		c.copies += 2 * typ.Weight()
 	}
 }
 

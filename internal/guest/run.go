@@ -64,7 +64,6 @@ func (s *system) run(t *ecs.Tick) {
 }
 
 func (c *Call) runBatches() error {
-	c.budget.Fuel -= int64(c.Tick.Work())
 	if !c.system.hasRows {
 		_, err := c.runBatch(ecs.Batch{})
 		return err
@@ -79,7 +78,7 @@ func (c *Call) runBatches() error {
 		if err != nil {
 			return err
 		}
-		if c.system.flagsIn {
+		if c.system.answers {
 			c.mod.answered.spent.Add(before - c.budget.Fuel)
 		}
 		if next == abi.NextStop {

@@ -145,6 +145,7 @@ func (rt *Runtime) Weigh() {
 func (rt *Runtime) BeginTick() {
 	for _, m := range rt.mods {
 		m.renew()
+		m.owner.Renew()
 	}
 }
 

@@ -14,6 +14,9 @@ import (
 // maxFilterSteps bounds a filter as a tree. Filters can share operands, so a few could otherwise stand for billions of steps.
 const maxFilterSteps = 256
 
+// maxParameterBytes bounds a condition's parameters, which are copied for every entity that it judges.
+const maxParameterBytes = 1024
+
 // system is one of a module's systems, with the plan for its frames.
 type system struct {
 	mod    *Mod
@@ -25,6 +28,8 @@ type system struct {
 	// flagsIn and flagsOut say whether rows have flags, and whether they are copied back.
 	flagsIn, flagsOut bool
 	readOnly, spatial bool
+	// answers says that it is a condition, or handles a type that is not the mod's own.
+	answers bool
 }
 
 type slotKind uint8
@@ -173,6 +178,7 @@ func (s *system) linkTrigger(declared *declaredSystem, native *ecs.System) error
 	if err != nil {
 		return err
 	}
+	s.answers = subject.typ.Spec().Owner != s.mod.owner
 	native.On = eventTriggers[declared.Trigger](subject.typ)
 	s.flagsIn, s.flagsOut = true, declared.Trigger == abi.TriggerEvent && subject.typ.Spec().Cancellable
 	s.slots = append(s.slots, slot{linkedType: subject, kind: slotSubject, write: s.flagsOut})
@@ -190,6 +196,9 @@ func (s *system) linkCondition(declared *declaredSystem, native *ecs.System) err
 		params = *subject.link.View
 		s.slots = append(s.slots, slot{linkedType: subject, kind: slotSubject})
 	}
+	if params.Size > maxParameterBytes {
+		return fmt.Errorf("has %d bytes of parameters, and the limit is %d; put large data in an asset, and pass a reference", params.Size, maxParameterBytes)
+	}
 	params.Name = native.Name + "?"
 	if err := params.Check(); err != nil {
 		return err
@@ -199,7 +208,7 @@ func (s *system) linkCondition(declared *declaredSystem, native *ecs.System) err
 		return errors.New("is declared twice; give each condition its own name")
 	}
 	native.On = ecs.Answer(question)
-	s.flagsIn, s.flagsOut, s.readOnly = true, true, true
+	s.flagsIn, s.flagsOut, s.readOnly, s.answers = true, true, true, true
 	m.Conditions = append(m.Conditions, &Condition{ID: declared.name, Params: &params, Question: question})
 	return nil
 }

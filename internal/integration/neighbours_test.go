@@ -135,6 +135,10 @@ func TestIndirectCostsAreLimitedToo(t *testing.T) {
 				repeated(100, func(i int) []byte { return slices.Concat(handler(fmt.Sprint("h", i), 1), column(2, false)) })},
 			data: record(abi.Send{Entity: firstEntity, Type: 1}), run: times(2000, submitData),
 		}},
+		"applications of a heavy effect": {"out of fuel", watMod{
+			declarations: [][]byte{system("curse")}, data: record(abi.ApplyEffect{Target: firstEntity, Effect: effect("Heavy")}), run: times(100, submitData),
+			files: map[string]string{"Server/Entity/Effects/Heavy.json": `{"ApplyConditions": [` + strings.Repeat(`{"Id": "Alive"},`, 200) + `]}`},
+		}},
 		"wide archetypes": {"finding the rows and events", watMod{
 			declarations: [][]byte{markers, system("widen"), system("idle"), named(abi.DeclareOrder{}, "host/Late")},
 			data: slices.Concat(repeated(200, func(i int) []byte { return record(abi.Add{Entity: firstEntity, Type: uint32(i + 1)}) }),
@@ -223,5 +227,72 @@ func TestTheWorldCanBeUsedBetweenTicksDuringReloads(t *testing.T) {
 	}
 	if s.World().Len() != 2*ticks {
 		t.Errorf("there are %d entities after %d ticks", s.World().Len(), ticks)
+	}
+}
+
+func TestAHitHandlersColumnBuildsOnTheCommitThatDealtTheHit(t *testing.T) {
+	type armour struct{ Points float32 }
+	for _, c := range []struct {
+		command []byte
+		want    armour
+		has     bool
+	}{
+		{valued(abi.Put{Entity: firstEntity, Type: 1}, armour{100}), armour{99}, true},
+		{record(abi.Remove{Entity: firstEntity, Type: 1}), armour{}, false},
+	} {
+		s := openCrowd(t, host.Wazero(), "", watMod{
+			name:         "duel",
+			declarations: [][]byte{component[armour]("Armour"), event[struct{}]("host/Hit"), system("attack"), handler("wear", 2), column(1, true)},
+			data:         slices.Concat(c.command, record(abi.Damage{Target: firstEntity, Cause: fire, Amount: 1})),
+			run:          inSystem(1, submitData) + inSystem(2, addToFloats(1, 4, -1)),
+		})
+		worn := componentOf[armour](s, "test:duel/Armour")
+		if err := worn.Set(s.World(), firstEntity, armour{10}); err != nil {
+			t.Fatal(err)
+		}
+		s.step(1)
+		if got, err := worn.Of(s.World(), firstEntity); got != c.want || (err == nil) != c.has {
+			t.Errorf("the armour is %v (%v), want %v", got, err, c.want)
+		}
+	}
+}
+
+func TestHonestWorkIsNotOvercharged(t *testing.T) {
+	watching := func(i int) []byte {
+		return slices.Concat(named(abi.DeclareSystem{Filter: 1}, fmt.Sprint("watch", i)), slices.Repeat(record(abi.DeclareAccess{Type: 1, Use: abi.UseChanged}), 8))
+	}
+	for name, mod := range map[string]watMod{
+		"despawns after one large put": {
+			declarations: [][]byte{component[kilobyte]("Large"), system("tidy"), named(abi.DeclareSystem{Trigger: abi.TriggerObserve, Subject: 1}, "see")},
+			data: slices.Concat(record(abi.Add{Entity: firstEntity, Type: 1}),
+				repeated(500, func(i int) []byte { return record(abi.Despawn{Entity: firstEntity + 1 + ecs.Entity(i)}) })),
+			run: inSystem(1, submitData),
+		},
+		"changes to a few of many entities": {
+			declarations: [][]byte{component[abi.Position]("host/Position"), component[abi.Living]("host/Living"), record(abi.DeclareFilter{A: 2}), repeated(4, watching)},
+		},
+		"the spatial index of others' entities": {declarations: [][]byte{named(abi.DeclareSystem{Spatial: true}, "look")}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			mod.name = "modest"
+			s := openCrowd(t, host.Wazero(), `{"Limits": {"CommandBytes": 100000, "Fuel": 500000}}`, mod)
+			for range 20000 {
+				s.World().Spawn(s.Position.Value(abi.Position{}))
+			}
+			s.step(2)
+			s.expectNoFaults()
+		})
+	}
+}
+
+func TestAModsOwnEventsDoNotExcuseItsEndlessLoop(t *testing.T) {
+	s := openCrowd(t, host.Wazero(), `{"Limits": {"Fuel": 5000000}}`, watMod{
+		name:         "sly",
+		declarations: [][]byte{event[struct{}]("Poke"), system("poke"), handler("burn", 1), system("spin"), named(abi.DeclareOrder{}, "host/Late")},
+		data:         record(abi.Send{Type: 1}),
+		run:          inSystem(1, submitData) + inSystem(2, burn(600000)) + inSystem(3, forever),
+	})
+	if s.step(6); len(s.Faults()) != 5 || s.Faults()[4].System != "spin" || !s.Faults()[4].Quarantined {
+		t.Errorf("faults are %v", s.Faults())
 	}
 }

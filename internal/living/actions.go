@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/guest"
 	"github.com/modhost/modhost/schema"
@@ -28,6 +29,8 @@ type action[Command any] struct {
 const (
 	fuelPerCommand = 150
 	fuelPerEntry   = 30
+	// fuelPerWeight is for each further hit, stat change or condition of an effect that is applied.
+	fuelPerWeight = 250
 )
 
 func view[T any](value []byte) *T { return (*T)(unsafe.Pointer(unsafe.SliceData(value))) }
@@ -79,7 +82,11 @@ func serveCommand[Command any](b *Binding, rt *guest.Runtime, grows func(*Comman
 			return guest.Excuse(fmt.Errorf("would take the world past %d effects, modifiers and tags; add fewer, or raise the limit Effects", b.limits.Entries))
 		}
 		target := *view[ecs.Entity](schema.Bytes(c))
-		if err := cmp.Or(call.CheckHandle(target), call.Charge(fuelPerCommand+b.Engine.Entries(target)*fuelPerEntry)); err != nil {
+		fuel := fuelPerCommand + b.Engine.Entries(target)*fuelPerEntry
+		if apply, ok := any(c).(*abi.ApplyEffect); ok {
+			fuel += max(0, b.Engine.Catalog().Weight(abi.Asset(apply.Effect))-1) * fuelPerWeight
+		}
+		if err := cmp.Or(call.CheckHandle(target), call.Charge(fuel)); err != nil {
 			return err
 		}
 		return a.record(call.Tick, c, call.Source())
