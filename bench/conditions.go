@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/modhost/modhost/ecs"
-	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/schema"
 )
@@ -20,14 +19,12 @@ func startConditions(s setup) func(*trial) error {
 	ward := schema.AssetOf("Ward")
 	s.assets = map[string]string{effectFile("Ward"): `{"Infinite": true, "ApplyConditions": [{"Id": "Untallied"}], "OnConditionFail": "Suspend"}`}
 	s.native = func(g *game) error {
-		g.AddCondition("Untallied", host.Condition{Judge: func(entities []ecs.Entity, _ [][]byte, holds []bool) effects.Judgement {
+		return host.AddCondition(g.Host, "Untallied", struct{}{}, func(entities []ecs.Entity, _ []struct{}, holds []bool) {
 			for i, e := range entities {
 				tally, err := g.tally.Of(g.world, e)
 				holds[i] = err == nil && tally.Value == 0
 			}
-			return effects.Judged
-		}})
-		return nil
+		})
 	}
 	return s.then(func(t *trial, g *game) error {
 		entities := g.spawnLiving(t)

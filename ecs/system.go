@@ -162,6 +162,8 @@ func (w *World) AddSystem(declared System) error {
 		s.Owner = w.owners[0]
 	}
 	s.Every = max(s.Every, 1)
+	s.Changed = slices.CompactFunc(slices.SortedFunc(slices.Values(s.Changed), func(a, b Typed) int { return byID(a.Type(), b.Type()) }),
+		func(a, b Typed) bool { return a.Type() == b.Type() })
 	s.grantPermissions()
 	s.Serial = s.Serial || s.On.subject != nil && len(s.written) > 0
 	err := errors.Join(s.checkAccess(), s.checkTrigger())

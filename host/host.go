@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 
 	"github.com/modhost/modhost/abi"
@@ -39,9 +40,6 @@ type (
 	Problem = problem.Problem
 	// Problems is the error of [Open] for mods that cannot be loaded: a list of [Problem].
 	Problems = problem.Error
-	// Condition is an apply-condition written in Go. Params is the layout of its
-	// parameters, or nil, and Judge is that of [effects.CustomCondition].
-	Condition = pack.Condition
 )
 
 // Wazero returns the engine that needs no cgo.
@@ -193,7 +191,24 @@ func (h *Host) Prefab(id string) *ecs.Bundle { return h.game.Prefab(id) }
 func Do[Command any](h *Host, t *ecs.Tick, command Command) { living.Do(h.game.Living, t, command) }
 
 // AddCondition lets effect files use a condition written in Go. Call it from [Options.Setup].
-func (h *Host) AddCondition(id string, condition Condition) { h.game.Conditions[id] = condition }
+// Files fill in Params, a struct of plain data, starting from defaults. Judge sets
+// holds[i] for entities[i] with params[i], and may read the world but not change it.
+func AddCondition[Params any](h *Host, id string, defaults Params, judge func(entities []ecs.Entity, params []Params, holds []bool)) error {
+	layout, err := schema.Of(id, defaults)
+	if err != nil {
+		return err
+	}
+	var params []Params
+	h.game.Conditions[id] = pack.Condition{Params: layout, Judge: func(entities []ecs.Entity, rows [][]byte, holds []bool) effects.Judgement {
+		params = slices.Grow(params[:0], len(rows))[:len(rows)]
+		for i, row := range rows {
+			copy(schema.Bytes(&params[i]), row)
+		}
+		judge(entities, params, holds)
+		return effects.Judged
+	}}
+	return nil
+}
 
 // ExplainStat tells why a stat has its value: the effects, modifiers and mods behind it.
 func (h *Host) ExplainStat(e ecs.Entity, stat string) (string, error) {

@@ -2,6 +2,8 @@ package host
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/modhost/modhost/internal/problem"
@@ -23,6 +25,7 @@ func (h *Host) Reload() error {
 	}
 	var problems problem.List
 	var paused time.Duration
+	before := h.modVersions()
 	err := h.game.Reload(func(work func()) {
 		h.Between(func() {
 			began := time.Now()
@@ -34,7 +37,25 @@ func (h *Host) Reload() error {
 		err = h.report(&problems)
 	}
 	if err == nil {
-		h.logger.Info("reloaded", "mods", len(h.game.Mods), "pause", paused.Round(time.Microsecond))
+		fields, after := []any{"mods", len(h.game.Mods), "pause", paused.Round(time.Microsecond)}, h.modVersions()
+		fields = appendMissing(appendMissing(fields, "gone", before, after), "new", after, before)
+		h.logger.Info("reloaded", fields...)
 	}
 	return err
+}
+
+func (h *Host) modVersions() (versions []string) {
+	for _, mod := range h.game.Mods {
+		versions = append(versions, mod.String())
+	}
+	return versions
+}
+
+// appendMissing adds a log field that lists those of these that are not among others, if there are any.
+func appendMissing(fields []any, key string, these, others []string) []any {
+	missing := slices.DeleteFunc(slices.Clone(these), func(mod string) bool { return slices.Contains(others, mod) })
+	if len(missing) == 0 {
+		return fields
+	}
+	return append(fields, key, strings.Join(missing, ", "))
 }

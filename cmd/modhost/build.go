@@ -63,3 +63,13 @@ func build(ctx context.Context, c *console, mods []*pack.Mod, problems *problem.
 		},
 	}, problems)
 }
+
+// warnOfStaleWasm is for commands that never build, and would pass or ship old code.
+func (c *console) warnOfStaleWasm(dir string) {
+	mods, _ := pack.List(dir, &problem.List{}) // the command reports these itself
+	for _, m := range mods {
+		if source := modbuild.NewerSource(m); source != "" {
+			c.log.Warn("the Wasm is older than its source; run `modhost build` first", "file", source)
+		}
+	}
+}

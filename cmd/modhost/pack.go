@@ -20,6 +20,7 @@ func (p *packCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	c.warnOfStaleWasm(p.Mod)
 	var problems problem.List
 	g, err := game.Load(p.Mod, options, &problems)
 	if err != nil {

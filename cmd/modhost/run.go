@@ -16,6 +16,8 @@ func (r *runCommand) Run(c *console) error {
 	ctx := c.untilSignal()
 	requests := make(chan os.Signal, 1)
 	signal.Notify(requests, syscall.SIGHUP)
+	// A server should outlive whatever reads its log.
+	signal.Ignore(syscall.SIGPIPE)
 	h, err := r.open(c)
 	if err != nil {
 		return err

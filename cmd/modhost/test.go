@@ -26,6 +26,7 @@ func (t *testCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	c.warnOfStaleWasm(t.Dir)
 	report, err := scenario.Run(t.Dir, scenario.Options{Game: options, Only: t.Only, Engines: engines})
 	if err != nil {
 		return wrongCall{err}

@@ -56,6 +56,9 @@ func DefaultConfig() Config {
 	}}
 }
 
+// A limit must be above its floor. Below one page of memory, no module can start.
+var floors = Limits{MemoryBytes: 64<<10 - 1}
+
 // The most that a limit may be set to, so that nothing that is worked out from it overflows.
 var ceilings = Limits{
 	Fuel: 1e15, DeadlineSeconds: 3600, MemoryBytes: 2 << 30, CommandBytes: 4 << 30,
@@ -97,8 +100,9 @@ func (l Limits) check(tree *jsonc.Node, problems *problem.List) bool {
 	ok := true
 	number := func(v reflect.Value) float64 { return v.Convert(reflect.TypeFor[float64]()).Float() }
 	for field, value := range reflect.ValueOf(l).Fields() {
-		if most := number(reflect.ValueOf(ceilings).FieldByIndex(field.Index)); number(value) <= 0 || number(value) > most {
-			problems.Errorf(tree.Nearest("Limits", field.Name).Place, "the limit %s must be above 0 and at most %.0f", field.Name, most)
+		floor, ceiling := number(reflect.ValueOf(floors).FieldByIndex(field.Index)), number(reflect.ValueOf(ceilings).FieldByIndex(field.Index))
+		if number(value) <= floor || number(value) > ceiling {
+			problems.Errorf(tree.Nearest("Limits", field.Name).Place, "the limit %s must be above %.0f and at most %.0f", field.Name, floor, ceiling)
 			ok = false
 		}
 	}

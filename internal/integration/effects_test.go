@@ -103,16 +103,18 @@ func TestACommitsApplicationsAreJudgedOnceAndThoseToItsSpawnsAtItsEnd(t *testing
 	var batches [][]ecs.Entity
 	var old ecs.Entity
 	s := native(t, map[string]string{
-		"Server/Entity/Effects/Mark.json": `{"ApplyConditions": [{"Id": "Counted"}]}`,
+		"Server/Entity/Effects/Mark.json": `{"ApplyConditions": [{"Id": "Counted", "N": 2}]}`,
 		"Server/Prefabs/Imp.json":         `{"Stats": {"Health": 40}, "Components": {"Position": {"Y": 2}}}`,
 	}, func(h *host.Host) []ecs.System {
-		h.AddCondition("Counted", host.Condition{Judge: func(entities []ecs.Entity, _ [][]byte, holds []bool) effects.Judgement {
+		err := host.AddCondition(h, "Counted", number{1}, func(entities []ecs.Entity, params []number, holds []bool) {
 			batches = append(batches, slices.Clone(entities))
 			for i := range holds {
-				holds[i] = true
+				holds[i] = params[i].N == 2
 			}
-			return effects.Judged
-		}})
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
 		return []ecs.System{{Name: "curse", On: ecs.Startup(), Run: func(t *ecs.Tick) {
 			imp := t.Spawn(h.Prefab("Imp"), ecs.ReasonSpawn)
 			for _, target := range []ecs.Entity{old, imp, old + 1} {

@@ -117,6 +117,7 @@ func TestTheConfigurationFile(t *testing.T) {
 	for config, want := range map[string]string{
 		`{"TickRate": 0}`:                                  "modhost.json:1: TickRate must be from 1 to 1000",
 		"{\n\"Limits\": {\n\"Fuel\": -1}}":                 "modhost.json:3: the limit Fuel must be above 0",
+		`{"Limits": {"MemoryBytes": 256}}`:                 "modhost.json:1: the limit MemoryBytes must be above 65535",
 		`{"Limits": {"Feul": 1}}`:                          `did you mean "Fuel"?`,
 		`{"Settings": {"test:tuned": {"Sped": 1}}}`:        `did you mean "Speed"?`,
 		`{"Settings": {"test:tuned": {"Speed": "quick"}}}`: "quick",

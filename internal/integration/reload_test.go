@@ -162,6 +162,9 @@ func TestModsComeAndGoAndKeepTheirData(t *testing.T) {
 	s.mustReload(t, dir, "", founder, tally)
 	s.step(1)
 	s.expectFields(e, "test:count/Tally", "map[Count:3 Dropped:0 Level:0]")
+	if log := s.log.String(); !strings.Contains(log, `gone="test:count 1.0.0" new="test:founder 1.0.0"`) {
+		t.Errorf("the log is\n%s", log)
+	}
 	if stages := fmt.Sprint(s.World().Stages()); s.World().Len() != 2 || len(order) != 16 || stages != "[[early test:count/count late]]" {
 		t.Errorf("there are %d entities, native systems ran %d times, and the stages are %s", s.World().Len(), len(order), stages)
 	}

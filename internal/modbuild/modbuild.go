@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -148,6 +149,8 @@ func buildOne(ctx context.Context, m *pack.Mod) (Result, error) {
 	changed := err == nil && !bytes.Equal(wasm, before)
 	if changed && !RunsCommand(m) {
 		err = replaceFile(m.Dir, m.Manifest.Wasm, wasm)
+	} else if err == nil && NewerSource(m) != "" {
+		err = os.Chtimes(Output(m), time.Time{}, time.Now()) // it is up to date after all
 	}
 	return Result{
 		Mod: m.ID, Wasm: Output(m), Bytes: len(wasm), Changed: changed && err == nil, Failed: err != nil,

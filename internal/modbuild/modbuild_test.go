@@ -40,7 +40,7 @@ func TestWasmIsReplacedWholeAndOnlyIfItDiffers(t *testing.T) {
 		return info
 	}
 	first := build("println(1)")
-	if again := build("println(1) /* no change to the code */"); !os.SameFile(first, again) || !again.ModTime().Equal(first.ModTime()) {
+	if again := build("println(1) /* no change to the code */"); !os.SameFile(first, again) {
 		t.Error("an unchanged file was written")
 	}
 	if os.SameFile(first, build("println(2)")) {

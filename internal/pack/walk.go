@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/problem"
 )
@@ -28,6 +30,8 @@ func (m *Mod) files(folder, suffix string, problems *problem.List) []string {
 			case len(wanted) > 0:
 				if strings.EqualFold(entry.Name(), wanted[0]) && m.isFolder(name, problems.Errorf) {
 					walk(name, wanted[1:])
+				} else if entry.IsDir() && isSlip(entry.Name(), wanted[0]) {
+					problems.Warnf(problem.Place{File: m.Path(name)}, "this folder is not read; did you mean %q?", wanted[0])
 				}
 			case isHidden(entry.Name()):
 			case entry.IsDir():
@@ -43,6 +47,11 @@ func (m *Mod) files(folder, suffix string, problems *problem.List) []string {
 	}
 	walk(".", strings.Split(folder, "/"))
 	return names
+}
+
+// isSlip reports whether a folder's name is one letter from the right one, as with a plural.
+func isSlip(name, right string) bool {
+	return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(right)) == 1
 }
 
 func (m *Mod) isFolder(name string, report func(problem.Place, string, ...any)) bool {

@@ -151,7 +151,7 @@ func TestAPanicNamesTheModsOwnLine(t *testing.T) {
 		g := play(t, engine, dir, 3)
 		g.wantFaults(t,
 			"faults.rs:16:16: Forgotten is not declared; call m.declare::<Forgotten>()",
-			"faults.rs:17:14: one column has 3 floats, and another 4")
+			"faults.rs:17:14: one column has 3 floats, and another 4 (in faults::blunder)")
 		if g.World().Len() != 1 {
 			t.Errorf("%d spawns landed, and only the last should", g.World().Len())
 		}

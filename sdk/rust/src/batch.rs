@@ -10,6 +10,8 @@ use std::slice;
 pub(crate) struct Runner {
     /// 1 if slot 0 holds a subject.
     pub first_slot: usize,
+    /// The path of the modder's function, which inlining takes out of stacks.
+    pub function: &'static str,
     pub run: Box<dyn Fn(&Batch)>,
 }
 
@@ -20,6 +22,7 @@ struct Block {
 
 static RESERVED: Global<Vec<Block>> = Global::new(Vec::new());
 static RUNNERS: Global<&[Runner]> = Global::new(&[]);
+pub(crate) static RUNNING: Global<&str> = Global::new("");
 pub(crate) static NEXT_SPAWN: Global<Entity> = Global::new(Entity::NOBODY);
 pub(crate) static NEXT: Global<Next> = Global::new(Next::Continue);
 
@@ -45,6 +48,7 @@ unsafe extern "C" fn modhost_v1_run(address: *const Frame) -> u32 {
     // SAFETY: the host has written a frame there, and its slots after it.
     let (frame, slots) = unsafe { (&*address, address.add(1).cast::<Slot>()) };
     let runner = &RUNNERS.get()[frame.system as usize - 1];
+    RUNNING.set(runner.function);
     NEXT_SPAWN.set(frame.next_spawn);
     NEXT.set(Next::Continue);
     (runner.run)(&Batch {

@@ -137,6 +137,7 @@ impl Mod {
         assert!(fits, "system \"{name}\" {advice}");
         self.runners.push(Runner {
             first_slot: usize::from(signature.record.subject != 0),
+            function: std::any::type_name::<S>(),
             // SAFETY: the host fills each of this system's batches as `signature` says.
             run: Box::new(move |batch: &Batch| unsafe { system.run(batch) }),
         });

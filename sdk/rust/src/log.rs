@@ -1,6 +1,6 @@
 //! The mod's log. This target's `println!` goes nowhere, so lines leave through WASI.
 
-use crate::host;
+use crate::{batch, host};
 use std::fmt::Arguments;
 
 const STANDARD_OUTPUT: u32 = 1;
@@ -24,9 +24,13 @@ pub(crate) fn report_panics() {
         let message = panic.payload_as_str().unwrap_or_default();
         let place = panic.location().map(ToString::to_string);
         let place = place.unwrap_or_default();
+        let within = match batch::RUNNING.get() {
+            function if function.is_empty() || function.ends_with("{{closure}}") => String::new(),
+            function => format!(" (in {function})"),
+        };
         write_line(
             STANDARD_ERROR,
-            format_args!("panicked at {place}: {message}"),
+            format_args!("panicked at {place}: {message}{within}"),
         );
     }));
 }
