@@ -9,12 +9,12 @@ import (
 	"github.com/modhost/modhost/internal/check"
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/sandbox"
-	"github.com/modhost/modhost/internal/testkit/gomods"
+	"github.com/modhost/modhost/internal/testkit/modtest"
 )
 
 func TestSummaryOfAWasmMod(t *testing.T) {
 	dir := t.TempDir()
-	if err := gomods.Build(dir, "../scenario/testdata/arena"); err != nil {
+	if err := modtest.Install(dir, "../scenario/testdata/arena"); err != nil {
 		t.Fatal(err)
 	}
 	report, err := check.Run(dir, game.Options{Engine: sandbox.Wazero(), Logger: slog.New(slog.DiscardHandler)})

@@ -6,12 +6,12 @@ import (
 
 	"github.com/modhost/modhost/internal/sandbox"
 	"github.com/modhost/modhost/internal/testkit/engines"
-	"github.com/modhost/modhost/internal/testkit/gomods"
+	"github.com/modhost/modhost/internal/testkit/modtest"
 )
 
 func buildArena(t testing.TB) string {
 	dir := t.TempDir()
-	if err := gomods.Build(dir, "testdata/arena"); err != nil {
+	if err := modtest.Install(dir, "testdata/arena"); err != nil {
 		t.Fatal(err)
 	}
 	return filepath.Join(dir, "arena")
