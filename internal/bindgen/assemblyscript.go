@@ -3,13 +3,22 @@ package bindgen
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/schema"
 )
 
-func init() { emitters["assemblyscript"] = emitter{emit: emitAssemblyScript} }
+func init() {
+	emitters["assemblyscript"] = emitter{emit: emitAssemblyScript, cannotHold: func(f schema.Field) string {
+		if dimensions(f) > 1 {
+			return "a Slice cannot hold strings or slices"
+		}
+		return ""
+	}}
+}
 
 var (
 	// asModifiers cannot name a field, though other keywords can.
@@ -39,7 +48,7 @@ func asString(text string) string {
 func emitAssemblyScript(_ string, dependencies []*dependency) (output, error) {
 	out := output{files: map[string]string{}}
 	for _, d := range dependencies {
-		f := asFile{of: d, needs: map[*dependency]bool{}}
+		f := asFile{of: d, needs: map[*dependency]bool{}, ids: map[string]bool{}}
 		body := ""
 		for _, s := range d.nested {
 			body += "\n@struct\n" + f.class(s, nil)
@@ -50,6 +59,10 @@ func emitAssemblyScript(_ string, dependencies []*dependency) (output, error) {
 		head := fmt.Sprintf("// %s\n// The types of %s.\n", generated, d.title)
 		head += comments("// %s\n", d.omitted)
 		head += "\nimport * as mod from \"modhost\";\n"
+		// asc leaves these out of a namespace import. No class's name has a $.
+		for _, id := range slices.Sorted(maps.Keys(f.ids)) {
+			head += fmt.Sprintf("import { %s as $%[1]s } from \"modhost\";\n", id)
+		}
 		for _, other := range dependencies {
 			if f.needs[other] {
 				head += fmt.Sprintf("import * as %s from \"./%s\";\n", asNamespace(other), other.name.snake())
@@ -61,10 +74,11 @@ func emitAssemblyScript(_ string, dependencies []*dependency) (output, error) {
 	return out, nil
 }
 
-// asFile notes which other dependencies' kinds of asset a file refers to.
+// asFile notes which kinds of asset, other dependencies' and the host's, a file refers to.
 type asFile struct {
 	of    *dependency
 	needs map[*dependency]bool
+	ids   map[string]bool
 }
 
 func (f asFile) dataType(t *dataType) string {
@@ -111,7 +125,9 @@ func (f asFile) typeOf(s shape) string {
 	case s.form == formStruct:
 		return asClass(s.nested.name)
 	case s.hostKind != nil:
-		return "mod." + s.hostKind.pascal() + "ID"
+		name := s.hostKind.pascal() + "ID"
+		f.ids[name] = true
+		return "$" + name
 	case s.modKind != nil && s.modKind.owner == f.of:
 		return "mod.Ref<" + asClass(s.modKind.name) + ">"
 	case s.modKind != nil:
@@ -129,7 +145,8 @@ func (f asFile) value(s shape, v value) string {
 		items := s.list(v, func(p part) string { return f.value(p.shape, p.value) })
 		return fmt.Sprintf("mod.Slice.from<%s>([%s])", f.typeOf(*s.element), items)
 	case s.form != formScalar:
-		return "{ " + s.list(v, func(p part) string { return asField(p.name) + ": " + f.value(p.shape, p.value) }) + " } as " + f.typeOf(s)
+		// The keys are quoted because a field may be named like a keyword.
+		return "{ " + s.list(v, func(p part) string { return asString(asField(p.name)) + ": " + f.value(p.shape, p.value) }) + " } as " + f.typeOf(s)
 	case v.literal != "":
 		return v.literal
 	case s.kind == schema.KindAsset || s.kind == schema.KindEntity:

@@ -48,7 +48,10 @@ func TestModsBuildAndRunWithTheirBindings(t *testing.T) {
 	for _, c := range []struct {
 		lang, program string
 		omitted       []string
-	}{{"go", "go", append(omitted, "Short")}, {"rust", "cargo", omitted}} {
+	}{
+		{"go", "go", append(omitted, "Short")}, {"rust", "cargo", omitted}, {"c", "zig", omitted}, {"zig", "zig", omitted},
+		{"assemblyscript", "asc", append(omitted, "Grid.0", "Grid.1", "Thin.0", "Thin.1")},
+	} {
 		t.Run(c.lang, func(t *testing.T) {
 			testkit.Need(t, c.program)
 			t.Parallel()

@@ -2,7 +2,6 @@ package bindgen
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/modhost/modhost/abi"
@@ -24,14 +23,8 @@ var (
 )
 
 func cCannotHold(f schema.Field) string {
-	// The field itself is one more dimension, if it is an array's element.
-	dimensions := 0
-	for part := range strings.SplitSeq(f.Name+".0", ".") {
-		if _, err := strconv.Atoi(part); err != nil {
-			dimensions = 0
-		} else if dimensions++; dimensions > 2 {
-			return "the C SDK's arrays have at most two dimensions"
-		}
+	if dimensions(f) > 2 {
+		return "the C SDK's arrays have at most two dimensions"
 	}
 	return ""
 }

@@ -65,7 +65,7 @@ var bag = []field{
 	float("Odd", 1e20, 1e-45, float32(math.Copysign(0, -1)), float32(math.Inf(1))),
 	float("Home.X", 1), float("Home.Y", 2), float("Home.Z", 0), float("Grid.0", 1, 2), float("Grid.1", 3, 4), float("Thin.0", 0), float("Thin.1", 7),
 	number("Slots.0.Count", 1), asset("Slots.0.Item", "", ""), number("Slots.1.Count", 2), asset("Slots.1.Item", "", "Sword"),
-	number("Deep.Er.Still", 9), text("Label", hostile, 64), text("Short", "abc", 5),
+	number("Deep.Er.Still", 9), number("Deep.Class", 8), text("Label", hostile, 64), text("Short", "abc", 5),
 	asset("Curse", "Effect", "Poison"), asset("Loot", "acme:core/Loot", "Chest"), asset("Lost", "other:mod/Kind", "x"),
 	number("*/ "+hostile+" boom", 4), number("2x", 5), number("Home.X.Y", 6), number("Ragged.0", 7), float("Ragged.1", 8),
 }

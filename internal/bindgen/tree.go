@@ -154,3 +154,16 @@ func floatLiteral(f float64, bits int) string {
 	}
 	return literal
 }
+
+// dimensions returns how deeply arrays nest directly in one another to hold a field, which itself counts as one.
+func dimensions(f schema.Field) int {
+	depth, deepest := 0, 0
+	for part := range strings.SplitSeq(f.Name+".0", ".") {
+		depth++
+		if _, err := strconv.Atoi(part); err != nil {
+			depth = 0
+		}
+		deepest = max(deepest, depth)
+	}
+	return deepest
+}

@@ -5,7 +5,7 @@
 import { compiler, Mistake } from "./compiler.mjs";
 import { allowOnly } from "./decorators.mjs";
 import { hostName, Layouts, roleDecorator, roles } from "./layout.mjs";
-import { members, placeholder } from "./members.mjs";
+import { accessorPrefix, members, placeholder } from "./members.mjs";
 import { Names } from "./names.mjs";
 import { declaration } from "./schema.mjs";
 
@@ -57,6 +57,7 @@ export default class Transform {
     const code = `@final @unmanaged class ${name} { ${members(name, struct, declared)} }`;
     const [view] = classesIn(parse(code, source));
     restoreInitializers(view, struct);
+    for (const member of view.members) member.name.text = member.name.text.replace(accessorPrefix, "");
     // At the end of the file, defaults can use any of its constants.
     if (role) source.statements.push(...parse(declaration(node, role, struct), source));
     const kept = node.members.filter((member) => !struct.fields.some((field) => field.node === member));

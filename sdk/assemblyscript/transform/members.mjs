@@ -9,6 +9,9 @@ const unrolledBytes = 128;
 /** Stands for a field's initializer, whose own nodes replace it so that errors point at the mod's line. */
 export const placeholder = "__initializer";
 
+/** Starts each accessor's name until it is parsed: a field may be named `class`, but asc parses no such accessor. */
+export const accessorPrefix = "__field_";
+
 const self = "changetype<usize>(this)";
 
 /**
@@ -72,8 +75,8 @@ function accessors({ node, offset, shape }) {
       `this.${node.name.text}.copyFrom(value)`,
     ],
   }[shape.is];
-  return `@inline get ${node.name.text}(): ${type} { return ${get}; }
-    @inline set ${node.name.text}(value: ${type}) { ${set}; }`;
+  return `@inline get ${accessorPrefix}${node.name.text}(): ${type} { return ${get}; }
+    @inline set ${accessorPrefix}${node.name.text}(value: ${type}) { ${set}; }`;
 }
 
 /**
