@@ -102,8 +102,6 @@ func (g *Engine) apply(a *Application, v *Verdict) (Result, error) {
 		v = new(g.judgeOne(e, f))
 	}
 	result, hook := g.decide(e, f, *v), g.hooks.Refused
-	if e != nil {
-	}
 	if !result.Outcome.Refused() {
 		g.carryOut(e, f, a, result.Outcome)
 		hook = g.hooks.Applied
