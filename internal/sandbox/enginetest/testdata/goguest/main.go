@@ -91,7 +91,7 @@ func explode(items []int) int { return items[3] }
 
 //go:noinline
 func spin() {
-	for {
+	for { //nolint:staticcheck // the sandbox must stop it
 	}
 }
 
