@@ -62,6 +62,53 @@ type DeclareRename struct {
 	Former schema.Text[[128]byte]
 }
 
+// DeclareHandling says where the values of the latest type go. Without it, they are saved, and no client sends or receives them.
+type DeclareHandling struct {
+	// Which clients receive this component, resource or event.
+	Audience Audience
+	// Clients may send this event, which then comes from their player's entity.
+	FromClients bool
+	// The values of this component or resource are not hashed, and return to their defaults when a save is loaded.
+	Unsaved bool
+}
+
+// Audience is which clients receive a type.
+type Audience uint8
+
+const (
+	// None.
+	AudienceNobody Audience = iota
+	// That of the player who owns the entity.
+	AudienceOwner
+	// All that see the entity. Every client gets a resource, and an event for the world.
+	AudienceViewers
+)
+
+// DeclareWire says how a field of the latest type travels to clients. The tail is
+// the name of a field that has been declared, or of a nested struct for all that is in it.
+type DeclareWire struct {
+	// The step to which floats are rounded, or 0 for exact values.
+	Precision float64
+	// Who it is kept from.
+	Secrecy Secrecy
+}
+
+// Secrecy narrows the audience of one field.
+type Secrecy uint8
+
+const (
+	// It goes to the type's whole audience.
+	SecrecyNone Secrecy = iota
+	// It goes only to the entity's owner.
+	SecrecyOwner
+	// It goes to no client, and no client can set it.
+	SecrecyServer
+)
+
+// DeclareDiscard lets a reload or a load drop stored values of the latest type that no longer fit.
+// The tail is the name that the field or nested struct had.
+type DeclareDiscard struct{}
+
 // DeclareAsset names an asset that the mod uses, so that a missing one is a load
 // error. The tail is its id.
 type DeclareAsset struct {

@@ -155,11 +155,11 @@ type Found struct {
 // Position is where an entity is, in blocks. Spatial look-ups find entities by it.
 type Position struct {
 	// East.
-	X float32
+	X float32 `wire:"precision=0.015625"`
 	// Up.
-	Y float32
+	Y float32 `wire:"precision=0.015625"`
 	// South.
-	Z float32
+	Z float32 `wire:"precision=0.015625"`
 }
 
 // Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder.

@@ -1,6 +1,9 @@
 package abi
 
-import "reflect"
+import (
+	"reflect"
+	"slices"
+)
 
 // Kind is the number in a record's [Header]. Numbers are never reused.
 type Kind uint32
@@ -20,6 +23,9 @@ const (
 	KindDeclareGroup       Kind = 11
 	KindDeclareOrder       Kind = 12
 	KindDeclareRename      Kind = 13
+	KindDeclareHandling    Kind = 14
+	KindDeclareWire        Kind = 15
+	KindDeclareDiscard     Kind = 16
 
 	KindSpawn       Kind = 32
 	KindClone       Kind = 33
@@ -29,6 +35,8 @@ const (
 	KindPut         Kind = 37
 	KindRemove      Kind = 38
 	KindSend        Kind = 39
+	KindTell        Kind = 40
+	KindShow        Kind = 41
 
 	KindBatchEntities Kind = 128
 	KindGet           Kind = 129
@@ -78,6 +86,12 @@ type none struct{}
 
 // Records lists every kind of record.
 func Records() []Record {
+	records := slices.Concat(worldRecords(), terrainRecords(), playerRecords())
+	slices.SortFunc(records, func(a, b Record) int { return int(a.Kind) - int(b.Kind) })
+	return records
+}
+
+func worldRecords() []Record {
 	return []Record{
 		declaration[DeclareType](KindDeclareType),
 		declaration[DeclareField](KindDeclareField),
@@ -92,6 +106,9 @@ func Records() []Record {
 		declaration[DeclareGroup](KindDeclareGroup),
 		declaration[DeclareOrder](KindDeclareOrder),
 		declaration[DeclareRename](KindDeclareRename),
+		declaration[DeclareHandling](KindDeclareHandling),
+		declaration[DeclareWire](KindDeclareWire),
+		declaration[DeclareDiscard](KindDeclareDiscard),
 
 		core(command[Spawn](KindSpawn)),
 		core(command[Clone](KindClone)),
@@ -150,27 +167,43 @@ type Builtin struct {
 	Role        Role
 	ReadOnly    bool
 	Cancellable bool
+	Audience    Audience
 }
 
 // Builtins lists the components and events that every SDK knows.
 func Builtins() []Builtin {
+	return slices.Concat(worldBuiltins(), presentationBuiltins(), terrainBuiltins(), playerBuiltins())
+}
+
+func worldBuiltins() []Builtin {
 	return []Builtin{
-		{Type: reflect.TypeFor[Position]()},
-		{Type: reflect.TypeFor[Velocity]()},
-		{Type: reflect.TypeFor[NonTicking]()},
-		{Type: reflect.TypeFor[Living]()},
-		{Type: reflect.TypeFor[Dead](), ReadOnly: true},
-		{Type: reflect.TypeFor[Player]()},
-		{Type: reflect.TypeFor[Activity]()},
+		shown[Position](),
+		plain[Velocity](),
+		plain[NonTicking](),
+		plain[Living](),
+		readOnly(shown[Dead]()),
+		owned[Player](),
+		owned[Activity](),
 		{Type: reflect.TypeFor[Hit](), Role: RoleEvent, ReadOnly: true, Cancellable: true},
 		notice[Damaged](),
-		notice[Died](),
+		{Type: reflect.TypeFor[Died](), Role: RoleEvent, ReadOnly: true, Audience: AudienceViewers},
 		notice[Revived](),
 		notice[EffectApplied](),
 		notice[EffectRefused](),
 		notice[EffectCycled](),
 		notice[EffectRemoved](),
 	}
+}
+
+func plain[T any]() Builtin { return Builtin{Type: reflect.TypeFor[T]()} }
+
+func shown[T any]() Builtin { return Builtin{Type: reflect.TypeFor[T](), Audience: AudienceViewers} }
+
+func owned[T any]() Builtin { return Builtin{Type: reflect.TypeFor[T](), Audience: AudienceOwner} }
+
+func readOnly(b Builtin) Builtin {
+	b.ReadOnly = true
+	return b
 }
 
 func notice[T any]() Builtin {

@@ -33,8 +33,26 @@ type GroupID Asset
 // PatternID refers to a tag pattern.
 type PatternID Asset
 
+// ItemID refers to an item.
+type ItemID Asset
+
+// BlockID refers to a type of block.
+type BlockID Asset
+
+// PlayerID refers to a player, and stays valid while they are offline.
+type PlayerID Asset
+
 // ModifierID refers to a keyed modifier. Any name will do.
 type ModifierID Asset
+
+// AssetKind implements [schema.Reference].
+func (ItemID) AssetKind() string { return "Item" }
+
+// AssetKind implements [schema.Reference].
+func (BlockID) AssetKind() string { return "Block" }
+
+// AssetKind implements [schema.Reference].
+func (PlayerID) AssetKind() string { return "Player" }
 
 // AssetKind implements [schema.Reference].
 func (ModifierID) AssetKind() string { return "Modifier" }

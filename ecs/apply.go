@@ -35,7 +35,10 @@ func (t *Tick) applyRun(run []command) int {
 	case opSend:
 		w.send(typ, c.entity, t.at(c.data+1), t.arena[c.data], t.system.Owner)
 	case opAction:
-		typ.apply(typ.bytes(t.at(c.data)))
+		typ.apply(typ.bytes(t.at(c.data)), nil, nil)
+	case opTailedAction:
+		tailType, tail := t.tail(c)
+		typ.apply(typ.bytes(t.at(c.data+1)), tailType, tail)
 	}
 	return 1
 }

@@ -20,6 +20,7 @@ const (
 	opDespawn
 	opSend
 	opAction
+	opTailedAction
 )
 
 // command is one deferred change. What data holds depends on op:
@@ -27,6 +28,7 @@ const (
 //	opPut, opAdd, opAction  where the value is
 //	opPatch                 where a word with the link's number is, and the view after it
 //	opSend                  where a word with the delay is, and the value after it
+//	opTailedAction          where a word with the tail's type and size is, then the value, then the tail
 //	opSpawn                 where in boxed the bundle is
 //	opClone                 where a word with the source is
 type command struct {
@@ -242,6 +244,27 @@ func (t *Tick) DoBytes(action *Type, value []byte) []byte {
 	t.actions++
 	t.record(opAction, Nobody, action, at)
 	return action.bytes(t.at(at))
+}
+
+// DoWithTail records an action that was defined by [World.DefineTailedAction]. If the tail
+// is a value of a type, say which, so that provisional handles in it are made real.
+func (t *Tick) DoWithTail(action *Type, value []byte, tailType *Type, tail []byte) {
+	word := uint64(len(tail))
+	if tailType != nil {
+		word |= uint64(tailType.id+1) << 32
+		t.hasEntities = t.hasEntities || tailType.hasEntities
+	}
+	at := t.storeAfterWord(word, value[:action.size])
+	t.store(tail)
+	t.record(opTailedAction, Nobody, action, at)
+}
+
+func (t *Tick) tail(c *command) (typ *Type, tail []byte) {
+	word, start := t.arena[c.data], c.data+1+uint32(t.world.types[c.typ].size+7)/8
+	if id := word >> 32; id != 0 {
+		typ = t.world.types[id-1]
+	}
+	return typ, unsafe.Slice((*byte)(t.at(start)), uint32(word))
 }
 
 // Actions returns how many actions the run has recorded.

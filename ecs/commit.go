@@ -77,6 +77,11 @@ func (t *Tick) resolveCommandValue(c *command) {
 		t.resolveValue(typ, t.value(typ, c.data))
 	case opSend:
 		t.resolveValue(typ, t.at(c.data+1))
+	case opTailedAction:
+		t.resolveValue(typ, t.at(c.data+1))
+		if tailType, tail := t.tail(c); tailType != nil {
+			tailType.schema.MapEntities(tail, t.resolve)
+		}
 	case opPatch:
 		link, view := t.patch(c)
 		link.View.MapEntities(view, t.resolve)

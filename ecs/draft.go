@@ -67,7 +67,9 @@ func (w *World) Draft() *World {
 		d.ownersByName[o.Name] = o
 	}
 	for _, n := range w.nodes {
-		if !n.outermost && !n.owned && n.late {
+		if n.work != nil {
+			_ = next.AddPhase(n.name, n.work) // its name was free in w
+		} else if !n.outermost && !n.owned && n.late {
 			d.late = append(d.late, n)
 		} else if !n.outermost && !n.owned {
 			next.readd(n)
@@ -96,7 +98,7 @@ func (w *World) redefine(t *Type, spec TypeSpec) (*Type, error) {
 	}
 	delete(d.previous, typeKey{was.name, was.role})
 	delete(d.dormant, typeKey{was.name, was.role})
-	if was.name == t.name && was.readOnly == t.readOnly && was.cancellable == t.cancellable && was.size == t.size &&
+	if was.name == t.name && was.readOnly == t.readOnly && was.cancellable == t.cancellable && was.size == t.size && was.schema.Handling == t.schema.Handling &&
 		slices.Equal(was.schema.Fields, t.schema.Fields) && was.schema.Equal(was.schema.Default, t.schema.Default) {
 		w.typesByName[was.name] = was
 		return was, nil

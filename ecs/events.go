@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"slices"
 	"unsafe"
+
+	"github.com/modhost/modhost/schema"
 )
 
 // MaxChain is how many rounds of events may lead to one another within a tick.
@@ -114,6 +116,9 @@ func (w *World) send(typ *Type, to Entity, value unsafe.Pointer, delay uint64, s
 func (w *World) enqueue(typ *Type, to Entity, value unsafe.Pointer, flag byte, sender *Owner) {
 	c := typ.channel
 	if c == nil {
+		if w.tapped(typ) {
+			w.tap(typ, to, typ.bytes(value))
+		}
 		return
 	}
 	if c.filling.len() == 0 {
@@ -122,6 +127,22 @@ func (w *World) enqueue(typ *Type, to Entity, value unsafe.Pointer, flag byte, s
 	c.filling.add(to, value, flag, sender)
 	if w.lineage.Sign() != 0 {
 		c.filling.lineage.Or(&c.filling.lineage, &w.lineage)
+	}
+}
+
+// Tap shows hear each event that has an audience, once its handlers have run and none has cancelled it.
+// It may be called in the middle of a commit, so it must only take note. A world has one tap.
+func (w *World) Tap(hear func(event *Type, to Entity, value []byte)) { w.tap = hear }
+
+func (w *World) tapped(typ *Type) bool {
+	return w.tap != nil && typ.role == RoleEvent && typ.schema.Audience != schema.ToNobody
+}
+
+func (w *World) tapAll(typ *Type, q *queue) {
+	for row := 0; w.tapped(typ) && row < q.len(); row++ {
+		if q.flags[row] == 0 {
+			w.tap(typ, q.rows.entities[row], typ.bytes(q.at(row)))
+		}
 	}
 }
 
@@ -141,6 +162,7 @@ func (w *World) Settle() {
 			c := w.pending[i]
 			c.filling, c.draining = c.draining, c.filling
 			w.deliver(c, c.draining)
+			w.tapAll(c.typ, c.draining)
 			c.draining.reset()
 		}
 		w.pending = slices.Delete(w.pending, 0, pending)

@@ -62,9 +62,9 @@ func (sc *schedule) orderGraph() (*orderGraph, error) {
 
 func (g *orderGraph) order(first, second int) { g.earlier[second] = append(g.earlier[second], first) }
 
-// sort takes the systems in the order in which they were added, each as soon as
+// sort takes the systems and phases in the order in which they were added, each as soon as
 // all that must come before it has been taken.
-func (g *orderGraph) sort() (order []*system, err error) {
+func (g *orderGraph) sort() (order []node, err error) {
 	done, onPath := make([]bool, len(g.earlier)), make([]bool, len(g.earlier))
 	var path []int
 	var visit func(point int)
@@ -81,8 +81,8 @@ func (g *orderGraph) sort() (order []*system, err error) {
 			visit(earlier)
 		}
 		path, onPath[point], done[point] = path[:len(path)-1], false, true
-		if s := g.nodes[point/2].system; s != nil && point == end(point/2) {
-			order = append(order, s)
+		if n := g.nodes[point/2]; (n.system != nil || n.work != nil) && point == end(point/2) {
+			order = append(order, n)
 		}
 	}
 	for i := range g.nodes {
@@ -110,7 +110,7 @@ func (g *orderGraph) place(stages []*stage, s *system, position *Type) []*stage 
 	apart := func(other *system) bool {
 		return s.conflicts(other, position) || precedes[end(g.nodesByName[other.Name])]
 	}
-	if len(stages) == 0 || slices.ContainsFunc(stages[len(stages)-1].systems, apart) {
+	if len(stages) == 0 || stages[len(stages)-1].phase != nil || slices.ContainsFunc(stages[len(stages)-1].systems, apart) {
 		stages = append(stages, &stage{})
 	}
 	last := stages[len(stages)-1]

@@ -99,6 +99,22 @@ type Chunk struct {
 	absent uint64
 }
 
+// Row returns one entity as a chunk, outside systems. It lasts until the world next changes.
+func (w *World) Row(e Entity) (row Chunk, alive bool) {
+	t := w.locate(e)
+	if t == nil {
+		return row, false
+	}
+	at := int(w.slot(e).row)
+	return Chunk{table: t, from: at, to: at + 1}, true
+}
+
+// Archetype numbers the chunk's set of components, outside systems. The numbers are small, and never reused.
+func (c Chunk) Archetype() int { return int(c.table.id) }
+
+// Types lists the chunk's components, outside systems. Do not change the list.
+func (c Chunk) Types() []*Type { return c.table.types }
+
 // Len returns the number of rows.
 func (c Chunk) Len() int { return c.to - c.from }
 

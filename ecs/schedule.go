@@ -28,6 +28,8 @@ type node struct {
 	before, after []string
 	system        *system
 	outermost     bool
+	// work is set for a phase; see [World.AddPhase].
+	work func()
 	// owned is false for the host's. Those are late if they were added after any owner.
 	owned, late bool
 }
@@ -37,6 +39,7 @@ type schedule struct {
 	systems, order  []*system
 	nodes           []node
 	nodesByName     map[string]int
+	lastOutermost   string
 	started         bool
 	startup, stages []*stage
 }
@@ -48,6 +51,7 @@ func (sc *schedule) init() {
 		{name: Late, outermost: true, after: []string{Update}},
 	}
 	sc.nodesByName = map[string]int{Early: 0, Update: 1, Late: 2}
+	sc.lastOutermost = Late
 }
 
 // AddGroup adds a group.
@@ -55,6 +59,16 @@ func (w *World) AddGroup(g Group) error {
 	if err := w.addNode(node{name: g.Name, group: g.Group, before: g.Before, after: g.After, owned: g.Owner != nil}); err != nil {
 		return fmt.Errorf("group %q: %w", g.Name, err)
 	}
+	return nil
+}
+
+// AddPhase adds a group that follows [Late] and the phases before it. On each tick, work
+// runs once the group's systems have, and may use the world as it would between ticks.
+func (w *World) AddPhase(name string, work func()) error {
+	if err := w.addNode(node{name: name, outermost: true, after: []string{w.lastOutermost}, work: work}); err != nil {
+		return fmt.Errorf("phase %q: %w", name, err)
+	}
+	w.lastOutermost = name
 	return nil
 }
 
@@ -91,20 +105,24 @@ func (w *World) Start() error {
 	if err != nil {
 		return err
 	}
-	for _, s := range order {
+	for _, s := range w.systems {
 		if s.Spatial && w.spatial.position == nil {
 			return fmt.Errorf("system %q is spatial, but no component is indexed; call IndexPositions", s.Name)
 		}
 	}
-	for _, s := range order {
-		switch s.On.kind {
-		case onTick:
+	for _, n := range order {
+		switch s := n.system; {
+		case s == nil:
+			w.stages = append(w.stages, &stage{phase: n.work})
+			continue
+		case s.On.kind == onTick:
 			w.stages = graph.place(w.stages, s, w.spatial.position)
-		case onStartup:
+		case s.On.kind == onStartup:
 			w.startup = graph.place(w.startup, s, w.spatial.position)
 		}
+		w.order = append(w.order, n.system)
 	}
-	w.order, w.started = order, true
+	w.started = true
 	if w.draft == nil {
 		w.install()
 	}
@@ -135,12 +153,15 @@ func (w *World) install() {
 }
 
 // Stages returns the names of the systems that run on the tick, a stage at a time.
-func (w *World) Stages() [][]string {
-	names := make([][]string, len(w.stages))
-	for i, st := range w.stages {
+func (w *World) Stages() (stages [][]string) {
+	for _, st := range w.stages {
+		var names []string
 		for _, s := range st.systems {
-			names[i] = append(names[i], s.Name)
+			names = append(names, s.Name)
+		}
+		if st.phase == nil {
+			stages = append(stages, names)
 		}
 	}
-	return names
+	return stages
 }

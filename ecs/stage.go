@@ -15,14 +15,21 @@ const worthSharing = 400 * time.Microsecond
 // stage is a set of systems that may run side by side.
 type stage struct {
 	systems []*system
-	jobs    []*Tick
-	runJob  func(int)
+	// phase is set, in place of systems, for the work of [World.AddPhase].
+	phase  func()
+	jobs   []*Tick
+	runJob func(int)
 	// work is how long its jobs have lately taken in all.
 	work time.Duration
 }
 
 func (w *World) runStages(stages []*stage) {
 	for _, st := range stages {
+		if st.phase != nil {
+			st.phase()
+			w.Settle()
+			continue
+		}
 		st.jobs = st.jobs[:0]
 		for _, s := range st.systems {
 			if w.due(s) {

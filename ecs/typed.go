@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,6 +39,18 @@ func ReadOnly(spec *TypeSpec) { spec.ReadOnly = true }
 
 // Cancellable lets handlers change or cancel an event.
 func Cancellable(spec *TypeSpec) { spec.Cancellable = true }
+
+// ToViewers sends a type of plain data to the clients that see the entity.
+func ToViewers(spec *TypeSpec) { spec.Schema.Audience = schema.ToViewers }
+
+// ToOwner sends a type of plain data to the client that owns the entity.
+func ToOwner(spec *TypeSpec) { spec.Schema.Audience = schema.ToOwner }
+
+// FromClients lets clients send an event.
+func FromClients(spec *TypeSpec) { spec.Schema.FromClients = true }
+
+// Unsaved keeps the values of a type of plain data out of saves and hashes.
+func Unsaved(spec *TypeSpec) { spec.Schema.Unsaved = true }
 
 // NewComponent defines a component from a struct; see [schema.Of]. One with no
 // fields is a marker, and takes no space. One that holds pointers, strings or
@@ -96,7 +109,7 @@ func bind[T any](w *World, name string, role Role) (h handle[T], err error) {
 func define[T any](w *World, name string, role Role, options []Option) handle[T] {
 	var zero T
 	s, err := schema.Of(name, zero)
-	spec := TypeSpec{Schema: s, Role: role}
+	spec := TypeSpec{Schema: cmp.Or(s, &schema.Schema{}), Role: role}
 	for _, option := range options {
 		option(&spec)
 	}
@@ -104,7 +117,7 @@ func define[T any](w *World, name string, role Role, options []Option) handle[T]
 	switch {
 	case err == nil:
 		t, err = w.Define(spec)
-	case errors.Is(err, schema.ErrNotPlain) && role != RoleEvent:
+	case errors.Is(err, schema.ErrNotPlain) && role != RoleEvent && spec.Schema.Audience == schema.ToNobody:
 		t = &Type{
 			name: name, size: unsafe.Sizeof(zero), role: role, defaults: unsafe.Pointer(&zero),
 			assign:   func(to, from unsafe.Pointer) { *(*T)(to) = *(*T)(from) },

@@ -42,6 +42,8 @@ type TypeSpec struct {
 	// Former is the name that the type had before, and Renames is that of [schema.NewMigration]. Both are for drafts.
 	Former  string
 	Renames map[string]string
+	// Discards names former fields whose stored values may be dropped.
+	Discards []string
 }
 
 // Type is a component, event, resource or action of one world.
@@ -73,8 +75,8 @@ type Type struct {
 	indexed bool                 // the spatial index is built from it
 	version atomic.Uint64        // rises when a tracked or indexed component may have changed
 
-	value, shadow unsafe.Pointer // a resource and its pending write; for other roles, shadow is scratch
-	apply         func([]byte)   // of an action
+	value, shadow unsafe.Pointer                                  // a resource and its pending write; for other roles, shadow is scratch
+	apply         func(value []byte, tailType *Type, tail []byte) // of an action
 }
 
 // Typed is a [*Type], or a [Component], [Event] or [Resource] that wraps one.
@@ -139,6 +141,12 @@ func (w *World) register(t *Type) error {
 // [Tick.DoBytes], and apply is called in its turn among their other commands,
 // with provisional handles made real. Apply may change the world directly.
 func (w *World) DefineAction(s *schema.Schema, apply func(value []byte)) (*Type, error) {
+	return w.DefineTailedAction(s, func(value []byte, _ *Type, _ []byte) { apply(value) })
+}
+
+// DefineTailedAction is [World.DefineAction] for a command that carries more bytes; see [Tick.DoWithTail].
+// A [CommitHook] is not shown these.
+func (w *World) DefineTailedAction(s *schema.Schema, apply func(value []byte, tailType *Type, tail []byte)) (*Type, error) {
 	t, err := w.Define(TypeSpec{Schema: s, Role: RoleAction})
 	t.apply = apply
 	return t, err

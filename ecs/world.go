@@ -53,6 +53,7 @@ type World struct {
 	spatial spatialIndex
 
 	hooks   []CommitHook
+	tap     func(event *Type, to Entity, value []byte)
 	actor   *system // whose commands are landing; nil for the host
 	pending []*channel
 	held    []*Tick

@@ -14,13 +14,14 @@ import (
 
 // Catalog holds compiled definitions. It never changes, so engines can share one.
 type Catalog struct {
-	defs     Definitions
-	registry *tags.Registry
-	effects  table[effect]
-	stats    table[stat]
-	causes   table[cause]
-	customs  table[CustomCondition]
-	health   *stat
+	defs                  Definitions
+	registry              *tags.Registry
+	effects               table[effect]
+	stats                 table[stat]
+	causes                table[cause]
+	customs               table[CustomCondition]
+	health                *stat
+	allStats, sharedStats []*stat
 	// regenerates is set if any stat does. The restless ones do from their initial value.
 	regenerates bool
 	restless    []*stat

@@ -74,9 +74,10 @@ type Engine struct {
 	// nextStep and nextRegen are the ticks whose Step and Regenerate come next: now, or now+1.
 	nextStep, nextRegen uint64
 
-	pages  []*[pageSize]entity
-	deaths map[schema.Entity]source
-	counts Counts
+	pages   []*[pageSize]entity
+	deaths  map[schema.Entity]source
+	counts  Counts
+	changes Changes
 	// conditional counts the conditions of all instances, so that a step can skip their phase.
 	conditional           int
 	stepWheel, regenWheel wheel

@@ -142,6 +142,7 @@ func (g *Engine) makeSlot(index uint32) *entity {
 	page := int(index / pageSize)
 	if page >= len(g.pages) {
 		g.pages = append(g.pages, make([]*[pageSize]entity, page+1-len(g.pages))...)
+		g.changes = append(g.changes, make(Changes, len(g.pages)*pageSize/64-len(g.changes))...)
 		g.stepWheel.grow(len(g.pages) * pageSize)
 		if g.catalog.regenerates {
 			g.regenWheel.grow(len(g.pages) * pageSize)
@@ -156,6 +157,7 @@ func (g *Engine) makeSlot(index uint32) *entity {
 // Despawn removes an entity with its effects. Effects that it cast on others stay.
 func (g *Engine) Despawn(target schema.Entity) error {
 	return g.edit(target, func(e *entity) error {
+		g.markChanged(target.Index())
 		g.endAll(e, Despawned)
 		if x := e.extra; x != nil {
 			x.stats, x.keyed = x.stats[:0], x.keyed[:0]

@@ -41,6 +41,7 @@ func (g *Engine) Reload(catalog *Catalog, maxLoad uint64) error {
 	}
 	for handle := range g.Entities() {
 		r.enterNew(g.find(handle))
+		g.markChanged(handle.Index())
 	}
 	return nil
 }

@@ -70,6 +70,7 @@ func (g *Engine) takeCycle(in *instance) bool {
 
 // finish ends an operation on an entity: it clamps the stats, and books the visits that are now needed.
 func (g *Engine) finish(e *entity) {
+	g.markChanged(e.handle.Index())
 	g.settle(e)
 	if e.is(retimed) {
 		g.stopCoasting(e, e.allAlarms())

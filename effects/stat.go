@@ -48,6 +48,10 @@ func (c *Catalog) compileStats(report *diagnose.Report) {
 	for i := range c.stats.items {
 		s := &c.stats.items[i]
 		c.compileRegeneration(s, c.defs.Stats[s.id].Regenerating, report.In(KindStat, s.id).At("Regenerating"))
+		c.allStats = append(c.allStats, s)
+		if c.defs.Stats[s.id].Shared {
+			c.sharedStats = append(c.sharedStats, s)
+		}
 		c.regenerates = c.regenerates || len(s.regens) > 0
 		if !s.isHealth && s.wouldRegenerate(s.initial, &s.base) {
 			c.restless = append(c.restless, s)

@@ -15,7 +15,7 @@ type Reference interface{ AssetKind() string }
 
 // Of describes the struct T, whose default value is the one given. Fields may
 // be booleans, sized integers, floats, [Entity], a [Reference], [Text], and
-// arrays and structs of those. Fields named _ are padding.
+// arrays and structs of those. Fields named _ are padding. A field's `wire` tag is read by [ParseWire].
 func Of[T any](name string, defaults T) (*Schema, error) {
 	return describe(name, reflect.TypeFor[T](), Bytes(&defaults))
 }
@@ -40,8 +40,19 @@ func describe(name string, t reflect.Type, defaults []byte) (*Schema, error) {
 
 func (s *Schema) addStruct(t reflect.Type, prefix string, offset int) error {
 	for i := range t.NumField() {
-		if f := t.Field(i); f.Name != "_" {
-			if err := s.add(f.Type, prefix+f.Name, offset+int(f.Offset)); err != nil {
+		f := t.Field(i)
+		if f.Name == "_" {
+			continue
+		}
+		if err := s.add(f.Type, prefix+f.Name, offset+int(f.Offset)); err != nil {
+			return err
+		}
+		if tag, tagged := f.Tag.Lookup("wire"); tagged {
+			wire, err := ParseWire(tag)
+			if err != nil {
+				return fmt.Errorf("field %q of %s: %w", prefix+f.Name, s.Name, err)
+			}
+			if err := s.SetWire(prefix+f.Name, wire); err != nil {
 				return err
 			}
 		}

@@ -75,6 +75,7 @@ type Field struct {
 	Count int
 	// AssetKind says what an asset field refers to, such as "Effect".
 	AssetKind string
+	Wire
 }
 
 // Size returns the bytes that the field takes.
@@ -103,6 +104,7 @@ type Schema struct {
 	Fields []Field
 	// Default is the row that a new value starts from. Check makes nil all zeros.
 	Default []byte
+	Handling
 
 	byKey         map[string]int
 	entityOffsets []int
@@ -118,6 +120,9 @@ func (s *Schema) Check() error {
 	if s.Size < 0 || s.Size > MaxSize || len(s.Fields) > MaxFields {
 		return fmt.Errorf("%s has %d bytes in %d fields, and the limits are %d and %d; split it up",
 			s.Name, s.Size, len(s.Fields), MaxSize, MaxFields)
+	}
+	if s.Audience > ToViewers {
+		return fmt.Errorf("%s has unknown audience %d", s.Name, s.Audience)
 	}
 	s.byKey = make(map[string]int, len(s.Fields))
 	s.entityOffsets, s.unsafeFields = nil, nil
@@ -167,7 +172,7 @@ func (s *Schema) fieldProblem(f Field, previousEnd int) string {
 	case f.AssetKind != "" && f.Kind != KindAsset:
 		return "names a kind of asset, but is no asset reference"
 	}
-	return ""
+	return f.problem()
 }
 
 // Field finds a field by name, as compared by [Key].

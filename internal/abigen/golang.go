@@ -80,6 +80,9 @@ func (w *goWriter) name(t reflect.Type) string {
 	case t.Kind() == reflect.Array:
 		return fmt.Sprintf("[%d]%s", t.Len(), w.name(t.Elem()))
 	case t.PkgPath() == "" || w.public[t] || slices.Contains(handWritten, t):
+		if holdsItsNamesake(t) {
+			return typeName(t) + "Component"
+		}
 		return typeName(t)
 	}
 	return "abi" + typeName(t)
@@ -88,7 +91,7 @@ func (w *goWriter) name(t reflect.Type) string {
 func (w *goWriter) reference(t reflect.Type) {
 	kind := assetKind(t)
 	declarer := strings.TrimSuffix(t.Name(), "ID")
-	if slices.ContainsFunc(w.structs, func(s reflect.Type) bool { return s.Name() == declarer }) {
+	if slices.ContainsFunc(w.structs, func(s reflect.Type) bool { return w.name(s) == declarer }) {
 		declarer += "Asset"
 	}
 	w.comment(w.docs[t.Name()])
@@ -172,4 +175,9 @@ func emitGoQueries(m *model) ([]byte, error) {
 		w.line("func (%s[%s]) accesses() []access {\nreturn []access{%s}\n}\n", name, list, strings.Join(accesses, ", "))
 	}
 	return format.Source(w.Bytes())
+}
+
+// holdsItsNamesake is true for such as Model, whose plain name goes to the function that makes a ModelID.
+func holdsItsNamesake(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Type.Name() == t.Name()+"ID"
 }

@@ -57,13 +57,12 @@ type Game struct {
 	names map[schema.Asset]string
 }
 
-// Step runs one tick: systems, then effects, then regeneration.
+// Step runs one tick: systems, then the phases of effects and of synchronisation.
 func (g *Game) Step() {
 	g.Runtime.BeginTick()
 	g.Living.Settle()
 	g.Living.Engine.BeginTick()
 	g.World.Step()
-	g.Living.Step()
 }
 
 // Hash sums up the world's whole state.

@@ -20,7 +20,7 @@ const (
 
 var maxRecords = map[abi.Kind]int{
 	abi.KindDeclareType: 4096, abi.KindDeclareSystem: 512, abi.KindDeclareGroup: 128, abi.KindDeclareOrder: 4096,
-	abi.KindDeclareRename: 4096, abi.KindDeclareAccess: 16384, abi.KindDeclareFilter: 4096, abi.KindDeclareBundle: 1024, abi.KindDeclareBundleValue: 16384,
+	abi.KindDeclareRename: 4096, abi.KindDeclareWire: 16384, abi.KindDeclareDiscard: 4096, abi.KindDeclareAccess: 16384, abi.KindDeclareFilter: 4096, abi.KindDeclareBundle: 1024, abi.KindDeclareBundleValue: 16384,
 }
 
 // declarations is a module's records sorted into what they describe. Numbers in
@@ -44,8 +44,9 @@ type declaredType struct {
 	layout schema.Schema
 	folder string
 	// former is the type's old name, and renames maps fields' present names to their old ones.
-	former  string
-	renames map[string]string
+	former   string
+	renames  map[string]string
+	discards []string
 }
 
 type bundleValue struct {
@@ -91,7 +92,7 @@ func (d *declarations) submit(rt *Runtime, stream []byte) error {
 
 func (d *declarations) add(kind abi.Kind, body, tail []byte) error {
 	switch kind {
-	case abi.KindDeclareRename, abi.KindDeclareDefault, abi.KindDeclareBundleValue, abi.KindDeclareBundle, abi.KindDeclareFilter, abi.KindDeclareAccess:
+	case abi.KindDeclareRename, abi.KindDeclareHandling, abi.KindDeclareDefault, abi.KindDeclareBundleValue, abi.KindDeclareBundle, abi.KindDeclareFilter, abi.KindDeclareAccess:
 		return d.addUnnamed(kind, body, bytes.Clone(tail))
 	}
 	if len(tail) == 0 || len(tail) > maxNameBytes || !utf8.Valid(tail) || bytes.ContainsFunc(tail, unicode.IsControl) {
@@ -112,6 +113,15 @@ func (d *declarations) addNamed(kind abi.Kind, body []byte, name string) error {
 			t.layout.Fields = append(t.layout.Fields,
 				schema.Field{Name: name, Kind: r.Kind, Offset: int(r.Offset), Count: int(r.Count), AssetKind: r.AssetKind.String()})
 		})
+	case abi.KindDeclareWire:
+		r := as[abi.DeclareWire](body)
+		var err error
+		latest := withLatest(d.types, "type", func(t *declaredType) {
+			err = t.layout.SetWire(name, schema.Wire{Precision: r.Precision, Secrecy: schema.Secrecy(r.Secrecy)})
+		})
+		return errors.Join(latest, err)
+	case abi.KindDeclareDiscard:
+		return withLatest(d.types, "type", func(t *declaredType) { t.discards = append(t.discards, name) })
 	case abi.KindDeclareFolder:
 		return withLatest(d.types, "type", func(t *declaredType) { t.folder = name })
 	case abi.KindDeclareAsset:
@@ -134,6 +144,11 @@ func (d *declarations) addUnnamed(kind abi.Kind, body, tail []byte) error {
 	switch kind {
 	case abi.KindDeclareDefault:
 		return withLatest(d.types, "type", func(t *declaredType) { t.layout.Default = tail })
+	case abi.KindDeclareHandling:
+		r := as[abi.DeclareHandling](body)
+		return withLatest(d.types, "type", func(t *declaredType) {
+			t.layout.Handling = schema.Handling{Audience: schema.Audience(r.Audience), FromClients: r.FromClients, Unsaved: r.Unsaved}
+		})
 	case abi.KindDeclareRename:
 		former := as[abi.DeclareRename](body).Former.String()
 		return withLatest(d.types, "type", func(t *declaredType) {

@@ -45,6 +45,7 @@ func DefineBuiltins(world *ecs.World) error {
 		if err != nil {
 			return err
 		}
+		layout.Audience = schema.Audience(b.Audience)
 		if _, err := world.Define(ecs.TypeSpec{Schema: layout, Role: ecsRoles[b.Role], ReadOnly: b.ReadOnly, Cancellable: b.Cancellable}); err != nil {
 			return err
 		}
@@ -153,6 +154,11 @@ func (m *Mod) define(t *declaredType, linked *linkedType) (err error) {
 		return err
 	}
 	standIn := owner != ""
+	if standIn {
+		t.layout.FromClients = false
+	} else if err := checkHandling(t); err != nil {
+		return err
+	}
 	t.layout.Name = m.qualify(t.layout.Name)
 	if t.Role == abi.RoleAsset {
 		linked.kind = &AssetKind{Name: t.layout.Name, Folder: t.folder, Schema: &t.layout}
@@ -168,12 +174,27 @@ func (m *Mod) define(t *declaredType, linked *linkedType) (err error) {
 	linked.typ, err = m.rt.world.Define(ecs.TypeSpec{
 		Schema: &t.layout, Role: ecsRoles[t.Role], Owner: m.owner,
 		ReadOnly: t.ReadOnly || t.Role == abi.RoleSettings, Cancellable: t.Cancellable || standIn,
-		Former: m.qualify(t.former), Renames: t.renames,
+		Former: m.qualify(t.former), Renames: t.renames, Discards: t.discards,
 	})
 	if t.Role == abi.RoleSettings && !standIn {
 		m.Settings = append(m.Settings, linked.typ)
 	}
 	return err
+}
+
+func checkHandling(t *declaredType) error {
+	name, role := t.layout.Name, roleNames[t.Role]
+	switch h := t.layout.Handling; {
+	case h.FromClients && t.Role != abi.RoleEvent:
+		return fmt.Errorf("%s is %s, and clients can send only events", name, role)
+	case h.Unsaved && t.Role != abi.RoleComponent && t.Role != abi.RoleResource:
+		return fmt.Errorf("%s is %s, and only a component or a resource can be unsaved", name, role)
+	case h.Audience != schema.ToNobody && t.Role == abi.RoleAsset:
+		return fmt.Errorf("%s is %s, and clients receive only components, resources, settings and events", name, role)
+	case h.Audience == schema.ToOwner && ecsRoles[t.Role] == ecs.RoleResource:
+		return fmt.Errorf("%s is %s, which has no owner; send it to viewers", name, role)
+	}
+	return nil
 }
 
 func (m *Mod) findForeign(t *declaredType, linked *linkedType) (*schema.Schema, error) {

@@ -57,7 +57,7 @@ type Binding struct {
 func New(world *ecs.World, config Config) (*Binding, error) {
 	b := &Binding{world: world, config: config, actions: map[reflect.Type]any{}}
 	err := errors.Join(component(world, &b.Living), component(world, &b.Dead), component(world, &b.player), component(world, &b.activity),
-		b.events.bind(world), b.defineActions())
+		b.events.bind(world), b.defineActions(), world.AddPhase("Effects", b.step))
 	return b, err
 }
 
@@ -111,8 +111,8 @@ func (b *Binding) Enliven(e ecs.Entity, spawn effects.Spawn) {
 	}
 }
 
-// Step runs the effect step and regeneration of the tick in progress.
-func (b *Binding) Step() {
+// step runs the effect step and regeneration of the tick in progress.
+func (b *Binding) step() {
 	b.Engine.Step()
 	b.Settle()
 	b.Engine.Regenerate()

@@ -89,9 +89,9 @@ func (a *Assets) Kind(name string) *Kind {
 func (a *Assets) Name(reference schema.Asset) string { return a.names[reference] }
 
 // Resolve returns the reference to an asset, or an error with a suggestion. Tags,
-// models and references of no stated kind need no asset.
+// models, players and references of no stated kind need no asset.
 func (a *Assets) Resolve(kind, id string) (schema.Asset, error) {
-	if kind != "" && kind != KindTag && kind != KindModifier && kind != KindModel {
+	if kind != "" && kind != KindTag && kind != KindModifier && kind != KindModel && kind != KindPlayer {
 		k := a.Kind(kind)
 		if k == nil {
 			return 0, fmt.Errorf("%q cannot be looked up, since no mod declares a kind of asset called %q", id, kind)

@@ -26,6 +26,7 @@ const (
 	// KindTag and KindModifier have no assets: any text is a tag, or a modifier's key.
 	KindTag      = "Tag"
 	KindModifier = "Modifier"
+	KindPlayer   = "Player"
 )
 
 // Kind is a kind of asset, and the assets of that kind that are in force.

@@ -104,6 +104,9 @@ enum {
     MH_KIND_DECLARE_GROUP_ = 11,
     MH_KIND_DECLARE_ORDER_ = 12,
     MH_KIND_DECLARE_RENAME_ = 13,
+    MH_KIND_DECLARE_HANDLING_ = 14,
+    MH_KIND_DECLARE_WIRE_ = 15,
+    MH_KIND_DECLARE_DISCARD_ = 16,
     MH_KIND_SPAWN_ = 32,
     MH_KIND_CLONE_ = 33,
     MH_KIND_SPAWN_PREFAB_ = 34,
@@ -112,6 +115,8 @@ enum {
     MH_KIND_PUT_ = 37,
     MH_KIND_REMOVE_ = 38,
     MH_KIND_SEND_ = 39,
+    MH_KIND_TELL_ = 40,
+    MH_KIND_SHOW_ = 41,
     MH_KIND_APPLY_EFFECT_ = 48,
     MH_KIND_REMOVE_EFFECT_ = 49,
     MH_KIND_CLEAR_EFFECTS_ = 50,
@@ -125,6 +130,8 @@ enum {
     MH_KIND_ADD_TAG_ = 58,
     MH_KIND_REMOVE_TAG_ = 59,
     MH_KIND_SET_MODEL_ = 60,
+    MH_KIND_SHOW_BLOCK_ = 80,
+    MH_KIND_SHOW_TRUE_BLOCK_ = 81,
     MH_KIND_BATCH_ENTITIES_ = 128,
     MH_KIND_GET_ = 129,
     MH_KIND_MATCHES_ = 130,
@@ -149,6 +156,9 @@ enum {
     MH_KIND_ASSETS_MATCHING_ = 156,
     MH_KIND_ASSET_HAS_TAG_ = 157,
     MH_KIND_IN_GROUP_ = 158,
+    MH_KIND_SEEN_BY_ = 176,
+    MH_KIND_READ_PLAYER_ = 177,
+    MH_KIND_FIND_PLAYER_ = 178,
 };
 
 /// MhPrefabId refers to a prefab.
@@ -172,11 +182,20 @@ typedef enum MhTagId : uint64_t { MH_NO_TAG } MhTagId;
 /// MhModelId refers to a model.
 typedef enum MhModelId : uint64_t { MH_NO_MODEL } MhModelId;
 
+/// MhBlockId refers to a type of block.
+typedef enum MhBlockId : uint64_t { MH_NO_BLOCK } MhBlockId;
+
 /// MhPatternId refers to a tag pattern.
 typedef enum MhPatternId : uint64_t { MH_NO_PATTERN } MhPatternId;
 
 /// MhGroupId refers to a group of NPC roles.
 typedef enum MhGroupId : uint64_t { MH_NO_GROUP } MhGroupId;
+
+/// MhPlayerId refers to a player, and stays valid while they are offline.
+typedef enum MhPlayerId : uint64_t { MH_NO_PLAYER } MhPlayerId;
+
+/// MhItemId refers to an item.
+typedef enum MhItemId : uint64_t { MH_NO_ITEM } MhItemId;
 
 /// MhNext is what a batch returns.
 typedef enum MhNext : uint8_t {
@@ -285,6 +304,36 @@ typedef enum MhRelation : uint8_t {
     /// After it, with the commands landed in between.
     MH_RELATION_AFTER = 2,
 } MhRelation;
+
+/// MhAudience is which clients receive a type.
+typedef enum MhAudience : uint8_t {
+    /// None.
+    MH_AUDIENCE_NOBODY = 0,
+    /// That of the player who owns the entity.
+    MH_AUDIENCE_OWNER = 1,
+    /// All that see the entity. Every client gets a resource, and an event for the world.
+    MH_AUDIENCE_VIEWERS = 2,
+} MhAudience;
+
+/// MhSecrecy narrows the audience of one field.
+typedef enum MhSecrecy : uint8_t {
+    /// It goes to the type's whole audience.
+    MH_SECRECY_NONE = 0,
+    /// It goes only to the entity's owner.
+    MH_SECRECY_OWNER = 1,
+    /// It goes to no client, and no client can set it.
+    MH_SECRECY_SERVER = 2,
+} MhSecrecy;
+
+/// MhShowing is what one player sees of a component.
+typedef enum MhShowing : uint8_t {
+    /// The value that is given.
+    MH_SHOWING_VALUE = 0,
+    /// Nothing, as if the entity lacked it.
+    MH_SHOWING_NOTHING = 1,
+    /// The truth again.
+    MH_SHOWING_TRUTH = 2,
+} MhShowing;
 
 /// MhRemovalBehavior is how a removed effect ends.
 typedef enum MhRemovalBehavior : uint8_t {
@@ -544,6 +593,31 @@ typedef struct MhRawDeclareRename {
 } MhRawDeclareRename;
 static_assert(MH_SIZE_(MhRawDeclareRename) == 128, "the layout must be the ABI's");
 
+/// MhRawDeclareHandling says where the values of the latest type go. Without it, they are saved, and no client sends or receives them.
+typedef struct MhRawDeclareHandling {
+    /// Which clients receive this component, resource or event.
+    MhAudience audience MH_ZERO_;
+    /// Clients may send this event, which then comes from their player's entity.
+    bool from_clients MH_ZERO_;
+    /// The values of this component or resource are not hashed, and return to their defaults when a save is loaded.
+    bool unsaved MH_ZERO_;
+} MhRawDeclareHandling;
+static_assert(MH_SIZE_(MhRawDeclareHandling) == 3, "the layout must be the ABI's");
+
+/// MhRawDeclareWire says how a field of the latest type travels to clients. The tail is the name of a field that has been declared, or of a nested struct for all that is in it.
+typedef struct MhRawDeclareWire {
+    /// The step to which floats are rounded, or 0 for exact values.
+    double precision MH_ZERO_;
+    /// Who it is kept from.
+    MhSecrecy secrecy MH_ZERO_;
+} MhRawDeclareWire;
+static_assert(MH_SIZE_(MhRawDeclareWire) == 16, "the layout must be the ABI's");
+
+/// MhRawDeclareDiscard lets a reload or a load drop stored values of the latest type that no longer fit. The tail is the name that the field or nested struct had.
+typedef struct MhRawDeclareDiscard {
+} MhRawDeclareDiscard;
+static_assert(MH_SIZE_(MhRawDeclareDiscard) == 0, "the layout must be the ABI's");
+
 /// MhRawSpawn makes an entity, which takes the next provisional handle.
 typedef struct MhRawSpawn {
     /// The components that it starts with.
@@ -615,6 +689,30 @@ typedef struct MhRawSend {
     uint32_t delay MH_ZERO_;
 } MhRawSend;
 static_assert(MH_SIZE_(MhRawSend) == 16, "the layout must be the ABI's");
+
+/// MhRawTell sends an event to one player's client, and to no handler. The tail is its value.
+typedef struct MhRawTell {
+    /// The player's entity.
+    MhEntity player MH_ZERO_;
+    /// The entity that it is about, which the player must see, or nobody.
+    MhEntity entity MH_ZERO_;
+    /// The event, which must have an audience.
+    uint32_t type MH_ZERO_;
+} MhRawTell;
+static_assert(MH_SIZE_(MhRawTell) == 24, "the layout must be the ABI's");
+
+/// MhRawShow changes a component in one player's eyes, until either entity goes. The tail is its value, if Showing is Value.
+typedef struct MhRawShow {
+    /// The player's entity.
+    MhEntity player MH_ZERO_;
+    /// The entity that looks different.
+    MhEntity entity MH_ZERO_;
+    /// The component, which must have an audience.
+    uint32_t type MH_ZERO_;
+    /// What the player sees.
+    MhShowing showing MH_ZERO_;
+} MhRawShow;
+static_assert(MH_SIZE_(MhRawShow) == 24, "the layout must be the ABI's");
 
 /// MhOptional is a number that may be left out.
 typedef struct MhOptional {
@@ -767,6 +865,39 @@ typedef struct MhSetModel {
     MhModelId model MH_ZERO_;
 } MhSetModel;
 static_assert(MH_SIZE_(MhSetModel) == 16, "the layout must be the ABI's");
+
+/// MhBlockPos is the place of a block, which fills the cube from there to 1 more on each axis.
+typedef struct MhBlockPos {
+    /// East.
+    int32_t x MH_ZERO_;
+    /// Up.
+    int32_t y MH_ZERO_;
+    /// South.
+    int32_t z MH_ZERO_;
+} MhBlockPos;
+static_assert(MH_SIZE_(MhBlockPos) == 12, "the layout must be the ABI's");
+
+/// MhShowBlock changes a block in one player's eyes, until the real one changes or leaves their view.
+typedef struct MhShowBlock {
+    /// The player's entity.
+    MhEntity player MH_ZERO_;
+    /// What they see, or none for air.
+    MhBlockId block MH_ZERO_;
+    /// Where.
+    MhBlockPos at MH_ZERO_;
+    /// Its rotation.
+    uint8_t rotation MH_ZERO_;
+} MhShowBlock;
+static_assert(MH_SIZE_(MhShowBlock) == 32, "the layout must be the ABI's");
+
+/// MhShowTrueBlock undoes ShowBlock.
+typedef struct MhShowTrueBlock {
+    /// The player's entity.
+    MhEntity player MH_ZERO_;
+    /// Where.
+    MhBlockPos at MH_ZERO_;
+} MhShowTrueBlock;
+static_assert(MH_SIZE_(MhShowTrueBlock) == 24, "the layout must be the ABI's");
 
 /// MhRawBatchEntities lists the entities of the batch in progress, one a row.
 typedef struct MhRawBatchEntities {
@@ -1048,6 +1179,39 @@ typedef struct MhRawInGroup {
 } MhRawInGroup;
 static_assert(MH_SIZE_(MhRawInGroup) == 24, "the layout must be the ABI's");
 
+/// MhRawSeenBy lists the players who had each entity in view at the end of the last tick.
+typedef struct MhRawSeenBy {
+} MhRawSeenBy;
+static_assert(MH_SIZE_(MhRawSeenBy) == 0, "the layout must be the ABI's");
+
+/// MhRawReadPlayer describes each player who has ever joined.
+typedef struct MhRawReadPlayer {
+} MhRawReadPlayer;
+static_assert(MH_SIZE_(MhRawReadPlayer) == 0, "the layout must be the ABI's");
+
+/// MhPlayerInfo describes a player.
+typedef struct MhPlayerInfo {
+    /// Their lasting id.
+    MhPlayerId player MH_ZERO_;
+    /// Their entity, or nobody while they are offline.
+    MhEntity entity MH_ZERO_;
+    /// Their name.
+    char name[32] MH_ZERO_;
+} MhPlayerInfo;
+static_assert(MH_SIZE_(MhPlayerInfo) == 48, "the layout must be the ABI's");
+
+/// MhRawFindPlayer finds the player with each name, in any letter case, online or not.
+typedef struct MhRawFindPlayer {
+} MhRawFindPlayer;
+static_assert(MH_SIZE_(MhRawFindPlayer) == 0, "the layout must be the ABI's");
+
+/// MhPlayerName is a name to look for.
+typedef struct MhPlayerName {
+    /// The name.
+    char name[32] MH_ZERO_;
+} MhPlayerName;
+static_assert(MH_SIZE_(MhPlayerName) == 32, "the layout must be the ABI's");
+
 /// MhVelocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder.
 typedef struct MhVelocity {
     /// East.
@@ -1195,6 +1359,311 @@ typedef struct MhEffectRemoved {
     MhEnding ending MH_ZERO_;
 } MhEffectRemoved;
 static_assert(MH_SIZE_(MhEffectRemoved) == 24, "the layout must be the ABI's");
+
+/// MhNameplate is the name that is shown above an entity.
+typedef struct MhNameplate {
+    /// What it says.
+    char text[64] MH_ZERO_;
+} MhNameplate;
+static_assert(MH_SIZE_(MhNameplate) == 64, "the layout must be the ABI's");
+
+/// MhUIComponents says which indicators are shown with an entity.
+typedef struct MhUIComponents {
+    /// A bar for its Health.
+    bool health_bar MH_ZERO_;
+    /// A number for each hit.
+    bool damage_numbers MH_ZERO_;
+    /// An icon for each effect.
+    bool effect_icons MH_ZERO_;
+} MhUIComponents;
+static_assert(MH_SIZE_(MhUIComponents) == 3, "the layout must be the ABI's");
+
+/// MhCombatText floats up from an entity, once for each value that it takes.
+typedef struct MhCombatText {
+    /// What it says.
+    char text[32] MH_ZERO_;
+    /// Its colour, as 0xRRGGBB.
+    uint32_t color MH_ZERO_;
+    /// Raise it to show the same text again.
+    uint32_t serial MH_ZERO_;
+} MhCombatText;
+static_assert(MH_SIZE_(MhCombatText) == 40, "the layout must be the ABI's");
+
+/// MhModel is what an entity looks like. Clients get an effect's model in its place, and for a living entity without it, the one from SetModel.
+typedef struct MhModel {
+    /// The model.
+    MhModelId model MH_ZERO_;
+    /// Its scale. 0 means 1.
+    float scale MH_ZERO_;
+} MhModel;
+static_assert(MH_SIZE_(MhModel) == 16, "the layout must be the ABI's");
+
+/// MhPlayerSkin is a player's look.
+typedef struct MhPlayerSkin {
+    /// The skin, in the client's own terms.
+    char skin[64] MH_ZERO_;
+    /// Its tint, as 0xRRGGBB.
+    uint32_t color MH_ZERO_;
+} MhPlayerSkin;
+static_assert(MH_SIZE_(MhPlayerSkin) == 68, "the layout must be the ABI's");
+
+/// MhItem shows an entity as an item.
+typedef struct MhItem {
+    /// The item.
+    MhItemId item MH_ZERO_;
+    /// How many.
+    uint32_t count MH_ZERO_;
+} MhItem;
+static_assert(MH_SIZE_(MhItem) == 16, "the layout must be the ABI's");
+
+/// MhBlock shows an entity as a block.
+typedef struct MhBlock {
+    /// The type of block.
+    MhBlockId block MH_ZERO_;
+} MhBlock;
+static_assert(MH_SIZE_(MhBlock) == 8, "the layout must be the ABI's");
+
+/// MhEquipment is what an entity is seen to hold and wear.
+typedef struct MhEquipment {
+    /// In its main hand.
+    MhItemId main_hand MH_ZERO_;
+    /// In its other hand.
+    MhItemId off_hand MH_ZERO_;
+    /// On its head.
+    MhItemId head MH_ZERO_;
+    /// On its chest.
+    MhItemId chest MH_ZERO_;
+    /// On its hands.
+    MhItemId hands MH_ZERO_;
+    /// On its legs.
+    MhItemId legs MH_ZERO_;
+} MhEquipment;
+static_assert(MH_SIZE_(MhEquipment) == 48, "the layout must be the ABI's");
+
+/// MhEntityStats is one stat of a living entity. Only clients have it, once for each stat that they may see.
+typedef struct MhEntityStats {
+    /// The stat.
+    MhStatId stat MH_ZERO_;
+    /// Its value.
+    double value MH_ZERO_;
+    /// Its minimum.
+    double min MH_ZERO_;
+    /// Its maximum, which may be infinite.
+    double max MH_ZERO_;
+} MhEntityStats;
+static_assert(MH_SIZE_(MhEntityStats) == 32, "the layout must be the ABI's");
+
+/// MhTransform is how an entity is turned and scaled. Where it is, is its Position.
+typedef struct MhTransform {
+    /// Radians about the vertical, from south towards east. Clients get 256 steps to a turn.
+    float yaw MH_ZERO_;
+    /// Radians above the horizontal.
+    float pitch MH_ZERO_;
+    /// Radians about the direction that it faces.
+    float roll MH_ZERO_;
+    /// Its size. 0 means 1.
+    float scale MH_ZERO_;
+} MhTransform;
+static_assert(MH_SIZE_(MhTransform) == 16, "the layout must be the ABI's");
+
+/// MhMovementStates tells clients how to animate an entity's movement.
+typedef struct MhMovementStates {
+    /// It stands on something.
+    bool on_ground MH_ZERO_;
+    /// It is walking.
+    bool walking MH_ZERO_;
+    /// It is sprinting.
+    bool sprinting MH_ZERO_;
+    /// It is crouching.
+    bool crouching MH_ZERO_;
+    /// It is jumping.
+    bool jumping MH_ZERO_;
+    /// It is falling.
+    bool falling MH_ZERO_;
+    /// It is swimming.
+    bool swimming MH_ZERO_;
+    /// It is climbing.
+    bool climbing MH_ZERO_;
+    /// It is flying.
+    bool flying MH_ZERO_;
+    /// It is gliding.
+    bool gliding MH_ZERO_;
+} MhMovementStates;
+static_assert(MH_SIZE_(MhMovementStates) == 10, "the layout must be the ABI's");
+
+/// MhEntityEffects is one effect on a living entity. Only clients have it, once for each effect.
+typedef struct MhEntityEffects {
+    /// The effect.
+    MhEffectId effect MH_ZERO_;
+    /// The tick on which it expires, or 0 if it is infinite.
+    uint64_t expires MH_ZERO_;
+    /// The ticks that its latest application gave it.
+    uint64_t duration MH_ZERO_;
+    /// Points for a shield, and hits for a guard. Only the owner is told.
+    double charges MH_ZERO_;
+    /// Its stacks, from 1.
+    uint32_t stacks MH_ZERO_;
+    /// The cycles that it has run. A rise is the cue to show one.
+    uint32_t cycles MH_ZERO_;
+    /// A condition has failed, so it does nothing for now.
+    bool suspended MH_ZERO_;
+} MhEntityEffects;
+static_assert(MH_SIZE_(MhEntityEffects) == 48, "the layout must be the ABI's");
+
+/// MhInteractions names what a player can do with an entity.
+typedef struct MhInteractions {
+    /// What the primary button does.
+    char primary[32] MH_ZERO_;
+    /// What the secondary button does.
+    char secondary[32] MH_ZERO_;
+    /// What the use key does.
+    char use[32] MH_ZERO_;
+} MhInteractions;
+static_assert(MH_SIZE_(MhInteractions) == 96, "the layout must be the ABI's");
+
+/// MhDynamicLight makes an entity glow.
+typedef struct MhDynamicLight {
+    /// Its colour, as 0xRRGGBB.
+    uint32_t color MH_ZERO_;
+    /// How far it reaches, in blocks.
+    float radius MH_ZERO_;
+} MhDynamicLight;
+static_assert(MH_SIZE_(MhDynamicLight) == 8, "the layout must be the ABI's");
+
+/// MhInteractable marks an entity that players can use.
+typedef struct MhInteractable {
+} MhInteractable;
+static_assert(MH_SIZE_(MhInteractable) == 0, "the layout must be the ABI's");
+
+/// MhIntangible marks an entity that nothing collides with.
+typedef struct MhIntangible {
+} MhIntangible;
+static_assert(MH_SIZE_(MhIntangible) == 0, "the layout must be the ABI's");
+
+/// MhInvulnerable keeps hits from hurting a living entity, as an effect that is Invulnerable does.
+typedef struct MhInvulnerable {
+} MhInvulnerable;
+static_assert(MH_SIZE_(MhInvulnerable) == 0, "the layout must be the ABI's");
+
+/// MhRespondToHit marks an entity that clients show reacting to a hit.
+typedef struct MhRespondToHit {
+} MhRespondToHit;
+static_assert(MH_SIZE_(MhRespondToHit) == 0, "the layout must be the ABI's");
+
+/// MhHitboxCollision is the box with which an entity collides, centred above its position.
+typedef struct MhHitboxCollision {
+    /// Its width, in blocks.
+    float width MH_ZERO_;
+    /// Its height, in blocks.
+    float height MH_ZERO_;
+    /// Others may push into it.
+    bool soft MH_ZERO_;
+} MhHitboxCollision;
+static_assert(MH_SIZE_(MhHitboxCollision) == 12, "the layout must be the ABI's");
+
+/// MhRepulsion pushes others away from an entity.
+typedef struct MhRepulsion {
+    /// How far it reaches, in blocks.
+    float radius MH_ZERO_;
+    /// The push at that distance.
+    float min_force MH_ZERO_;
+    /// The push at its centre.
+    float max_force MH_ZERO_;
+} MhRepulsion;
+static_assert(MH_SIZE_(MhRepulsion) == 12, "the layout must be the ABI's");
+
+/// MhPrediction ties an entity to the one that its owner's client made in advance. Only the owner is told.
+typedef struct MhPrediction {
+    /// The number that the client gave it.
+    uint64_t number MH_ZERO_;
+} MhPrediction;
+static_assert(MH_SIZE_(MhPrediction) == 8, "the layout must be the ABI's");
+
+/// MhAudio is a sound that an entity makes.
+typedef struct MhAudio {
+    /// The sound, in the client's own terms.
+    char sound[64] MH_ZERO_;
+    /// Its volume, where 1 is as recorded.
+    float volume MH_ZERO_;
+    /// Raise it to play the same sound again.
+    uint32_t serial MH_ZERO_;
+    /// It repeats.
+    bool loop MH_ZERO_;
+} MhAudio;
+static_assert(MH_SIZE_(MhAudio) == 76, "the layout must be the ABI's");
+
+/// MhMounted says what an entity rides.
+typedef struct MhMounted {
+    /// What it rides.
+    MhEntity mount MH_ZERO_;
+    /// Where it sits, from the mount's position.
+    MhVec3 offset MH_ZERO_;
+} MhMounted;
+static_assert(MH_SIZE_(MhMounted) == 24, "the layout must be the ABI's");
+
+/// MhNewSpawn marks an entity in the update in which a client first sees it. Only clients have it.
+typedef struct MhNewSpawn {
+} MhNewSpawn;
+static_assert(MH_SIZE_(MhNewSpawn) == 0, "the layout must be the ABI's");
+
+/// MhActiveAnimations names the animations that an entity is playing.
+typedef struct MhActiveAnimations {
+    /// Its gait.
+    char movement[32] MH_ZERO_;
+    /// What it is doing.
+    char action[32] MH_ZERO_;
+    /// Its state, such as asleep.
+    char status[32] MH_ZERO_;
+    /// Its expression or gesture.
+    char emote[32] MH_ZERO_;
+} MhActiveAnimations;
+static_assert(MH_SIZE_(MhActiveAnimations) == 128, "the layout must be the ABI's");
+
+/// MhAccount says which player an entity is. Only the host writes it.
+typedef struct MhAccount {
+    /// The player, online or not.
+    MhPlayerId player MH_ZERO_;
+    /// Their name, which no other player has in any letter case.
+    char name[32] MH_ZERO_;
+    /// Their language, such as "en-US".
+    char locale[16] MH_ZERO_;
+} MhAccount;
+static_assert(MH_SIZE_(MhAccount) == 56, "the layout must be the ABI's");
+
+/// MhEntityViewer sets how far a player sees.
+typedef struct MhEntityViewer {
+    /// In chunks, up to the host's ViewRadius.
+    uint32_t radius MH_ZERO_;
+} MhEntityViewer;
+static_assert(MH_SIZE_(MhEntityViewer) == 4, "the layout must be the ABI's");
+
+/// MhOwnedBy gives an entity an owner, who receives what is sent to owners. A player owns their own entity.
+typedef struct MhOwnedBy {
+    /// The owner.
+    MhPlayerId player MH_ZERO_;
+} MhOwnedBy;
+static_assert(MH_SIZE_(MhOwnedBy) == 8, "the layout must be the ABI's");
+
+/// MhConcealed keeps an entity from every client but its owner's.
+typedef struct MhConcealed {
+} MhConcealed;
+static_assert(MH_SIZE_(MhConcealed) == 0, "the layout must be the ABI's");
+
+/// MhJoined tells that the event's entity is a player who has just come online.
+typedef struct MhJoined {
+    /// The player.
+    MhPlayerId player MH_ZERO_;
+    /// They have not been here before.
+    bool first MH_ZERO_;
+} MhJoined;
+static_assert(MH_SIZE_(MhJoined) == 16, "the layout must be the ABI's");
+
+/// MhLeaving tells that the event's entity is a player who is going offline. The entity is unloaded once this has been handled.
+typedef struct MhLeaving {
+    /// The player.
+    MhPlayerId player MH_ZERO_;
+} MhLeaving;
+static_assert(MH_SIZE_(MhLeaving) == 8, "the layout must be the ABI's");
 
 // ---- Logging and panics
 
@@ -2574,6 +3043,16 @@ MH_INLINE_ void mh_set_model(MhTick *t, MhSetModel command) {
     MH_COMMAND_(t, MH_KIND_SET_MODEL_, command);
 }
 
+/// Changes a block in one player's eyes, until the real one changes or leaves their view.
+MH_INLINE_ void mh_show_block(MhTick *t, MhShowBlock command) {
+    MH_COMMAND_(t, MH_KIND_SHOW_BLOCK_, command);
+}
+
+/// Undoes ShowBlock.
+MH_INLINE_ void mh_show_true_block(MhTick *t, MhShowTrueBlock command) {
+    MH_COMMAND_(t, MH_KIND_SHOW_TRUE_BLOCK_, command);
+}
+
 /// Tells how each entity was removed, if that was recently.
 MH_INLINE_ bool mh_why_gone(MhTick *t, MhEntity key, MhRemoval *row) {
     MhRawWhyGone body = {};
@@ -2768,6 +3247,42 @@ MH_INLINE_ bool *mh_in_group_each(MhTick *t, const MhAsset *keys, uint32_t key_c
     return mh_ask_whether_each_(t, MH_REQUEST_(MH_KIND_IN_GROUP_, body), keys, key_count, 0);
 }
 
+/// Lists the players who had each entity in view at the end of the last tick.
+MH_INLINE_ MhEntity *mh_seen_by(MhTick *t, MhEntity key, uint32_t *count) {
+    MhRawSeenBy body = {};
+    return (MhEntity *)mh_ask_list_(t, MH_REQUEST_(MH_KIND_SEEN_BY_, body), &key, sizeof(MhEntity), count);
+}
+
+/// mh_seen_by for many keys.
+MH_INLINE_ MhEntity *mh_seen_by_each(MhTick *t, const MhEntity *keys, uint32_t key_count, const uint32_t **starts) {
+    MhRawSeenBy body = {};
+    return (MhEntity *)mh_ask_lists_(t, MH_REQUEST_(MH_KIND_SEEN_BY_, body), keys, key_count, sizeof(MhEntity), starts);
+}
+
+/// Describes each player who has ever joined.
+MH_INLINE_ bool mh_read_player(MhTick *t, MhPlayerId key, MhPlayerInfo *row) {
+    MhRawReadPlayer body = {};
+    return mh_ask_one_(t, MH_REQUEST_(MH_KIND_READ_PLAYER_, body), &key, row);
+}
+
+/// mh_read_player for many keys.
+MH_INLINE_ MhPlayerInfo *mh_read_player_each(MhTick *t, const MhPlayerId *keys, uint32_t key_count, const bool **found) {
+    MhRawReadPlayer body = {};
+    return (MhPlayerInfo *)mh_ask_each_(t, MH_REQUEST_(MH_KIND_READ_PLAYER_, body), keys, key_count, sizeof(MhPlayerInfo), found);
+}
+
+/// Finds the player with each name, in any letter case, online or not.
+MH_INLINE_ bool mh_find_player(MhTick *t, MhPlayerName key, MhPlayerInfo *row) {
+    MhRawFindPlayer body = {};
+    return mh_ask_one_(t, MH_REQUEST_(MH_KIND_FIND_PLAYER_, body), &key, row);
+}
+
+/// mh_find_player for many keys.
+MH_INLINE_ MhPlayerInfo *mh_find_player_each(MhTick *t, const MhPlayerName *keys, uint32_t key_count, const bool **found) {
+    MhRawFindPlayer body = {};
+    return (MhPlayerInfo *)mh_ask_each_(t, MH_REQUEST_(MH_KIND_FIND_PLAYER_, body), keys, key_count, sizeof(MhPlayerInfo), found);
+}
+
 // ---- The steps of MH_EACH_
 
 #define MH_EACH_1_(pass, item, ...) pass item __VA_OPT__(MH_EACH_2_(pass, __VA_ARGS__))
@@ -2910,8 +3425,11 @@ MH_SCALAR_(MhStatId, MH_FIELD_KIND_ASSET, "Stat")
 MH_SCALAR_(MhModifierId, MH_FIELD_KIND_ASSET, "Modifier")
 MH_SCALAR_(MhTagId, MH_FIELD_KIND_ASSET, "Tag")
 MH_SCALAR_(MhModelId, MH_FIELD_KIND_ASSET, "Model")
+MH_SCALAR_(MhBlockId, MH_FIELD_KIND_ASSET, "Block")
 MH_SCALAR_(MhPatternId, MH_FIELD_KIND_ASSET, "Pattern")
 MH_SCALAR_(MhGroupId, MH_FIELD_KIND_ASSET, "Group")
+MH_SCALAR_(MhPlayerId, MH_FIELD_KIND_ASSET, "Player")
+MH_SCALAR_(MhItemId, MH_FIELD_KIND_ASSET, "Item")
 MH_DESCRIBE_(MhOptional, (double, value), (bool, given))
 MH_DESCRIBE_(MhApplyEffect, (MhEntity, target), (MhEffectId, effect), (MhEntity, caster), (MhOptional, duration), (MhOptional, magnitude), (uint32_t, stacks))
 MH_DESCRIBE_(MhRemoveEffect, (MhEntity, target), (MhEffectId, effect), (MhRemovalBehavior, behavior))
@@ -2926,6 +3444,9 @@ MH_DESCRIBE_(MhRevive, (MhEntity, target))
 MH_DESCRIBE_(MhAddTag, (MhEntity, target), (MhTagId, tag))
 MH_DESCRIBE_(MhRemoveTag, (MhEntity, target), (MhTagId, tag))
 MH_DESCRIBE_(MhSetModel, (MhEntity, target), (MhModelId, model))
+MH_DESCRIBE_(MhBlockPos, (int32_t, x), (int32_t, y), (int32_t, z))
+MH_DESCRIBE_(MhShowBlock, (MhEntity, player), (MhBlockId, block), (MhBlockPos, at), (uint8_t, rotation))
+MH_DESCRIBE_(MhShowTrueBlock, (MhEntity, player), (MhBlockPos, at))
 MH_AS_COMPONENT_(MhPosition, (float, x), (float, y), (float, z), MH_NAMED("host/Position"));
 MH_DESCRIBE_(MhFound, (MhEntity, entity), (MhVec3, position), (float, distance_squared))
 MH_DESCRIBE_(MhBounds, (MhVec3, min), (MhVec3, max))
@@ -2934,6 +3455,8 @@ MH_DESCRIBE_(MhStatValue, (double, value), (double, min), (double, max))
 MH_DESCRIBE_(MhEffectState, (MhEffectId, effect), (MhEntity, caster), (int64_t, ticks_left), (double, magnitude), (double, charges), (uint32_t, stacks), (bool, infinite), (bool, suspended))
 MH_DESCRIBE_(MhMovement, (double, speed), (double, knockback), (bool, forward_locked), (bool, backward_locked), (bool, left_locked), (bool, right_locked), (bool, sprint_locked), (bool, jump_locked), (bool, crouch_locked), (bool, invulnerable))
 MH_DESCRIBE_(MhAppearance, (MhModelId, model), (double, scale))
+MH_DESCRIBE_(MhPlayerInfo, (MhPlayerId, player), (MhEntity, entity), (char[32], name))
+MH_DESCRIBE_(MhPlayerName, (char[32], name))
 MH_AS_COMPONENT_(MhVelocity, (float, x), (float, y), (float, z), MH_NAMED("host/Velocity"));
 MH_AS_COMPONENT_(MhNonTicking, MH_NAMED("host/NonTicking"));
 MH_AS_COMPONENT_(MhLiving, MH_NAMED("host/Living"));
@@ -2948,3 +3471,34 @@ MH_AS_EVENT_(MhEffectApplied, (MhEffectId, effect), (MhEntity, caster), (MhApply
 MH_AS_EVENT_(MhEffectRefused, (MhEffectId, effect), (MhEntity, caster), (MhAsset, because), (MhApplyResult, result), MH_NAMED("host/EffectRefused"));
 MH_AS_EVENT_(MhEffectCycled, (MhEffectId, effect), (MhEntity, caster), (uint32_t, stacks), (uint32_t, cycles), MH_NAMED("host/EffectCycled"));
 MH_AS_EVENT_(MhEffectRemoved, (MhEffectId, effect), (MhEntity, caster), (MhEnding, ending), MH_NAMED("host/EffectRemoved"));
+MH_AS_COMPONENT_(MhNameplate, (char[64], text), MH_NAMED("host/Nameplate"));
+MH_AS_COMPONENT_(MhUIComponents, (bool, health_bar), (bool, damage_numbers), (bool, effect_icons), MH_NAMED("host/UIComponents"));
+MH_AS_COMPONENT_(MhCombatText, (char[32], text), (uint32_t, color), (uint32_t, serial), MH_NAMED("host/CombatText"));
+MH_AS_COMPONENT_(MhModel, (MhModelId, model), (float, scale), MH_NAMED("host/Model"));
+MH_AS_COMPONENT_(MhPlayerSkin, (char[64], skin), (uint32_t, color), MH_NAMED("host/PlayerSkin"));
+MH_AS_COMPONENT_(MhItem, (MhItemId, item), (uint32_t, count), MH_NAMED("host/Item"));
+MH_AS_COMPONENT_(MhBlock, (MhBlockId, block), MH_NAMED("host/Block"));
+MH_AS_COMPONENT_(MhEquipment, (MhItemId, main_hand), (MhItemId, off_hand), (MhItemId, head), (MhItemId, chest), (MhItemId, hands), (MhItemId, legs), MH_NAMED("host/Equipment"));
+MH_AS_COMPONENT_(MhEntityStats, (MhStatId, stat), (double, value), (double, min), (double, max), MH_NAMED("host/EntityStats"));
+MH_AS_COMPONENT_(MhTransform, (float, yaw), (float, pitch), (float, roll), (float, scale), MH_NAMED("host/Transform"));
+MH_AS_COMPONENT_(MhMovementStates, (bool, on_ground), (bool, walking), (bool, sprinting), (bool, crouching), (bool, jumping), (bool, falling), (bool, swimming), (bool, climbing), (bool, flying), (bool, gliding), MH_NAMED("host/MovementStates"));
+MH_AS_COMPONENT_(MhEntityEffects, (MhEffectId, effect), (uint64_t, expires), (uint64_t, duration), (double, charges), (uint32_t, stacks), (uint32_t, cycles), (bool, suspended), MH_NAMED("host/EntityEffects"));
+MH_AS_COMPONENT_(MhInteractions, (char[32], primary), (char[32], secondary), (char[32], use), MH_NAMED("host/Interactions"));
+MH_AS_COMPONENT_(MhDynamicLight, (uint32_t, color), (float, radius), MH_NAMED("host/DynamicLight"));
+MH_AS_COMPONENT_(MhInteractable, MH_NAMED("host/Interactable"));
+MH_AS_COMPONENT_(MhIntangible, MH_NAMED("host/Intangible"));
+MH_AS_COMPONENT_(MhInvulnerable, MH_NAMED("host/Invulnerable"));
+MH_AS_COMPONENT_(MhRespondToHit, MH_NAMED("host/RespondToHit"));
+MH_AS_COMPONENT_(MhHitboxCollision, (float, width), (float, height), (bool, soft), MH_NAMED("host/HitboxCollision"));
+MH_AS_COMPONENT_(MhRepulsion, (float, radius), (float, min_force), (float, max_force), MH_NAMED("host/Repulsion"));
+MH_AS_COMPONENT_(MhPrediction, (uint64_t, number), MH_NAMED("host/Prediction"));
+MH_AS_COMPONENT_(MhAudio, (char[64], sound), (float, volume), (uint32_t, serial), (bool, loop), MH_NAMED("host/Audio"));
+MH_AS_COMPONENT_(MhMounted, (MhEntity, mount), (MhVec3, offset), MH_NAMED("host/Mounted"));
+MH_AS_COMPONENT_(MhNewSpawn, MH_NAMED("host/NewSpawn"));
+MH_AS_COMPONENT_(MhActiveAnimations, (char[32], movement), (char[32], action), (char[32], status), (char[32], emote), MH_NAMED("host/ActiveAnimations"));
+MH_AS_COMPONENT_(MhAccount, (MhPlayerId, player), (char[32], name), (char[16], locale), MH_NAMED("host/Account"));
+MH_AS_COMPONENT_(MhEntityViewer, (uint32_t, radius), MH_NAMED("host/EntityViewer"));
+MH_AS_COMPONENT_(MhOwnedBy, (MhPlayerId, player), MH_NAMED("host/OwnedBy"));
+MH_AS_COMPONENT_(MhConcealed, MH_NAMED("host/Concealed"));
+MH_AS_EVENT_(MhJoined, (MhPlayerId, player), (bool, first), MH_NAMED("host/Joined"));
+MH_AS_EVENT_(MhLeaving, (MhPlayerId, player), MH_NAMED("host/Leaving"));

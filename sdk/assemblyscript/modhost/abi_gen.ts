@@ -20,6 +20,9 @@ export const enum Kind {
   DeclareGroup = 11,
   DeclareOrder = 12,
   DeclareRename = 13,
+  DeclareHandling = 14,
+  DeclareWire = 15,
+  DeclareDiscard = 16,
   Spawn = 32,
   Clone = 33,
   SpawnPrefab = 34,
@@ -28,6 +31,8 @@ export const enum Kind {
   Put = 37,
   Remove = 38,
   Send = 39,
+  Tell = 40,
+  Show = 41,
   ApplyEffect = 48,
   RemoveEffect = 49,
   ClearEffects = 50,
@@ -41,6 +46,8 @@ export const enum Kind {
   AddTag = 58,
   RemoveTag = 59,
   SetModel = 60,
+  ShowBlock = 80,
+  ShowTrueBlock = 81,
   BatchEntities = 128,
   Get = 129,
   Matches = 130,
@@ -65,6 +72,9 @@ export const enum Kind {
   AssetsMatching = 156,
   AssetHasTag = 157,
   InGroup = 158,
+  SeenBy = 176,
+  ReadPlayer = 177,
+  FindPlayer = 178,
 }
 
 /** PrefabID refers to a prefab. */
@@ -88,11 +98,20 @@ export type TagID = Asset;
 /** ModelID refers to a model. */
 export type ModelID = Asset;
 
+/** BlockID refers to a type of block. */
+export type BlockID = Asset;
+
 /** PatternID refers to a tag pattern. */
 export type PatternID = Asset;
 
 /** GroupID refers to a group of NPC roles. */
 export type GroupID = Asset;
+
+/** PlayerID refers to a player, and stays valid while they are offline. */
+export type PlayerID = Asset;
+
+/** ItemID refers to an item. */
+export type ItemID = Asset;
 
 /** Next is what a batch returns. */
 export const enum Next {
@@ -200,6 +219,36 @@ export const enum Relation {
   Before = 1,
   /** After it, with the commands landed in between. */
   After = 2,
+}
+
+/** Audience is which clients receive a type. */
+export const enum Audience {
+  /** None. */
+  Nobody = 0,
+  /** That of the player who owns the entity. */
+  Owner = 1,
+  /** All that see the entity. Every client gets a resource, and an event for the world. */
+  Viewers = 2,
+}
+
+/** Secrecy narrows the audience of one field. */
+export const enum Secrecy {
+  /** It goes to the type's whole audience. */
+  None = 0,
+  /** It goes only to the entity's owner. */
+  Owner = 1,
+  /** It goes to no client, and no client can set it. */
+  Server = 2,
+}
+
+/** Showing is what one player sees of a component. */
+export const enum Showing {
+  /** The value that is given. */
+  Value = 0,
+  /** Nothing, as if the entity lacked it. */
+  Nothing = 1,
+  /** The truth again. */
+  Truth = 2,
 }
 
 /** RemovalBehavior is how a removed effect ends. */
@@ -460,6 +509,31 @@ export class DeclareRename {
   @text(128) former!: string;
 }
 
+/** DeclareHandling says where the values of the latest type go. Without it, they are saved, and no client sends or receives them. */
+@struct
+export class DeclareHandling {
+  /** Which clients receive this component, resource or event. */
+  audience!: Audience;
+  /** Clients may send this event, which then comes from their player's entity. */
+  fromClients!: bool;
+  /** The values of this component or resource are not hashed, and return to their defaults when a save is loaded. */
+  unsaved!: bool;
+}
+
+/** DeclareWire says how a field of the latest type travels to clients. The tail is the name of a field that has been declared, or of a nested struct for all that is in it. */
+@struct
+export class DeclareWire {
+  /** The step to which floats are rounded, or 0 for exact values. */
+  precision!: f64;
+  /** Who it is kept from. */
+  secrecy!: Secrecy;
+}
+
+/** DeclareDiscard lets a reload or a load drop stored values of the latest type that no longer fit. The tail is the name that the field or nested struct had. */
+@struct
+export class DeclareDiscard {
+}
+
 /** Spawn makes an entity, which takes the next provisional handle. */
 @struct
 export class Spawn {
@@ -530,6 +604,30 @@ export class Send {
   type!: u32;
   /** Ticks to wait. With 0, it is handled when this stage's commands have landed. */
   delay!: u32;
+}
+
+/** Tell sends an event to one player's client, and to no handler. The tail is its value. */
+@struct
+export class Tell {
+  /** The player's entity. */
+  player!: Entity;
+  /** The entity that it is about, which the player must see, or nobody. */
+  entity!: Entity;
+  /** The event, which must have an audience. */
+  type!: u32;
+}
+
+/** Show changes a component in one player's eyes, until either entity goes. The tail is its value, if Showing is Value. */
+@struct
+export class Show {
+  /** The player's entity. */
+  player!: Entity;
+  /** The entity that looks different. */
+  entity!: Entity;
+  /** The component, which must have an audience. */
+  type!: u32;
+  /** What the player sees. */
+  showing!: Showing;
 }
 
 /** Optional is a number that may be left out. */
@@ -682,6 +780,39 @@ export class SetModel {
   target!: Entity;
   /** The model. */
   model!: ModelID;
+}
+
+/** BlockPos is the place of a block, which fills the cube from there to 1 more on each axis. */
+@struct
+export class BlockPos {
+  /** East. */
+  x!: i32;
+  /** Up. */
+  y!: i32;
+  /** South. */
+  z!: i32;
+}
+
+/** ShowBlock changes a block in one player's eyes, until the real one changes or leaves their view. */
+@struct
+export class ShowBlock {
+  /** The player's entity. */
+  player!: Entity;
+  /** What they see, or none for air. */
+  block!: BlockID;
+  /** Where. */
+  at!: BlockPos;
+  /** Its rotation. */
+  rotation!: u8;
+}
+
+/** ShowTrueBlock undoes ShowBlock. */
+@struct
+export class ShowTrueBlock {
+  /** The player's entity. */
+  player!: Entity;
+  /** Where. */
+  at!: BlockPos;
 }
 
 /** BatchEntities lists the entities of the batch in progress, one a row. */
@@ -967,6 +1098,39 @@ export class InGroup {
   player!: bool;
 }
 
+/** SeenBy lists the players who had each entity in view at the end of the last tick. */
+@struct
+export class SeenBy {
+}
+
+/** ReadPlayer describes each player who has ever joined. */
+@struct
+export class ReadPlayer {
+}
+
+/** PlayerInfo describes a player. */
+@struct
+export class PlayerInfo {
+  /** Their lasting id. */
+  player!: PlayerID;
+  /** Their entity, or nobody while they are offline. */
+  entity!: Entity;
+  /** Their name. */
+  @text(32) name!: string;
+}
+
+/** FindPlayer finds the player with each name, in any letter case, online or not. */
+@struct
+export class FindPlayer {
+}
+
+/** PlayerName is a name to look for. */
+@struct
+export class PlayerName {
+  /** The name. */
+  @text(32) name!: string;
+}
+
 /** Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder. */
 @component @named("host/Velocity")
 export class Velocity {
@@ -1116,4 +1280,309 @@ export class EffectRemoved {
   caster!: Entity;
   /** Why it ended. */
   ending!: Ending;
+}
+
+/** Nameplate is the name that is shown above an entity. */
+@component @named("host/Nameplate")
+export class Nameplate {
+  /** What it says. */
+  @text(64) text!: string;
+}
+
+/** UIComponents says which indicators are shown with an entity. */
+@component @named("host/UIComponents")
+export class UIComponents {
+  /** A bar for its Health. */
+  healthBar!: bool;
+  /** A number for each hit. */
+  damageNumbers!: bool;
+  /** An icon for each effect. */
+  effectIcons!: bool;
+}
+
+/** CombatText floats up from an entity, once for each value that it takes. */
+@component @named("host/CombatText")
+export class CombatText {
+  /** What it says. */
+  @text(32) text!: string;
+  /** Its colour, as 0xRRGGBB. */
+  color!: u32;
+  /** Raise it to show the same text again. */
+  serial!: u32;
+}
+
+/** Model is what an entity looks like. Clients get an effect's model in its place, and for a living entity without it, the one from SetModel. */
+@component @named("host/Model")
+export class Model {
+  /** The model. */
+  model!: ModelID;
+  /** Its scale. 0 means 1. */
+  scale!: f32;
+}
+
+/** PlayerSkin is a player's look. */
+@component @named("host/PlayerSkin")
+export class PlayerSkin {
+  /** The skin, in the client's own terms. */
+  @text(64) skin!: string;
+  /** Its tint, as 0xRRGGBB. */
+  color!: u32;
+}
+
+/** Item shows an entity as an item. */
+@component @named("host/Item")
+export class Item {
+  /** The item. */
+  item!: ItemID;
+  /** How many. */
+  count!: u32;
+}
+
+/** Block shows an entity as a block. */
+@component @named("host/Block")
+export class Block {
+  /** The type of block. */
+  block!: BlockID;
+}
+
+/** Equipment is what an entity is seen to hold and wear. */
+@component @named("host/Equipment")
+export class Equipment {
+  /** In its main hand. */
+  mainHand!: ItemID;
+  /** In its other hand. */
+  offHand!: ItemID;
+  /** On its head. */
+  head!: ItemID;
+  /** On its chest. */
+  chest!: ItemID;
+  /** On its hands. */
+  hands!: ItemID;
+  /** On its legs. */
+  legs!: ItemID;
+}
+
+/** EntityStats is one stat of a living entity. Only clients have it, once for each stat that they may see. */
+@component @named("host/EntityStats") @readOnly
+export class EntityStats {
+  /** The stat. */
+  stat!: StatID;
+  /** Its value. */
+  value!: f64;
+  /** Its minimum. */
+  min!: f64;
+  /** Its maximum, which may be infinite. */
+  max!: f64;
+}
+
+/** Transform is how an entity is turned and scaled. Where it is, is its Position. */
+@component @named("host/Transform")
+export class Transform {
+  /** Radians about the vertical, from south towards east. Clients get 256 steps to a turn. */
+  yaw!: f32;
+  /** Radians above the horizontal. */
+  pitch!: f32;
+  /** Radians about the direction that it faces. */
+  roll!: f32;
+  /** Its size. 0 means 1. */
+  scale!: f32;
+}
+
+/** MovementStates tells clients how to animate an entity's movement. */
+@component @named("host/MovementStates")
+export class MovementStates {
+  /** It stands on something. */
+  onGround!: bool;
+  /** It is walking. */
+  walking!: bool;
+  /** It is sprinting. */
+  sprinting!: bool;
+  /** It is crouching. */
+  crouching!: bool;
+  /** It is jumping. */
+  jumping!: bool;
+  /** It is falling. */
+  falling!: bool;
+  /** It is swimming. */
+  swimming!: bool;
+  /** It is climbing. */
+  climbing!: bool;
+  /** It is flying. */
+  flying!: bool;
+  /** It is gliding. */
+  gliding!: bool;
+}
+
+/** EntityEffects is one effect on a living entity. Only clients have it, once for each effect. */
+@component @named("host/EntityEffects") @readOnly
+export class EntityEffects {
+  /** The effect. */
+  effect!: EffectID;
+  /** The tick on which it expires, or 0 if it is infinite. */
+  expires!: u64;
+  /** The ticks that its latest application gave it. */
+  duration!: u64;
+  /** Points for a shield, and hits for a guard. Only the owner is told. */
+  charges!: f64;
+  /** Its stacks, from 1. */
+  stacks!: u32;
+  /** The cycles that it has run. A rise is the cue to show one. */
+  cycles!: u32;
+  /** A condition has failed, so it does nothing for now. */
+  suspended!: bool;
+}
+
+/** Interactions names what a player can do with an entity. */
+@component @named("host/Interactions")
+export class Interactions {
+  /** What the primary button does. */
+  @text(32) primary!: string;
+  /** What the secondary button does. */
+  @text(32) secondary!: string;
+  /** What the use key does. */
+  @text(32) use!: string;
+}
+
+/** DynamicLight makes an entity glow. */
+@component @named("host/DynamicLight")
+export class DynamicLight {
+  /** Its colour, as 0xRRGGBB. */
+  color!: u32;
+  /** How far it reaches, in blocks. */
+  radius!: f32;
+}
+
+/** Interactable marks an entity that players can use. */
+@component @named("host/Interactable")
+export class Interactable {
+}
+
+/** Intangible marks an entity that nothing collides with. */
+@component @named("host/Intangible")
+export class Intangible {
+}
+
+/** Invulnerable keeps hits from hurting a living entity, as an effect that is Invulnerable does. */
+@component @named("host/Invulnerable")
+export class Invulnerable {
+}
+
+/** RespondToHit marks an entity that clients show reacting to a hit. */
+@component @named("host/RespondToHit")
+export class RespondToHit {
+}
+
+/** HitboxCollision is the box with which an entity collides, centred above its position. */
+@component @named("host/HitboxCollision")
+export class HitboxCollision {
+  /** Its width, in blocks. */
+  width!: f32;
+  /** Its height, in blocks. */
+  height!: f32;
+  /** Others may push into it. */
+  soft!: bool;
+}
+
+/** Repulsion pushes others away from an entity. */
+@component @named("host/Repulsion")
+export class Repulsion {
+  /** How far it reaches, in blocks. */
+  radius!: f32;
+  /** The push at that distance. */
+  minForce!: f32;
+  /** The push at its centre. */
+  maxForce!: f32;
+}
+
+/** Prediction ties an entity to the one that its owner's client made in advance. Only the owner is told. */
+@component @named("host/Prediction")
+export class Prediction {
+  /** The number that the client gave it. */
+  number!: u64;
+}
+
+/** Audio is a sound that an entity makes. */
+@component @named("host/Audio")
+export class Audio {
+  /** The sound, in the client's own terms. */
+  @text(64) sound!: string;
+  /** Its volume, where 1 is as recorded. */
+  volume!: f32;
+  /** Raise it to play the same sound again. */
+  serial!: u32;
+  /** It repeats. */
+  loop!: bool;
+}
+
+/** Mounted says what an entity rides. */
+@component @named("host/Mounted")
+export class Mounted {
+  /** What it rides. */
+  mount!: Entity;
+  /** Where it sits, from the mount's position. */
+  offset!: Vec3;
+}
+
+/** NewSpawn marks an entity in the update in which a client first sees it. Only clients have it. */
+@component @named("host/NewSpawn") @readOnly
+export class NewSpawn {
+}
+
+/** ActiveAnimations names the animations that an entity is playing. */
+@component @named("host/ActiveAnimations")
+export class ActiveAnimations {
+  /** Its gait. */
+  @text(32) movement!: string;
+  /** What it is doing. */
+  @text(32) action!: string;
+  /** Its state, such as asleep. */
+  @text(32) status!: string;
+  /** Its expression or gesture. */
+  @text(32) emote!: string;
+}
+
+/** Account says which player an entity is. Only the host writes it. */
+@component @named("host/Account") @readOnly
+export class Account {
+  /** The player, online or not. */
+  player!: PlayerID;
+  /** Their name, which no other player has in any letter case. */
+  @text(32) name!: string;
+  /** Their language, such as "en-US". */
+  @text(16) locale!: string;
+}
+
+/** EntityViewer sets how far a player sees. */
+@component @named("host/EntityViewer")
+export class EntityViewer {
+  /** In chunks, up to the host's ViewRadius. */
+  radius!: u32;
+}
+
+/** OwnedBy gives an entity an owner, who receives what is sent to owners. A player owns their own entity. */
+@component @named("host/OwnedBy")
+export class OwnedBy {
+  /** The owner. */
+  player!: PlayerID;
+}
+
+/** Concealed keeps an entity from every client but its owner's. */
+@component @named("host/Concealed")
+export class Concealed {
+}
+
+/** Joined tells that the event's entity is a player who has just come online. */
+@event @named("host/Joined") @readOnly
+export class Joined {
+  /** The player. */
+  player!: PlayerID;
+  /** They have not been here before. */
+  first!: bool;
+}
+
+/** Leaving tells that the event's entity is a player who is going offline. The entity is unloaded once this has been handled. */
+@event @named("host/Leaving") @readOnly
+export class Leaving {
+  /** The player. */
+  player!: PlayerID;
 }

@@ -11,8 +11,11 @@ export {
   ModifierID,
   TagID,
   ModelID,
+  BlockID,
   PatternID,
   GroupID,
+  PlayerID,
+  ItemID,
   RemovalBehavior,
   StatPart,
   Adjustment,
@@ -33,6 +36,9 @@ export {
   AddTag,
   RemoveTag,
   SetModel,
+  BlockPos,
+  ShowBlock,
+  ShowTrueBlock,
   Position,
   Found,
   Bounds,
@@ -41,6 +47,8 @@ export {
   EffectState,
   Movement,
   Appearance,
+  PlayerInfo,
+  PlayerName,
   Velocity,
   NonTicking,
   Living,
@@ -55,6 +63,37 @@ export {
   EffectRefused,
   EffectCycled,
   EffectRemoved,
+  Nameplate,
+  UIComponents,
+  CombatText,
+  Model,
+  PlayerSkin,
+  Item,
+  Block,
+  Equipment,
+  EntityStats,
+  Transform,
+  MovementStates,
+  EntityEffects,
+  Interactions,
+  DynamicLight,
+  Interactable,
+  Intangible,
+  Invulnerable,
+  RespondToHit,
+  HitboxCollision,
+  Repulsion,
+  Prediction,
+  Audio,
+  Mounted,
+  NewSpawn,
+  ActiveAnimations,
+  Account,
+  EntityViewer,
+  OwnedBy,
+  Concealed,
+  Joined,
+  Leaving,
 } from "./abi_gen";
 
 /** Declares that the mod uses the Prefab with this id, and returns its reference. Call it at the top level. */
@@ -92,6 +131,11 @@ export function modelNamed(id: string): abi.ModelID {
   return useAsset("Model", id);
 }
 
+/** Declares that the mod uses the Block with this id, and returns its reference. Call it at the top level. */
+export function blockNamed(id: string): abi.BlockID {
+  return useAsset("Block", id);
+}
+
 /** Declares that the mod uses the Pattern with this id, and returns its reference. Call it at the top level. */
 export function patternNamed(id: string): abi.PatternID {
   return useAsset("Pattern", id);
@@ -100,4 +144,14 @@ export function patternNamed(id: string): abi.PatternID {
 /** Declares that the mod uses the Group with this id, and returns its reference. Call it at the top level. */
 export function groupNamed(id: string): abi.GroupID {
   return useAsset("Group", id);
+}
+
+/** Declares that the mod uses the Player with this id, and returns its reference. Call it at the top level. */
+export function playerNamed(id: string): abi.PlayerID {
+  return useAsset("Player", id);
+}
+
+/** Declares that the mod uses the Item with this id, and returns its reference. Call it at the top level. */
+export function itemNamed(id: string): abi.ItemID {
+  return useAsset("Item", id);
 }

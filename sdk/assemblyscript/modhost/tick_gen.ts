@@ -9,8 +9,11 @@ import {
   ModifierID,
   TagID,
   ModelID,
+  BlockID,
   PatternID,
   GroupID,
+  PlayerID,
+  ItemID,
   RemovalBehavior,
   StatPart,
   Adjustment,
@@ -31,6 +34,9 @@ import {
   AddTag,
   RemoveTag,
   SetModel,
+  BlockPos,
+  ShowBlock,
+  ShowTrueBlock,
   Position,
   Found,
   Bounds,
@@ -39,6 +45,8 @@ import {
   EffectState,
   Movement,
   Appearance,
+  PlayerInfo,
+  PlayerName,
   Velocity,
   NonTicking,
   Living,
@@ -53,6 +61,37 @@ import {
   EffectRefused,
   EffectCycled,
   EffectRemoved,
+  Nameplate,
+  UIComponents,
+  CombatText,
+  Model,
+  PlayerSkin,
+  Item,
+  Block,
+  Equipment,
+  EntityStats,
+  Transform,
+  MovementStates,
+  EntityEffects,
+  Interactions,
+  DynamicLight,
+  Interactable,
+  Intangible,
+  Invulnerable,
+  RespondToHit,
+  HitboxCollision,
+  Repulsion,
+  Prediction,
+  Audio,
+  Mounted,
+  NewSpawn,
+  ActiveAnimations,
+  Account,
+  EntityViewer,
+  OwnedBy,
+  Concealed,
+  Joined,
+  Leaving,
   WhyGone,
   ReadStat,
   HasTag,
@@ -68,6 +107,9 @@ import {
   AssetsMatching,
   AssetHasTag,
   InGroup,
+  SeenBy,
+  ReadPlayer,
+  FindPlayer,
 } from "./abi_gen";
 import * as answers from "./answers";
 import { Outbox } from "./outbox";
@@ -140,6 +182,16 @@ export class TickRecords {
   /** SetModel changes the model that a living entity shows when no effect changes it. */
   setModel(command: Fields<SetModel>): void {
     Outbox.push<SetModel>(Kind.SetModel, command as SetModel);
+  }
+
+  /** ShowBlock changes a block in one player's eyes, until the real one changes or leaves their view. */
+  showBlock(command: Fields<ShowBlock>): void {
+    Outbox.push<ShowBlock>(Kind.ShowBlock, command as ShowBlock);
+  }
+
+  /** ShowTrueBlock undoes ShowBlock. */
+  showTrueBlock(command: Fields<ShowTrueBlock>): void {
+    Outbox.push<ShowTrueBlock>(Kind.ShowTrueBlock, command as ShowTrueBlock);
   }
 
   /** WhyGone tells how each entity was removed, if that was recently. */
@@ -334,6 +386,42 @@ export class TickRecords {
     request.asker = asker;
     request.player = player;
     return answers.whetherEach<Asset>(keys);
+  }
+
+  /** SeenBy lists the players who had each entity in view at the end of the last tick. */
+  seenBy(key: Entity): Slice<Entity> {
+    const request = Outbox.request<SeenBy>(Kind.SeenBy);
+    return answers.list<Entity, Entity>(key);
+  }
+
+  /** SeenBy lists the players who had each entity in view at the end of the last tick. */
+  seenByEach(keys: Slice<Entity>): Lists<Entity> {
+    const request = Outbox.request<SeenBy>(Kind.SeenBy);
+    return answers.listEach<Entity, Entity>(keys);
+  }
+
+  /** ReadPlayer describes each player who has ever joined. */
+  readPlayer(key: PlayerID): PlayerInfo | null {
+    const request = Outbox.request<ReadPlayer>(Kind.ReadPlayer);
+    return answers.row<PlayerID, PlayerInfo>(key);
+  }
+
+  /** ReadPlayer describes each player who has ever joined. */
+  readPlayerEach(keys: Slice<PlayerID>): Sparse<PlayerInfo> {
+    const request = Outbox.request<ReadPlayer>(Kind.ReadPlayer);
+    return answers.rowEach<PlayerID, PlayerInfo>(keys);
+  }
+
+  /** FindPlayer finds the player with each name, in any letter case, online or not. */
+  findPlayer(key: PlayerName): PlayerInfo | null {
+    const request = Outbox.request<FindPlayer>(Kind.FindPlayer);
+    return answers.row<PlayerName, PlayerInfo>(key);
+  }
+
+  /** FindPlayer finds the player with each name, in any letter case, online or not. */
+  findPlayerEach(keys: Slice<PlayerName>): Sparse<PlayerInfo> {
+    const request = Outbox.request<FindPlayer>(Kind.FindPlayer);
+    return answers.rowEach<PlayerName, PlayerInfo>(keys);
   }
 
 }

@@ -35,6 +35,9 @@ export const assetKinds = new Map([
   ["ModifierID", "Modifier"],
   ["TagID", "Tag"],
   ["ModelID", "Model"],
+  ["BlockID", "Block"],
   ["PatternID", "Pattern"],
   ["GroupID", "Group"],
+  ["PlayerID", "Player"],
+  ["ItemID", "Item"],
 ]);

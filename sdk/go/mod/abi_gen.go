@@ -19,6 +19,9 @@ const (
 	kindDeclareGroup       = 11
 	kindDeclareOrder       = 12
 	kindDeclareRename      = 13
+	kindDeclareHandling    = 14
+	kindDeclareWire        = 15
+	kindDeclareDiscard     = 16
 	kindSpawn              = 32
 	kindClone              = 33
 	kindSpawnPrefab        = 34
@@ -27,6 +30,8 @@ const (
 	kindPut                = 37
 	kindRemove             = 38
 	kindSend               = 39
+	kindTell               = 40
+	kindShow               = 41
 	kindApplyEffect        = 48
 	kindRemoveEffect       = 49
 	kindClearEffects       = 50
@@ -40,6 +45,8 @@ const (
 	kindAddTag             = 58
 	kindRemoveTag          = 59
 	kindSetModel           = 60
+	kindShowBlock          = 80
+	kindShowTrueBlock      = 81
 	kindBatchEntities      = 128
 	kindGet                = 129
 	kindMatches            = 130
@@ -64,6 +71,9 @@ const (
 	kindAssetsMatching     = 156
 	kindAssetHasTag        = 157
 	kindInGroup            = 158
+	kindSeenBy             = 176
+	kindReadPlayer         = 177
+	kindFindPlayer         = 178
 )
 
 // PrefabID refers to a prefab.
@@ -136,6 +146,16 @@ func (ModelID) AssetKind() string { return "Model" }
 // package variable.
 func Model(id string) ModelID { return useAsset[ModelID](id) }
 
+// BlockID refers to a type of block.
+type BlockID Asset
+
+// AssetKind returns "Block".
+func (BlockID) AssetKind() string { return "Block" }
+
+// Block declares that the mod uses the asset with this id, and returns its reference. Keep that in a
+// package variable.
+func Block(id string) BlockID { return useAsset[BlockID](id) }
+
 // PatternID refers to a tag pattern.
 type PatternID Asset
 
@@ -155,6 +175,26 @@ func (GroupID) AssetKind() string { return "Group" }
 // Group declares that the mod uses the asset with this id, and returns its reference. Keep that in a
 // package variable.
 func Group(id string) GroupID { return useAsset[GroupID](id) }
+
+// PlayerID refers to a player, and stays valid while they are offline.
+type PlayerID Asset
+
+// AssetKind returns "Player".
+func (PlayerID) AssetKind() string { return "Player" }
+
+// PlayerAsset declares that the mod uses the asset with this id, and returns its reference. Keep
+// that in a package variable.
+func PlayerAsset(id string) PlayerID { return useAsset[PlayerID](id) }
+
+// ItemID refers to an item.
+type ItemID Asset
+
+// AssetKind returns "Item".
+func (ItemID) AssetKind() string { return "Item" }
+
+// Item declares that the mod uses the asset with this id, and returns its reference. Keep that in a
+// package variable.
+func Item(id string) ItemID { return useAsset[ItemID](id) }
 
 // Next is what a batch returns.
 type abiNext uint8
@@ -277,6 +317,42 @@ const (
 	abiRelationBefore abiRelation = 1
 	// After it, with the commands landed in between.
 	abiRelationAfter abiRelation = 2
+)
+
+// Audience is which clients receive a type.
+type abiAudience uint8
+
+const (
+	// None.
+	abiAudienceNobody abiAudience = 0
+	// That of the player who owns the entity.
+	abiAudienceOwner abiAudience = 1
+	// All that see the entity. Every client gets a resource, and an event for the world.
+	abiAudienceViewers abiAudience = 2
+)
+
+// Secrecy narrows the audience of one field.
+type abiSecrecy uint8
+
+const (
+	// It goes to the type's whole audience.
+	abiSecrecyNone abiSecrecy = 0
+	// It goes only to the entity's owner.
+	abiSecrecyOwner abiSecrecy = 1
+	// It goes to no client, and no client can set it.
+	abiSecrecyServer abiSecrecy = 2
+)
+
+// Showing is what one player sees of a component.
+type abiShowing uint8
+
+const (
+	// The value that is given.
+	abiShowingValue abiShowing = 0
+	// Nothing, as if the entity lacked it.
+	abiShowingNothing abiShowing = 1
+	// The truth again.
+	abiShowingTruth abiShowing = 2
 )
 
 // RemovalBehavior is how a removed effect ends.
@@ -546,6 +622,32 @@ type abiDeclareRename struct {
 	Former Text[[128]byte]
 }
 
+// DeclareHandling says where the values of the latest type go. Without it, they are saved, and no
+// client sends or receives them.
+type abiDeclareHandling struct {
+	// Which clients receive this component, resource or event.
+	Audience abiAudience
+	// Clients may send this event, which then comes from their player's entity.
+	FromClients bool
+	// The values of this component or resource are not hashed, and return to their defaults when a save
+	// is loaded.
+	Unsaved bool
+}
+
+// DeclareWire says how a field of the latest type travels to clients. The tail is the name of a
+// field that has been declared, or of a nested struct for all that is in it.
+type abiDeclareWire struct {
+	// The step to which floats are rounded, or 0 for exact values.
+	Precision float64
+	// Who it is kept from.
+	Secrecy abiSecrecy
+}
+
+// DeclareDiscard lets a reload or a load drop stored values of the latest type that no longer fit.
+// The tail is the name that the field or nested struct had.
+type abiDeclareDiscard struct {
+}
+
 // Spawn makes an entity, which takes the next provisional handle.
 type abiSpawn struct {
 	// The components that it starts with.
@@ -610,6 +712,29 @@ type abiSend struct {
 	Type uint32
 	// Ticks to wait. With 0, it is handled when this stage's commands have landed.
 	Delay uint32
+}
+
+// Tell sends an event to one player's client, and to no handler. The tail is its value.
+type abiTell struct {
+	// The player's entity.
+	Player Entity
+	// The entity that it is about, which the player must see, or nobody.
+	Entity Entity
+	// The event, which must have an audience.
+	Type uint32
+}
+
+// Show changes a component in one player's eyes, until either entity goes. The tail is its value, if
+// Showing is Value.
+type abiShow struct {
+	// The player's entity.
+	Player Entity
+	// The entity that looks different.
+	Entity Entity
+	// The component, which must have an audience.
+	Type uint32
+	// What the player sees.
+	Showing abiShowing
 }
 
 // Optional is a number that may be left out.
@@ -748,6 +873,36 @@ type SetModel struct {
 	Target Entity
 	// The model.
 	Model ModelID
+}
+
+// BlockPos is the place of a block, which fills the cube from there to 1 more on each axis.
+type BlockPos struct {
+	// East.
+	X int32
+	// Up.
+	Y int32
+	// South.
+	Z int32
+}
+
+// ShowBlock changes a block in one player's eyes, until the real one changes or leaves their view.
+type ShowBlock struct {
+	// The player's entity.
+	Player Entity
+	// What they see, or none for air.
+	Block BlockID
+	// Where.
+	At BlockPos
+	// Its rotation.
+	Rotation uint8
+}
+
+// ShowTrueBlock undoes ShowBlock.
+type ShowTrueBlock struct {
+	// The player's entity.
+	Player Entity
+	// Where.
+	At BlockPos
 }
 
 // BatchEntities lists the entities of the batch in progress, one a row.
@@ -1000,6 +1155,34 @@ type abiInGroup struct {
 	Player bool
 }
 
+// SeenBy lists the players who had each entity in view at the end of the last tick.
+type abiSeenBy struct {
+}
+
+// ReadPlayer describes each player who has ever joined.
+type abiReadPlayer struct {
+}
+
+// PlayerInfo describes a player.
+type PlayerInfo struct {
+	// Their lasting id.
+	Player PlayerID
+	// Their entity, or nobody while they are offline.
+	Entity Entity
+	// Their name.
+	Name Text[[32]byte]
+}
+
+// FindPlayer finds the player with each name, in any letter case, online or not.
+type abiFindPlayer struct {
+}
+
+// PlayerName is a name to look for.
+type PlayerName struct {
+	// The name.
+	Name Text[[32]byte]
+}
+
 // Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the
 // embedder.
 type Velocity struct {
@@ -1135,6 +1318,285 @@ type EffectRemoved struct {
 	Ending Ending
 }
 
+// Nameplate is the name that is shown above an entity.
+type Nameplate struct {
+	// What it says.
+	Text Text[[64]byte]
+}
+
+// UIComponents says which indicators are shown with an entity.
+type UIComponents struct {
+	// A bar for its Health.
+	HealthBar bool
+	// A number for each hit.
+	DamageNumbers bool
+	// An icon for each effect.
+	EffectIcons bool
+}
+
+// CombatText floats up from an entity, once for each value that it takes.
+type CombatText struct {
+	// What it says.
+	Text Text[[32]byte]
+	// Its colour, as 0xRRGGBB.
+	Color uint32
+	// Raise it to show the same text again.
+	Serial uint32
+}
+
+// Model is what an entity looks like. Clients get an effect's model in its place, and for a living
+// entity without it, the one from SetModel.
+type ModelComponent struct {
+	// The model.
+	Model ModelID
+	// Its scale. 0 means 1.
+	Scale float32
+}
+
+// PlayerSkin is a player's look.
+type PlayerSkin struct {
+	// The skin, in the client's own terms.
+	Skin Text[[64]byte]
+	// Its tint, as 0xRRGGBB.
+	Color uint32
+}
+
+// Item shows an entity as an item.
+type ItemComponent struct {
+	// The item.
+	Item ItemID
+	// How many.
+	Count uint32
+}
+
+// Block shows an entity as a block.
+type BlockComponent struct {
+	// The type of block.
+	Block BlockID
+}
+
+// Equipment is what an entity is seen to hold and wear.
+type Equipment struct {
+	// In its main hand.
+	MainHand ItemID
+	// In its other hand.
+	OffHand ItemID
+	// On its head.
+	Head ItemID
+	// On its chest.
+	Chest ItemID
+	// On its hands.
+	Hands ItemID
+	// On its legs.
+	Legs ItemID
+}
+
+// EntityStats is one stat of a living entity. Only clients have it, once for each stat that they may
+// see.
+type EntityStats struct {
+	// The stat.
+	Stat StatID
+	// Its value.
+	Value float64
+	// Its minimum.
+	Min float64
+	// Its maximum, which may be infinite.
+	Max float64
+}
+
+// Transform is how an entity is turned and scaled. Where it is, is its Position.
+type Transform struct {
+	// Radians about the vertical, from south towards east. Clients get 256 steps to a turn.
+	Yaw float32
+	// Radians above the horizontal.
+	Pitch float32
+	// Radians about the direction that it faces.
+	Roll float32
+	// Its size. 0 means 1.
+	Scale float32
+}
+
+// MovementStates tells clients how to animate an entity's movement.
+type MovementStates struct {
+	// It stands on something.
+	OnGround bool
+	// It is walking.
+	Walking bool
+	// It is sprinting.
+	Sprinting bool
+	// It is crouching.
+	Crouching bool
+	// It is jumping.
+	Jumping bool
+	// It is falling.
+	Falling bool
+	// It is swimming.
+	Swimming bool
+	// It is climbing.
+	Climbing bool
+	// It is flying.
+	Flying bool
+	// It is gliding.
+	Gliding bool
+}
+
+// EntityEffects is one effect on a living entity. Only clients have it, once for each effect.
+type EntityEffects struct {
+	// The effect.
+	Effect EffectID
+	// The tick on which it expires, or 0 if it is infinite.
+	Expires uint64
+	// The ticks that its latest application gave it.
+	Duration uint64
+	// Points for a shield, and hits for a guard. Only the owner is told.
+	Charges float64
+	// Its stacks, from 1.
+	Stacks uint32
+	// The cycles that it has run. A rise is the cue to show one.
+	Cycles uint32
+	// A condition has failed, so it does nothing for now.
+	Suspended bool
+}
+
+// Interactions names what a player can do with an entity.
+type Interactions struct {
+	// What the primary button does.
+	Primary Text[[32]byte]
+	// What the secondary button does.
+	Secondary Text[[32]byte]
+	// What the use key does.
+	Use Text[[32]byte]
+}
+
+// DynamicLight makes an entity glow.
+type DynamicLight struct {
+	// Its colour, as 0xRRGGBB.
+	Color uint32
+	// How far it reaches, in blocks.
+	Radius float32
+}
+
+// Interactable marks an entity that players can use.
+type Interactable struct {
+}
+
+// Intangible marks an entity that nothing collides with.
+type Intangible struct {
+}
+
+// Invulnerable keeps hits from hurting a living entity, as an effect that is Invulnerable does.
+type Invulnerable struct {
+}
+
+// RespondToHit marks an entity that clients show reacting to a hit.
+type RespondToHit struct {
+}
+
+// HitboxCollision is the box with which an entity collides, centred above its position.
+type HitboxCollision struct {
+	// Its width, in blocks.
+	Width float32
+	// Its height, in blocks.
+	Height float32
+	// Others may push into it.
+	Soft bool
+}
+
+// Repulsion pushes others away from an entity.
+type Repulsion struct {
+	// How far it reaches, in blocks.
+	Radius float32
+	// The push at that distance.
+	MinForce float32
+	// The push at its centre.
+	MaxForce float32
+}
+
+// Prediction ties an entity to the one that its owner's client made in advance. Only the owner is
+// told.
+type Prediction struct {
+	// The number that the client gave it.
+	Number uint64
+}
+
+// Audio is a sound that an entity makes.
+type Audio struct {
+	// The sound, in the client's own terms.
+	Sound Text[[64]byte]
+	// Its volume, where 1 is as recorded.
+	Volume float32
+	// Raise it to play the same sound again.
+	Serial uint32
+	// It repeats.
+	Loop bool
+}
+
+// Mounted says what an entity rides.
+type Mounted struct {
+	// What it rides.
+	Mount Entity
+	// Where it sits, from the mount's position.
+	Offset Vec3
+}
+
+// NewSpawn marks an entity in the update in which a client first sees it. Only clients have it.
+type NewSpawn struct {
+}
+
+// ActiveAnimations names the animations that an entity is playing.
+type ActiveAnimations struct {
+	// Its gait.
+	Movement Text[[32]byte]
+	// What it is doing.
+	Action Text[[32]byte]
+	// Its state, such as asleep.
+	Status Text[[32]byte]
+	// Its expression or gesture.
+	Emote Text[[32]byte]
+}
+
+// Account says which player an entity is. Only the host writes it.
+type Account struct {
+	// The player, online or not.
+	Player PlayerID
+	// Their name, which no other player has in any letter case.
+	Name Text[[32]byte]
+	// Their language, such as "en-US".
+	Locale Text[[16]byte]
+}
+
+// EntityViewer sets how far a player sees.
+type EntityViewer struct {
+	// In chunks, up to the host's ViewRadius.
+	Radius uint32
+}
+
+// OwnedBy gives an entity an owner, who receives what is sent to owners. A player owns their own
+// entity.
+type OwnedBy struct {
+	// The owner.
+	Player PlayerID
+}
+
+// Concealed keeps an entity from every client but its owner's.
+type Concealed struct {
+}
+
+// Joined tells that the event's entity is a player who has just come online.
+type Joined struct {
+	// The player.
+	Player PlayerID
+	// They have not been here before.
+	First bool
+}
+
+// Leaving tells that the event's entity is a player who is going offline. The entity is unloaded
+// once this has been handled.
+type Leaving struct {
+	// The player.
+	Player PlayerID
+}
+
 // Do appends the command to the system's others.
 func (c ApplyEffect) Do(t *Tick) { *command[ApplyEffect](t, kindApplyEffect) = c }
 
@@ -1173,6 +1635,12 @@ func (c RemoveTag) Do(t *Tick) { *command[RemoveTag](t, kindRemoveTag) = c }
 
 // Do appends the command to the system's others.
 func (c SetModel) Do(t *Tick) { *command[SetModel](t, kindSetModel) = c }
+
+// Do appends the command to the system's others.
+func (c ShowBlock) Do(t *Tick) { *command[ShowBlock](t, kindShowBlock) = c }
+
+// Do appends the command to the system's others.
+func (c ShowTrueBlock) Do(t *Tick) { *command[ShowTrueBlock](t, kindShowTrueBlock) = c }
 
 // WhyGone is [WhyGoneEach] for one key.
 func WhyGone(t *Tick, key Entity) (Removal, bool) {
@@ -1314,6 +1782,36 @@ func InGroupEach(t *Tick, keys []Asset, group GroupID, asker Asset, player bool)
 	return askWhetherEach(t, request(kindInGroup, abiInGroup{Group: group, Asker: asker, Player: player}), keys)
 }
 
+// SeenBy is [SeenByEach] for one key.
+func SeenBy(t *Tick, key Entity) []Entity {
+	return askList[Entity](t, request(kindSeenBy, abiSeenBy{}), key)
+}
+
+// SeenByEach lists the players who had each entity in view at the end of the last tick.
+func SeenByEach(t *Tick, keys []Entity) Lists[Entity] {
+	return askListEach[Entity](t, request(kindSeenBy, abiSeenBy{}), keys)
+}
+
+// ReadPlayer is [ReadPlayerEach] for one key.
+func ReadPlayer(t *Tick, key PlayerID) (PlayerInfo, bool) {
+	return askRow[PlayerInfo](t, request(kindReadPlayer, abiReadPlayer{}), key)
+}
+
+// ReadPlayerEach describes each player who has ever joined.
+func ReadPlayerEach(t *Tick, keys []PlayerID) ([]PlayerInfo, []bool) {
+	return askRowEach[PlayerInfo](t, request(kindReadPlayer, abiReadPlayer{}), keys)
+}
+
+// FindPlayer is [FindPlayerEach] for one key.
+func FindPlayer(t *Tick, key PlayerName) (PlayerInfo, bool) {
+	return askRow[PlayerInfo](t, request(kindFindPlayer, abiFindPlayer{}), key)
+}
+
+// FindPlayerEach finds the player with each name, in any letter case, online or not.
+func FindPlayerEach(t *Tick, keys []PlayerName) ([]PlayerInfo, []bool) {
+	return askRowEach[PlayerInfo](t, request(kindFindPlayer, abiFindPlayer{}), keys)
+}
+
 var builtinAssetKinds = []string{
 	"Prefab",
 	"Effect",
@@ -1322,8 +1820,11 @@ var builtinAssetKinds = []string{
 	"Modifier",
 	"Tag",
 	"Model",
+	"Block",
 	"Pattern",
 	"Group",
+	"Player",
+	"Item",
 }
 
 func addBuiltins() {
@@ -1342,4 +1843,35 @@ func addBuiltins() {
 	addType[EffectRefused]("host/EffectRefused", abiRoleEvent, nil)
 	addType[EffectCycled]("host/EffectCycled", abiRoleEvent, nil)
 	addType[EffectRemoved]("host/EffectRemoved", abiRoleEvent, nil)
+	addType[Nameplate]("host/Nameplate", abiRoleComponent, nil)
+	addType[UIComponents]("host/UIComponents", abiRoleComponent, nil)
+	addType[CombatText]("host/CombatText", abiRoleComponent, nil)
+	addType[ModelComponent]("host/Model", abiRoleComponent, nil)
+	addType[PlayerSkin]("host/PlayerSkin", abiRoleComponent, nil)
+	addType[ItemComponent]("host/Item", abiRoleComponent, nil)
+	addType[BlockComponent]("host/Block", abiRoleComponent, nil)
+	addType[Equipment]("host/Equipment", abiRoleComponent, nil)
+	addType[EntityStats]("host/EntityStats", abiRoleComponent, nil)
+	addType[Transform]("host/Transform", abiRoleComponent, nil)
+	addType[MovementStates]("host/MovementStates", abiRoleComponent, nil)
+	addType[EntityEffects]("host/EntityEffects", abiRoleComponent, nil)
+	addType[Interactions]("host/Interactions", abiRoleComponent, nil)
+	addType[DynamicLight]("host/DynamicLight", abiRoleComponent, nil)
+	addType[Interactable]("host/Interactable", abiRoleComponent, nil)
+	addType[Intangible]("host/Intangible", abiRoleComponent, nil)
+	addType[Invulnerable]("host/Invulnerable", abiRoleComponent, nil)
+	addType[RespondToHit]("host/RespondToHit", abiRoleComponent, nil)
+	addType[HitboxCollision]("host/HitboxCollision", abiRoleComponent, nil)
+	addType[Repulsion]("host/Repulsion", abiRoleComponent, nil)
+	addType[Prediction]("host/Prediction", abiRoleComponent, nil)
+	addType[Audio]("host/Audio", abiRoleComponent, nil)
+	addType[Mounted]("host/Mounted", abiRoleComponent, nil)
+	addType[NewSpawn]("host/NewSpawn", abiRoleComponent, nil)
+	addType[ActiveAnimations]("host/ActiveAnimations", abiRoleComponent, nil)
+	addType[Account]("host/Account", abiRoleComponent, nil)
+	addType[EntityViewer]("host/EntityViewer", abiRoleComponent, nil)
+	addType[OwnedBy]("host/OwnedBy", abiRoleComponent, nil)
+	addType[Concealed]("host/Concealed", abiRoleComponent, nil)
+	addType[Joined]("host/Joined", abiRoleEvent, nil)
+	addType[Leaving]("host/Leaving", abiRoleEvent, nil)
 }

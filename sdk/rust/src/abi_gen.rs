@@ -49,6 +49,12 @@ crate::values::reference!(TagId, "Tag");
 pub struct ModelId(Asset);
 crate::values::reference!(ModelId, "Model");
 
+/// BlockId refers to a type of block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct BlockId(Asset);
+crate::values::reference!(BlockId, "Block");
+
 /// PatternId refers to a tag pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
@@ -60,6 +66,18 @@ crate::values::reference!(PatternId, "Pattern");
 #[repr(transparent)]
 pub struct GroupId(Asset);
 crate::values::reference!(GroupId, "Group");
+
+/// PlayerId refers to a player, and stays valid while they are offline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct PlayerId(Asset);
+crate::values::reference!(PlayerId, "Player");
+
+/// ItemId refers to an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct ItemId(Asset);
+crate::values::reference!(ItemId, "Item");
 
 crate::plain::open_enum! {
     /// RemovalBehavior is how a removed effect ends.
@@ -351,6 +369,45 @@ crate::plain! {
 }
 const _: () = assert!(size_of::<SetModel>() == 16);
 
+crate::plain! {
+    /// BlockPos is the place of a block, which fills the cube from there to 1 more on each axis.
+    pub struct BlockPos {
+        /// East.
+        pub x: i32,
+        /// Up.
+        pub y: i32,
+        /// South.
+        pub z: i32,
+    }
+}
+const _: () = assert!(size_of::<BlockPos>() == 12);
+
+crate::plain! {
+    /// ShowBlock changes a block in one player's eyes, until the real one changes or leaves their view.
+    pub struct ShowBlock {
+        /// The player's entity.
+        pub player: Entity,
+        /// What they see, or none for air.
+        pub block: BlockId,
+        /// Where.
+        pub at: BlockPos,
+        /// Its rotation.
+        pub rotation: u8,
+    }
+}
+const _: () = assert!(size_of::<ShowBlock>() == 32);
+
+crate::plain! {
+    /// ShowTrueBlock undoes ShowBlock.
+    pub struct ShowTrueBlock {
+        /// The player's entity.
+        pub player: Entity,
+        /// Where.
+        pub at: BlockPos,
+    }
+}
+const _: () = assert!(size_of::<ShowTrueBlock>() == 24);
+
 crate::component! {
     /// Position is where an entity is, in blocks. Spatial look-ups find entities by it.
     pub struct Position as "host/Position" {
@@ -474,6 +531,28 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Appearance>() == 16);
+
+crate::plain! {
+    /// PlayerInfo describes a player.
+    pub struct PlayerInfo {
+        /// Their lasting id.
+        pub player: PlayerId,
+        /// Their entity, or nobody while they are offline.
+        pub entity: Entity,
+        /// Their name.
+        pub name: Text<32>,
+    }
+}
+const _: () = assert!(size_of::<PlayerInfo>() == 48);
+
+crate::plain! {
+    /// PlayerName is a name to look for.
+    pub struct PlayerName {
+        /// The name.
+        pub name: Text<32>,
+    }
+}
+const _: () = assert!(size_of::<PlayerName>() == 32);
 
 crate::component! {
     /// Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder.
@@ -648,6 +727,367 @@ crate::event! {
 }
 const _: () = assert!(size_of::<EffectRemoved>() == 24);
 
+crate::component! {
+    /// Nameplate is the name that is shown above an entity.
+    pub struct Nameplate as "host/Nameplate" {
+        /// What it says.
+        pub text: Text<64>,
+    }
+}
+const _: () = assert!(size_of::<Nameplate>() == 64);
+
+crate::component! {
+    /// UIComponents says which indicators are shown with an entity.
+    pub struct UIComponents as "host/UIComponents" {
+        /// A bar for its Health.
+        pub health_bar: bool,
+        /// A number for each hit.
+        pub damage_numbers: bool,
+        /// An icon for each effect.
+        pub effect_icons: bool,
+    }
+}
+const _: () = assert!(size_of::<UIComponents>() == 3);
+
+crate::component! {
+    /// CombatText floats up from an entity, once for each value that it takes.
+    pub struct CombatText as "host/CombatText" {
+        /// What it says.
+        pub text: Text<32>,
+        /// Its colour, as 0xRRGGBB.
+        pub color: u32,
+        /// Raise it to show the same text again.
+        pub serial: u32,
+    }
+}
+const _: () = assert!(size_of::<CombatText>() == 40);
+
+crate::component! {
+    /// Model is what an entity looks like. Clients get an effect's model in its place, and for a living entity without it, the one from SetModel.
+    pub struct Model as "host/Model" {
+        /// The model.
+        pub model: ModelId,
+        /// Its scale. 0 means 1.
+        pub scale: f32,
+    }
+}
+const _: () = assert!(size_of::<Model>() == 16);
+
+crate::component! {
+    /// PlayerSkin is a player's look.
+    pub struct PlayerSkin as "host/PlayerSkin" {
+        /// The skin, in the client's own terms.
+        pub skin: Text<64>,
+        /// Its tint, as 0xRRGGBB.
+        pub color: u32,
+    }
+}
+const _: () = assert!(size_of::<PlayerSkin>() == 68);
+
+crate::component! {
+    /// Item shows an entity as an item.
+    pub struct Item as "host/Item" {
+        /// The item.
+        pub item: ItemId,
+        /// How many.
+        pub count: u32,
+    }
+}
+const _: () = assert!(size_of::<Item>() == 16);
+
+crate::component! {
+    /// Block shows an entity as a block.
+    pub struct Block as "host/Block" {
+        /// The type of block.
+        pub block: BlockId,
+    }
+}
+const _: () = assert!(size_of::<Block>() == 8);
+
+crate::component! {
+    /// Equipment is what an entity is seen to hold and wear.
+    pub struct Equipment as "host/Equipment" {
+        /// In its main hand.
+        pub main_hand: ItemId,
+        /// In its other hand.
+        pub off_hand: ItemId,
+        /// On its head.
+        pub head: ItemId,
+        /// On its chest.
+        pub chest: ItemId,
+        /// On its hands.
+        pub hands: ItemId,
+        /// On its legs.
+        pub legs: ItemId,
+    }
+}
+const _: () = assert!(size_of::<Equipment>() == 48);
+
+crate::component! {
+    /// EntityStats is one stat of a living entity. Only clients have it, once for each stat that they may see.
+    pub struct EntityStats as "host/EntityStats": ReadOnly {
+        /// The stat.
+        pub stat: StatId,
+        /// Its value.
+        pub value: f64,
+        /// Its minimum.
+        pub min: f64,
+        /// Its maximum, which may be infinite.
+        pub max: f64,
+    }
+}
+const _: () = assert!(size_of::<EntityStats>() == 32);
+
+crate::component! {
+    /// Transform is how an entity is turned and scaled. Where it is, is its Position.
+    pub struct Transform as "host/Transform" {
+        /// Radians about the vertical, from south towards east. Clients get 256 steps to a turn.
+        pub yaw: f32,
+        /// Radians above the horizontal.
+        pub pitch: f32,
+        /// Radians about the direction that it faces.
+        pub roll: f32,
+        /// Its size. 0 means 1.
+        pub scale: f32,
+    }
+}
+const _: () = assert!(size_of::<Transform>() == 16);
+
+crate::component! {
+    /// MovementStates tells clients how to animate an entity's movement.
+    pub struct MovementStates as "host/MovementStates" {
+        /// It stands on something.
+        pub on_ground: bool,
+        /// It is walking.
+        pub walking: bool,
+        /// It is sprinting.
+        pub sprinting: bool,
+        /// It is crouching.
+        pub crouching: bool,
+        /// It is jumping.
+        pub jumping: bool,
+        /// It is falling.
+        pub falling: bool,
+        /// It is swimming.
+        pub swimming: bool,
+        /// It is climbing.
+        pub climbing: bool,
+        /// It is flying.
+        pub flying: bool,
+        /// It is gliding.
+        pub gliding: bool,
+    }
+}
+const _: () = assert!(size_of::<MovementStates>() == 10);
+
+crate::component! {
+    /// EntityEffects is one effect on a living entity. Only clients have it, once for each effect.
+    pub struct EntityEffects as "host/EntityEffects": ReadOnly {
+        /// The effect.
+        pub effect: EffectId,
+        /// The tick on which it expires, or 0 if it is infinite.
+        pub expires: u64,
+        /// The ticks that its latest application gave it.
+        pub duration: u64,
+        /// Points for a shield, and hits for a guard. Only the owner is told.
+        pub charges: f64,
+        /// Its stacks, from 1.
+        pub stacks: u32,
+        /// The cycles that it has run. A rise is the cue to show one.
+        pub cycles: u32,
+        /// A condition has failed, so it does nothing for now.
+        pub suspended: bool,
+    }
+}
+const _: () = assert!(size_of::<EntityEffects>() == 48);
+
+crate::component! {
+    /// Interactions names what a player can do with an entity.
+    pub struct Interactions as "host/Interactions" {
+        /// What the primary button does.
+        pub primary: Text<32>,
+        /// What the secondary button does.
+        pub secondary: Text<32>,
+        /// What the use key does.
+        pub r#use: Text<32>,
+    }
+}
+const _: () = assert!(size_of::<Interactions>() == 96);
+
+crate::component! {
+    /// DynamicLight makes an entity glow.
+    pub struct DynamicLight as "host/DynamicLight" {
+        /// Its colour, as 0xRRGGBB.
+        pub color: u32,
+        /// How far it reaches, in blocks.
+        pub radius: f32,
+    }
+}
+const _: () = assert!(size_of::<DynamicLight>() == 8);
+
+crate::component! {
+    /// Interactable marks an entity that players can use.
+    pub struct Interactable as "host/Interactable";
+}
+const _: () = assert!(size_of::<Interactable>() == 0);
+
+crate::component! {
+    /// Intangible marks an entity that nothing collides with.
+    pub struct Intangible as "host/Intangible";
+}
+const _: () = assert!(size_of::<Intangible>() == 0);
+
+crate::component! {
+    /// Invulnerable keeps hits from hurting a living entity, as an effect that is Invulnerable does.
+    pub struct Invulnerable as "host/Invulnerable";
+}
+const _: () = assert!(size_of::<Invulnerable>() == 0);
+
+crate::component! {
+    /// RespondToHit marks an entity that clients show reacting to a hit.
+    pub struct RespondToHit as "host/RespondToHit";
+}
+const _: () = assert!(size_of::<RespondToHit>() == 0);
+
+crate::component! {
+    /// HitboxCollision is the box with which an entity collides, centred above its position.
+    pub struct HitboxCollision as "host/HitboxCollision" {
+        /// Its width, in blocks.
+        pub width: f32,
+        /// Its height, in blocks.
+        pub height: f32,
+        /// Others may push into it.
+        pub soft: bool,
+    }
+}
+const _: () = assert!(size_of::<HitboxCollision>() == 12);
+
+crate::component! {
+    /// Repulsion pushes others away from an entity.
+    pub struct Repulsion as "host/Repulsion" {
+        /// How far it reaches, in blocks.
+        pub radius: f32,
+        /// The push at that distance.
+        pub min_force: f32,
+        /// The push at its centre.
+        pub max_force: f32,
+    }
+}
+const _: () = assert!(size_of::<Repulsion>() == 12);
+
+crate::component! {
+    /// Prediction ties an entity to the one that its owner's client made in advance. Only the owner is told.
+    pub struct Prediction as "host/Prediction" {
+        /// The number that the client gave it.
+        pub number: u64,
+    }
+}
+const _: () = assert!(size_of::<Prediction>() == 8);
+
+crate::component! {
+    /// Audio is a sound that an entity makes.
+    pub struct Audio as "host/Audio" {
+        /// The sound, in the client's own terms.
+        pub sound: Text<64>,
+        /// Its volume, where 1 is as recorded.
+        pub volume: f32,
+        /// Raise it to play the same sound again.
+        pub serial: u32,
+        /// It repeats.
+        pub r#loop: bool,
+    }
+}
+const _: () = assert!(size_of::<Audio>() == 76);
+
+crate::component! {
+    /// Mounted says what an entity rides.
+    pub struct Mounted as "host/Mounted" {
+        /// What it rides.
+        pub mount: Entity,
+        /// Where it sits, from the mount's position.
+        pub offset: Vec3,
+    }
+}
+const _: () = assert!(size_of::<Mounted>() == 24);
+
+crate::component! {
+    /// NewSpawn marks an entity in the update in which a client first sees it. Only clients have it.
+    pub struct NewSpawn as "host/NewSpawn": ReadOnly;
+}
+const _: () = assert!(size_of::<NewSpawn>() == 0);
+
+crate::component! {
+    /// ActiveAnimations names the animations that an entity is playing.
+    pub struct ActiveAnimations as "host/ActiveAnimations" {
+        /// Its gait.
+        pub movement: Text<32>,
+        /// What it is doing.
+        pub action: Text<32>,
+        /// Its state, such as asleep.
+        pub status: Text<32>,
+        /// Its expression or gesture.
+        pub emote: Text<32>,
+    }
+}
+const _: () = assert!(size_of::<ActiveAnimations>() == 128);
+
+crate::component! {
+    /// Account says which player an entity is. Only the host writes it.
+    pub struct Account as "host/Account": ReadOnly {
+        /// The player, online or not.
+        pub player: PlayerId,
+        /// Their name, which no other player has in any letter case.
+        pub name: Text<32>,
+        /// Their language, such as "en-US".
+        pub locale: Text<16>,
+    }
+}
+const _: () = assert!(size_of::<Account>() == 56);
+
+crate::component! {
+    /// EntityViewer sets how far a player sees.
+    pub struct EntityViewer as "host/EntityViewer" {
+        /// In chunks, up to the host's ViewRadius.
+        pub radius: u32,
+    }
+}
+const _: () = assert!(size_of::<EntityViewer>() == 4);
+
+crate::component! {
+    /// OwnedBy gives an entity an owner, who receives what is sent to owners. A player owns their own entity.
+    pub struct OwnedBy as "host/OwnedBy" {
+        /// The owner.
+        pub player: PlayerId,
+    }
+}
+const _: () = assert!(size_of::<OwnedBy>() == 8);
+
+crate::component! {
+    /// Concealed keeps an entity from every client but its owner's.
+    pub struct Concealed as "host/Concealed";
+}
+const _: () = assert!(size_of::<Concealed>() == 0);
+
+crate::event! {
+    /// Joined tells that the event's entity is a player who has just come online.
+    pub struct Joined as "host/Joined": ReadOnly {
+        /// The player.
+        pub player: PlayerId,
+        /// They have not been here before.
+        pub first: bool,
+    }
+}
+const _: () = assert!(size_of::<Joined>() == 16);
+
+crate::event! {
+    /// Leaving tells that the event's entity is a player who is going offline. The entity is unloaded once this has been handled.
+    pub struct Leaving as "host/Leaving": ReadOnly {
+        /// The player.
+        pub player: PlayerId,
+    }
+}
+const _: () = assert!(size_of::<Leaving>() == 8);
+
 }
 
 /// What the SDK wraps by hand.
@@ -777,6 +1217,42 @@ crate::plain::open_enum! {
         Before = 1,
         /// After it, with the commands landed in between.
         After = 2,
+    }
+}
+
+crate::plain::open_enum! {
+    /// Audience is which clients receive a type.
+    Audience {
+        /// None.
+        Nobody = 0,
+        /// That of the player who owns the entity.
+        Owner = 1,
+        /// All that see the entity. Every client gets a resource, and an event for the world.
+        Viewers = 2,
+    }
+}
+
+crate::plain::open_enum! {
+    /// Secrecy narrows the audience of one field.
+    Secrecy {
+        /// It goes to the type's whole audience.
+        None = 0,
+        /// It goes only to the entity's owner.
+        Owner = 1,
+        /// It goes to no client, and no client can set it.
+        Server = 2,
+    }
+}
+
+crate::plain::open_enum! {
+    /// Showing is what one player sees of a component.
+    Showing {
+        /// The value that is given.
+        Value = 0,
+        /// Nothing, as if the entity lacked it.
+        Nothing = 1,
+        /// The truth again.
+        Truth = 2,
     }
 }
 
@@ -969,6 +1445,36 @@ crate::plain! {
 const _: () = assert!(size_of::<DeclareRename>() == 128);
 
 crate::plain! {
+    /// DeclareHandling says where the values of the latest type go. Without it, they are saved, and no client sends or receives them.
+    pub struct DeclareHandling {
+        /// Which clients receive this component, resource or event.
+        pub audience: Audience,
+        /// Clients may send this event, which then comes from their player's entity.
+        pub from_clients: bool,
+        /// The values of this component or resource are not hashed, and return to their defaults when a save is loaded.
+        pub unsaved: bool,
+    }
+}
+const _: () = assert!(size_of::<DeclareHandling>() == 3);
+
+crate::plain! {
+    /// DeclareWire says how a field of the latest type travels to clients. The tail is the name of a field that has been declared, or of a nested struct for all that is in it.
+    pub struct DeclareWire {
+        /// The step to which floats are rounded, or 0 for exact values.
+        pub precision: f64,
+        /// Who it is kept from.
+        pub secrecy: Secrecy,
+    }
+}
+const _: () = assert!(size_of::<DeclareWire>() == 16);
+
+crate::plain! {
+    /// DeclareDiscard lets a reload or a load drop stored values of the latest type that no longer fit. The tail is the name that the field or nested struct had.
+    pub struct DeclareDiscard;
+}
+const _: () = assert!(size_of::<DeclareDiscard>() == 0);
+
+crate::plain! {
     /// Spawn makes an entity, which takes the next provisional handle.
     pub struct Spawn {
         /// The components that it starts with.
@@ -1055,6 +1561,34 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Send>() == 16);
+
+crate::plain! {
+    /// Tell sends an event to one player's client, and to no handler. The tail is its value.
+    pub struct Tell {
+        /// The player's entity.
+        pub player: Entity,
+        /// The entity that it is about, which the player must see, or nobody.
+        pub entity: Entity,
+        /// The event, which must have an audience.
+        pub r#type: u32,
+    }
+}
+const _: () = assert!(size_of::<Tell>() == 24);
+
+crate::plain! {
+    /// Show changes a component in one player's eyes, until either entity goes. The tail is its value, if Showing is Value.
+    pub struct Show {
+        /// The player's entity.
+        pub player: Entity,
+        /// The entity that looks different.
+        pub entity: Entity,
+        /// The component, which must have an audience.
+        pub r#type: u32,
+        /// What the player sees.
+        pub showing: Showing,
+    }
+}
+const _: () = assert!(size_of::<Show>() == 24);
 
 crate::plain! {
     /// BatchEntities lists the entities of the batch in progress, one a row.
@@ -1270,6 +1804,24 @@ crate::plain! {
 }
 const _: () = assert!(size_of::<InGroup>() == 24);
 
+crate::plain! {
+    /// SeenBy lists the players who had each entity in view at the end of the last tick.
+    pub struct SeenBy;
+}
+const _: () = assert!(size_of::<SeenBy>() == 0);
+
+crate::plain! {
+    /// ReadPlayer describes each player who has ever joined.
+    pub struct ReadPlayer;
+}
+const _: () = assert!(size_of::<ReadPlayer>() == 0);
+
+crate::plain! {
+    /// FindPlayer finds the player with each name, in any letter case, online or not.
+    pub struct FindPlayer;
+}
+const _: () = assert!(size_of::<FindPlayer>() == 0);
+
 }
 
 impl outbox::Record for raw::DeclareType { const KIND: u32 = 1; }
@@ -1285,6 +1837,9 @@ impl outbox::Record for raw::DeclareAccess { const KIND: u32 = 10; }
 impl outbox::Record for raw::DeclareGroup { const KIND: u32 = 11; }
 impl outbox::Record for raw::DeclareOrder { const KIND: u32 = 12; }
 impl outbox::Record for raw::DeclareRename { const KIND: u32 = 13; }
+impl outbox::Record for raw::DeclareHandling { const KIND: u32 = 14; }
+impl outbox::Record for raw::DeclareWire { const KIND: u32 = 15; }
+impl outbox::Record for raw::DeclareDiscard { const KIND: u32 = 16; }
 impl outbox::Record for raw::Spawn { const KIND: u32 = 32; }
 impl outbox::Record for raw::Clone { const KIND: u32 = 33; }
 impl outbox::Record for raw::SpawnPrefab { const KIND: u32 = 34; }
@@ -1293,6 +1848,8 @@ impl outbox::Record for raw::Add { const KIND: u32 = 36; }
 impl outbox::Record for raw::Put { const KIND: u32 = 37; }
 impl outbox::Record for raw::Remove { const KIND: u32 = 38; }
 impl outbox::Record for raw::Send { const KIND: u32 = 39; }
+impl outbox::Record for raw::Tell { const KIND: u32 = 40; }
+impl outbox::Record for raw::Show { const KIND: u32 = 41; }
 impl outbox::Record for ApplyEffect { const KIND: u32 = 48; }
 impl outbox::Record for RemoveEffect { const KIND: u32 = 49; }
 impl outbox::Record for ClearEffects { const KIND: u32 = 50; }
@@ -1306,6 +1863,8 @@ impl outbox::Record for Revive { const KIND: u32 = 57; }
 impl outbox::Record for AddTag { const KIND: u32 = 58; }
 impl outbox::Record for RemoveTag { const KIND: u32 = 59; }
 impl outbox::Record for SetModel { const KIND: u32 = 60; }
+impl outbox::Record for ShowBlock { const KIND: u32 = 80; }
+impl outbox::Record for ShowTrueBlock { const KIND: u32 = 81; }
 impl outbox::Record for raw::BatchEntities { const KIND: u32 = 128; }
 impl outbox::Record for raw::Get { const KIND: u32 = 129; }
 impl outbox::Record for raw::Matches { const KIND: u32 = 130; }
@@ -1330,6 +1889,9 @@ impl outbox::Record for raw::MatchesPattern { const KIND: u32 = 155; }
 impl outbox::Record for raw::AssetsMatching { const KIND: u32 = 156; }
 impl outbox::Record for raw::AssetHasTag { const KIND: u32 = 157; }
 impl outbox::Record for raw::InGroup { const KIND: u32 = 158; }
+impl outbox::Record for raw::SeenBy { const KIND: u32 = 176; }
+impl outbox::Record for raw::ReadPlayer { const KIND: u32 = 177; }
+impl outbox::Record for raw::FindPlayer { const KIND: u32 = 178; }
 
 pub(crate) fn declare_builtins(m: &mut Mod) {
     m.declare::<Position>();
@@ -1347,6 +1909,37 @@ pub(crate) fn declare_builtins(m: &mut Mod) {
     m.declare::<EffectRefused>();
     m.declare::<EffectCycled>();
     m.declare::<EffectRemoved>();
+    m.declare::<Nameplate>();
+    m.declare::<UIComponents>();
+    m.declare::<CombatText>();
+    m.declare::<Model>();
+    m.declare::<PlayerSkin>();
+    m.declare::<Item>();
+    m.declare::<Block>();
+    m.declare::<Equipment>();
+    m.declare::<EntityStats>();
+    m.declare::<Transform>();
+    m.declare::<MovementStates>();
+    m.declare::<EntityEffects>();
+    m.declare::<Interactions>();
+    m.declare::<DynamicLight>();
+    m.declare::<Interactable>();
+    m.declare::<Intangible>();
+    m.declare::<Invulnerable>();
+    m.declare::<RespondToHit>();
+    m.declare::<HitboxCollision>();
+    m.declare::<Repulsion>();
+    m.declare::<Prediction>();
+    m.declare::<Audio>();
+    m.declare::<Mounted>();
+    m.declare::<NewSpawn>();
+    m.declare::<ActiveAnimations>();
+    m.declare::<Account>();
+    m.declare::<EntityViewer>();
+    m.declare::<OwnedBy>();
+    m.declare::<Concealed>();
+    m.declare::<Joined>();
+    m.declare::<Leaving>();
 }
 
 impl Tick {
@@ -1425,6 +2018,18 @@ impl Tick {
     /// Changes the model that a living entity shows when no effect changes it.
     #[inline]
     pub fn set_model(&self, command: SetModel) {
+        outbox::push(command);
+    }
+
+    /// Changes a block in one player's eyes, until the real one changes or leaves their view.
+    #[inline]
+    pub fn show_block(&self, command: ShowBlock) {
+        outbox::push(command);
+    }
+
+    /// Undoes ShowBlock.
+    #[inline]
+    pub fn show_true_block(&self, command: ShowTrueBlock) {
         outbox::push(command);
     }
 
@@ -1622,6 +2227,48 @@ impl Tick {
         let request = raw::InGroup { group, asker, player };
         // SAFETY: these are the look-up's key and row.
         unsafe { answers::yes_no(request, keys) }
+    }
+
+    /// Lists the players who had each entity in view at the end of the last tick.
+    pub fn seen_by(&self, key: Entity) -> crate::Rows<Entity> {
+        let request = raw::SeenBy {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::list(request, key, 0) }
+    }
+
+    /// [`seen_by`](Self::seen_by) for many keys in one call.
+    pub fn seen_by_each(&self, keys: &[Entity]) -> crate::Lists<Entity> {
+        let request = raw::SeenBy {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::lists(request, keys) }
+    }
+
+    /// Describes each player who has ever joined.
+    pub fn read_player(&self, key: PlayerId) -> Option<PlayerInfo> {
+        let request = raw::ReadPlayer {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::one(request, key) }
+    }
+
+    /// [`read_player`](Self::read_player) for many keys in one call.
+    pub fn read_player_each(&self, keys: &[PlayerId]) -> crate::Each<PlayerInfo> {
+        let request = raw::ReadPlayer {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::each(request, keys) }
+    }
+
+    /// Finds the player with each name, in any letter case, online or not.
+    pub fn find_player(&self, key: PlayerName) -> Option<PlayerInfo> {
+        let request = raw::FindPlayer {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::one(request, key) }
+    }
+
+    /// [`find_player`](Self::find_player) for many keys in one call.
+    pub fn find_player_each(&self, keys: &[PlayerName]) -> crate::Each<PlayerInfo> {
+        let request = raw::FindPlayer {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::each(request, keys) }
     }
 
 }

@@ -31,6 +31,37 @@ pub const builtins = .{
     host.EffectRefused,
     host.EffectCycled,
     host.EffectRemoved,
+    host.Nameplate,
+    host.UIComponents,
+    host.CombatText,
+    host.Model,
+    host.PlayerSkin,
+    host.Item,
+    host.Block,
+    host.Equipment,
+    host.EntityStats,
+    host.Transform,
+    host.MovementStates,
+    host.EntityEffects,
+    host.Interactions,
+    host.DynamicLight,
+    host.Interactable,
+    host.Intangible,
+    host.Invulnerable,
+    host.RespondToHit,
+    host.HitboxCollision,
+    host.Repulsion,
+    host.Prediction,
+    host.Audio,
+    host.Mounted,
+    host.NewSpawn,
+    host.ActiveAnimations,
+    host.Account,
+    host.EntityViewer,
+    host.OwnedBy,
+    host.Concealed,
+    host.Joined,
+    host.Leaving,
 };
 
 /// Next is what a batch returns.
@@ -145,6 +176,39 @@ pub const Relation = enum(u8) {
     before = 1,
     /// After it, with the commands landed in between.
     after = 2,
+    _,
+};
+
+/// Audience is which clients receive a type.
+pub const Audience = enum(u8) {
+    /// None.
+    nobody = 0,
+    /// That of the player who owns the entity.
+    owner = 1,
+    /// All that see the entity. Every client gets a resource, and an event for the world.
+    viewers = 2,
+    _,
+};
+
+/// Secrecy narrows the audience of one field.
+pub const Secrecy = enum(u8) {
+    /// It goes to the type's whole audience.
+    none = 0,
+    /// It goes only to the entity's owner.
+    owner = 1,
+    /// It goes to no client, and no client can set it.
+    server = 2,
+    _,
+};
+
+/// Showing is what one player sees of a component.
+pub const Showing = enum(u8) {
+    /// The value that is given.
+    value = 0,
+    /// Nothing, as if the entity lacked it.
+    nothing = 1,
+    /// The truth again.
+    truth = 2,
     _,
 };
 
@@ -365,6 +429,42 @@ pub const DeclareRename = extern struct {
     }
 };
 
+/// DeclareHandling says where the values of the latest type go. Without it, they are saved, and no client sends or receives them.
+pub const DeclareHandling = extern struct {
+    /// Which clients receive this component, resource or event.
+    audience: Audience = .nobody,
+    /// Clients may send this event, which then comes from their player's entity.
+    from_clients: bool = false,
+    /// The values of this component or resource are not hashed, and return to their defaults when a save is loaded.
+    unsaved: bool = false,
+
+    pub const record_kind = 14;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 3);
+    }
+};
+
+/// DeclareWire says how a field of the latest type travels to clients. The tail is the name of a field that has been declared, or of a nested struct for all that is in it.
+pub const DeclareWire = extern struct {
+    /// The step to which floats are rounded, or 0 for exact values.
+    precision: f64 = 0,
+    /// Who it is kept from.
+    secrecy: Secrecy = .none,
+
+    pub const record_kind = 15;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 16);
+    }
+};
+
+/// DeclareDiscard lets a reload or a load drop stored values of the latest type that no longer fit. The tail is the name that the field or nested struct had.
+pub const DeclareDiscard = extern struct {
+    pub const record_kind = 16;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
 /// Spawn makes an entity, which takes the next provisional handle.
 pub const Spawn = extern struct {
     /// The components that it starts with.
@@ -466,6 +566,38 @@ pub const Send = extern struct {
     pub const record_kind = 39;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+    }
+};
+
+/// Tell sends an event to one player's client, and to no handler. The tail is its value.
+pub const Tell = extern struct {
+    /// The player's entity.
+    player: values.Entity = .nobody,
+    /// The entity that it is about, which the player must see, or nobody.
+    entity: values.Entity = .nobody,
+    /// The event, which must have an audience.
+    type: u32 = 0,
+
+    pub const record_kind = 40;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 24);
+    }
+};
+
+/// Show changes a component in one player's eyes, until either entity goes. The tail is its value, if Showing is Value.
+pub const Show = extern struct {
+    /// The player's entity.
+    player: values.Entity = .nobody,
+    /// The entity that looks different.
+    entity: values.Entity = .nobody,
+    /// The component, which must have an audience.
+    type: u32 = 0,
+    /// What the player sees.
+    showing: Showing = .value,
+
+    pub const record_kind = 41;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 24);
     }
 };
 
@@ -728,5 +860,29 @@ pub const InGroup = extern struct {
     pub const record_kind = 158;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+    }
+};
+
+/// SeenBy lists the players who had each entity in view at the end of the last tick.
+pub const SeenBy = extern struct {
+    pub const record_kind = 176;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// ReadPlayer describes each player who has ever joined.
+pub const ReadPlayer = extern struct {
+    pub const record_kind = 177;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// FindPlayer finds the player with each name, in any letter case, online or not.
+pub const FindPlayer = extern struct {
+    pub const record_kind = 178;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
     }
 };

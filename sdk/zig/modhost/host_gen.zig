@@ -31,11 +31,20 @@ pub const TagId = assets.Reference("Tag", void);
 /// ModelId refers to a model.
 pub const ModelId = assets.Reference("Model", void);
 
+/// BlockId refers to a type of block.
+pub const BlockId = assets.Reference("Block", void);
+
 /// PatternId refers to a tag pattern.
 pub const PatternId = assets.Reference("Pattern", void);
 
 /// GroupId refers to a group of NPC roles.
 pub const GroupId = assets.Reference("Group", void);
+
+/// PlayerId refers to a player, and stays valid while they are offline.
+pub const PlayerId = assets.Reference("Player", void);
+
+/// ItemId refers to an item.
+pub const ItemId = assets.Reference("Item", void);
 
 /// RemovalBehavior is how a removed effect ends.
 pub const RemovalBehavior = enum(u8) {
@@ -351,6 +360,50 @@ pub const SetModel = extern struct {
     }
 };
 
+/// BlockPos is the place of a block, which fills the cube from there to 1 more on each axis.
+pub const BlockPos = extern struct {
+    /// East.
+    x: i32 = 0,
+    /// Up.
+    y: i32 = 0,
+    /// South.
+    z: i32 = 0,
+
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 12);
+    }
+};
+
+/// ShowBlock changes a block in one player's eyes, until the real one changes or leaves their view.
+pub const ShowBlock = extern struct {
+    /// The player's entity.
+    player: values.Entity = .nobody,
+    /// What they see, or none for air.
+    block: BlockId = .none,
+    /// Where.
+    at: BlockPos = .{},
+    /// Its rotation.
+    rotation: u8 = 0,
+
+    pub const record_kind = 80;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 32);
+    }
+};
+
+/// ShowTrueBlock undoes ShowBlock.
+pub const ShowTrueBlock = extern struct {
+    /// The player's entity.
+    player: values.Entity = .nobody,
+    /// Where.
+    at: BlockPos = .{},
+
+    pub const record_kind = 81;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 24);
+    }
+};
+
 /// Position is where an entity is, in blocks. Spatial look-ups find entities by it.
 pub const Position = extern struct {
     /// East.
@@ -490,6 +543,30 @@ pub const Appearance = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+    }
+};
+
+/// PlayerInfo describes a player.
+pub const PlayerInfo = extern struct {
+    /// Their lasting id.
+    player: PlayerId = .none,
+    /// Their entity, or nobody while they are offline.
+    entity: values.Entity = .nobody,
+    /// Their name.
+    name: values.Text(32) = .{},
+
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 48);
+    }
+};
+
+/// PlayerName is a name to look for.
+pub const PlayerName = extern struct {
+    /// The name.
+    name: values.Text(32) = .{},
+
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 32);
     }
 };
 
@@ -703,6 +780,429 @@ pub const EffectRemoved = extern struct {
     }
 };
 
+/// Nameplate is the name that is shown above an entity.
+pub const Nameplate = extern struct {
+    /// What it says.
+    text: values.Text(64) = .{},
+
+    pub const modhost: Type = .{ .name = "host/Nameplate", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 64);
+    }
+};
+
+/// UIComponents says which indicators are shown with an entity.
+pub const UIComponents = extern struct {
+    /// A bar for its Health.
+    health_bar: bool = false,
+    /// A number for each hit.
+    damage_numbers: bool = false,
+    /// An icon for each effect.
+    effect_icons: bool = false,
+
+    pub const modhost: Type = .{ .name = "host/UIComponents", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 3);
+    }
+};
+
+/// CombatText floats up from an entity, once for each value that it takes.
+pub const CombatText = extern struct {
+    /// What it says.
+    text: values.Text(32) = .{},
+    /// Its colour, as 0xRRGGBB.
+    color: u32 = 0,
+    /// Raise it to show the same text again.
+    serial: u32 = 0,
+
+    pub const modhost: Type = .{ .name = "host/CombatText", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 40);
+    }
+};
+
+/// Model is what an entity looks like. Clients get an effect's model in its place, and for a living entity without it, the one from SetModel.
+pub const Model = extern struct {
+    /// The model.
+    model: ModelId = .none,
+    /// Its scale. 0 means 1.
+    scale: f32 = 0,
+
+    pub const modhost: Type = .{ .name = "host/Model", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 16);
+    }
+};
+
+/// PlayerSkin is a player's look.
+pub const PlayerSkin = extern struct {
+    /// The skin, in the client's own terms.
+    skin: values.Text(64) = .{},
+    /// Its tint, as 0xRRGGBB.
+    color: u32 = 0,
+
+    pub const modhost: Type = .{ .name = "host/PlayerSkin", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 68);
+    }
+};
+
+/// Item shows an entity as an item.
+pub const Item = extern struct {
+    /// The item.
+    item: ItemId = .none,
+    /// How many.
+    count: u32 = 0,
+
+    pub const modhost: Type = .{ .name = "host/Item", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 16);
+    }
+};
+
+/// Block shows an entity as a block.
+pub const Block = extern struct {
+    /// The type of block.
+    block: BlockId = .none,
+
+    pub const modhost: Type = .{ .name = "host/Block", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 8);
+    }
+};
+
+/// Equipment is what an entity is seen to hold and wear.
+pub const Equipment = extern struct {
+    /// In its main hand.
+    main_hand: ItemId = .none,
+    /// In its other hand.
+    off_hand: ItemId = .none,
+    /// On its head.
+    head: ItemId = .none,
+    /// On its chest.
+    chest: ItemId = .none,
+    /// On its hands.
+    hands: ItemId = .none,
+    /// On its legs.
+    legs: ItemId = .none,
+
+    pub const modhost: Type = .{ .name = "host/Equipment", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 48);
+    }
+};
+
+/// EntityStats is one stat of a living entity. Only clients have it, once for each stat that they may see.
+pub const EntityStats = extern struct {
+    /// The stat.
+    stat: StatId = .none,
+    /// Its value.
+    value: f64 = 0,
+    /// Its minimum.
+    min: f64 = 0,
+    /// Its maximum, which may be infinite.
+    max: f64 = 0,
+
+    pub const modhost: Type = .{ .name = "host/EntityStats", .role = .component, .read_only = true, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 32);
+    }
+};
+
+/// Transform is how an entity is turned and scaled. Where it is, is its Position.
+pub const Transform = extern struct {
+    /// Radians about the vertical, from south towards east. Clients get 256 steps to a turn.
+    yaw: f32 = 0,
+    /// Radians above the horizontal.
+    pitch: f32 = 0,
+    /// Radians about the direction that it faces.
+    roll: f32 = 0,
+    /// Its size. 0 means 1.
+    scale: f32 = 0,
+
+    pub const modhost: Type = .{ .name = "host/Transform", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 16);
+    }
+};
+
+/// MovementStates tells clients how to animate an entity's movement.
+pub const MovementStates = extern struct {
+    /// It stands on something.
+    on_ground: bool = false,
+    /// It is walking.
+    walking: bool = false,
+    /// It is sprinting.
+    sprinting: bool = false,
+    /// It is crouching.
+    crouching: bool = false,
+    /// It is jumping.
+    jumping: bool = false,
+    /// It is falling.
+    falling: bool = false,
+    /// It is swimming.
+    swimming: bool = false,
+    /// It is climbing.
+    climbing: bool = false,
+    /// It is flying.
+    flying: bool = false,
+    /// It is gliding.
+    gliding: bool = false,
+
+    pub const modhost: Type = .{ .name = "host/MovementStates", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 10);
+    }
+};
+
+/// EntityEffects is one effect on a living entity. Only clients have it, once for each effect.
+pub const EntityEffects = extern struct {
+    /// The effect.
+    effect: EffectId = .none,
+    /// The tick on which it expires, or 0 if it is infinite.
+    expires: u64 = 0,
+    /// The ticks that its latest application gave it.
+    duration: u64 = 0,
+    /// Points for a shield, and hits for a guard. Only the owner is told.
+    charges: f64 = 0,
+    /// Its stacks, from 1.
+    stacks: u32 = 0,
+    /// The cycles that it has run. A rise is the cue to show one.
+    cycles: u32 = 0,
+    /// A condition has failed, so it does nothing for now.
+    suspended: bool = false,
+
+    pub const modhost: Type = .{ .name = "host/EntityEffects", .role = .component, .read_only = true, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 48);
+    }
+};
+
+/// Interactions names what a player can do with an entity.
+pub const Interactions = extern struct {
+    /// What the primary button does.
+    primary: values.Text(32) = .{},
+    /// What the secondary button does.
+    secondary: values.Text(32) = .{},
+    /// What the use key does.
+    use: values.Text(32) = .{},
+
+    pub const modhost: Type = .{ .name = "host/Interactions", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 96);
+    }
+};
+
+/// DynamicLight makes an entity glow.
+pub const DynamicLight = extern struct {
+    /// Its colour, as 0xRRGGBB.
+    color: u32 = 0,
+    /// How far it reaches, in blocks.
+    radius: f32 = 0,
+
+    pub const modhost: Type = .{ .name = "host/DynamicLight", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 8);
+    }
+};
+
+/// Interactable marks an entity that players can use.
+pub const Interactable = extern struct {
+    pub const modhost: Type = .{ .name = "host/Interactable", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// Intangible marks an entity that nothing collides with.
+pub const Intangible = extern struct {
+    pub const modhost: Type = .{ .name = "host/Intangible", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// Invulnerable keeps hits from hurting a living entity, as an effect that is Invulnerable does.
+pub const Invulnerable = extern struct {
+    pub const modhost: Type = .{ .name = "host/Invulnerable", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// RespondToHit marks an entity that clients show reacting to a hit.
+pub const RespondToHit = extern struct {
+    pub const modhost: Type = .{ .name = "host/RespondToHit", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// HitboxCollision is the box with which an entity collides, centred above its position.
+pub const HitboxCollision = extern struct {
+    /// Its width, in blocks.
+    width: f32 = 0,
+    /// Its height, in blocks.
+    height: f32 = 0,
+    /// Others may push into it.
+    soft: bool = false,
+
+    pub const modhost: Type = .{ .name = "host/HitboxCollision", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 12);
+    }
+};
+
+/// Repulsion pushes others away from an entity.
+pub const Repulsion = extern struct {
+    /// How far it reaches, in blocks.
+    radius: f32 = 0,
+    /// The push at that distance.
+    min_force: f32 = 0,
+    /// The push at its centre.
+    max_force: f32 = 0,
+
+    pub const modhost: Type = .{ .name = "host/Repulsion", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 12);
+    }
+};
+
+/// Prediction ties an entity to the one that its owner's client made in advance. Only the owner is told.
+pub const Prediction = extern struct {
+    /// The number that the client gave it.
+    number: u64 = 0,
+
+    pub const modhost: Type = .{ .name = "host/Prediction", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 8);
+    }
+};
+
+/// Audio is a sound that an entity makes.
+pub const Audio = extern struct {
+    /// The sound, in the client's own terms.
+    sound: values.Text(64) = .{},
+    /// Its volume, where 1 is as recorded.
+    volume: f32 = 0,
+    /// Raise it to play the same sound again.
+    serial: u32 = 0,
+    /// It repeats.
+    loop: bool = false,
+
+    pub const modhost: Type = .{ .name = "host/Audio", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 76);
+    }
+};
+
+/// Mounted says what an entity rides.
+pub const Mounted = extern struct {
+    /// What it rides.
+    mount: values.Entity = .nobody,
+    /// Where it sits, from the mount's position.
+    offset: vector.Vec3 = .{},
+
+    pub const modhost: Type = .{ .name = "host/Mounted", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 24);
+    }
+};
+
+/// NewSpawn marks an entity in the update in which a client first sees it. Only clients have it.
+pub const NewSpawn = extern struct {
+    pub const modhost: Type = .{ .name = "host/NewSpawn", .role = .component, .read_only = true, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// ActiveAnimations names the animations that an entity is playing.
+pub const ActiveAnimations = extern struct {
+    /// Its gait.
+    movement: values.Text(32) = .{},
+    /// What it is doing.
+    action: values.Text(32) = .{},
+    /// Its state, such as asleep.
+    status: values.Text(32) = .{},
+    /// Its expression or gesture.
+    emote: values.Text(32) = .{},
+
+    pub const modhost: Type = .{ .name = "host/ActiveAnimations", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 128);
+    }
+};
+
+/// Account says which player an entity is. Only the host writes it.
+pub const Account = extern struct {
+    /// The player, online or not.
+    player: PlayerId = .none,
+    /// Their name, which no other player has in any letter case.
+    name: values.Text(32) = .{},
+    /// Their language, such as "en-US".
+    locale: values.Text(16) = .{},
+
+    pub const modhost: Type = .{ .name = "host/Account", .role = .component, .read_only = true, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 56);
+    }
+};
+
+/// EntityViewer sets how far a player sees.
+pub const EntityViewer = extern struct {
+    /// In chunks, up to the host's ViewRadius.
+    radius: u32 = 0,
+
+    pub const modhost: Type = .{ .name = "host/EntityViewer", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 4);
+    }
+};
+
+/// OwnedBy gives an entity an owner, who receives what is sent to owners. A player owns their own entity.
+pub const OwnedBy = extern struct {
+    /// The owner.
+    player: PlayerId = .none,
+
+    pub const modhost: Type = .{ .name = "host/OwnedBy", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 8);
+    }
+};
+
+/// Concealed keeps an entity from every client but its owner's.
+pub const Concealed = extern struct {
+    pub const modhost: Type = .{ .name = "host/Concealed", .role = .component, .read_only = false, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// Joined tells that the event's entity is a player who has just come online.
+pub const Joined = extern struct {
+    /// The player.
+    player: PlayerId = .none,
+    /// They have not been here before.
+    first: bool = false,
+
+    pub const modhost: Type = .{ .name = "host/Joined", .role = .event, .read_only = true, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 16);
+    }
+};
+
+/// Leaving tells that the event's entity is a player who is going offline. The entity is unloaded once this has been handled.
+pub const Leaving = extern struct {
+    /// The player.
+    player: PlayerId = .none,
+
+    pub const modhost: Type = .{ .name = "host/Leaving", .role = .event, .read_only = true, .cancellable = false };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 8);
+    }
+};
+
 /// Applies a status effect, unless a condition or an immunity refuses it.
 pub fn applyEffect(_: Tick, command: ApplyEffect) void {
     outbox.push(command, "");
@@ -765,6 +1265,16 @@ pub fn removeTag(_: Tick, command: RemoveTag) void {
 
 /// Changes the model that a living entity shows when no effect changes it.
 pub fn setModel(_: Tick, command: SetModel) void {
+    outbox.push(command, "");
+}
+
+/// Changes a block in one player's eyes, until the real one changes or leaves their view.
+pub fn showBlock(_: Tick, command: ShowBlock) void {
+    outbox.push(command, "");
+}
+
+/// Undoes ShowBlock.
+pub fn showTrueBlock(_: Tick, command: ShowTrueBlock) void {
     outbox.push(command, "");
 }
 
@@ -906,4 +1416,34 @@ pub fn inGroup(_: Tick, key: assets.Asset, group: GroupId, asker: assets.Asset, 
 /// `inGroup` for many keys in one call.
 pub fn inGroupEach(_: Tick, keys: []const assets.Asset, group: GroupId, asker: assets.Asset, player: bool) []const bool {
     return answers.yesEach(abi.InGroup{ .group = group, .asker = asker, .player = player }, keys);
+}
+
+/// Lists the players who had each entity in view at the end of the last tick.
+pub fn seenBy(_: Tick, key: values.Entity) []values.Entity {
+    return answers.list(values.Entity, abi.SeenBy{}, key);
+}
+
+/// `seenBy` for many keys in one call.
+pub fn seenByEach(_: Tick, keys: []const values.Entity) answers.Lists(values.Entity) {
+    return answers.listEach(values.Entity, abi.SeenBy{}, keys);
+}
+
+/// Describes each player who has ever joined.
+pub fn readPlayer(_: Tick, key: PlayerId) ?PlayerInfo {
+    return answers.one(PlayerInfo, abi.ReadPlayer{}, key);
+}
+
+/// `readPlayer` for many keys in one call.
+pub fn readPlayerEach(_: Tick, keys: []const PlayerId) answers.Each(PlayerInfo) {
+    return answers.oneEach(PlayerInfo, abi.ReadPlayer{}, keys);
+}
+
+/// Finds the player with each name, in any letter case, online or not.
+pub fn findPlayer(_: Tick, key: PlayerName) ?PlayerInfo {
+    return answers.one(PlayerInfo, abi.FindPlayer{}, key);
+}
+
+/// `findPlayer` for many keys in one call.
+pub fn findPlayerEach(_: Tick, keys: []const PlayerName) answers.Each(PlayerInfo) {
+    return answers.oneEach(PlayerInfo, abi.FindPlayer{}, keys);
 }
