@@ -47,6 +47,8 @@ type Game struct {
 	Mods []*pack.Mod
 	// Conditions are those that mods and the embedder supply, by id.
 	Conditions map[string]pack.Condition
+	// Migrations say how a save had to change to fit these mods.
+	Migrations []string
 
 	dir                    string
 	options                Options

@@ -1,0 +1,24 @@
+package game
+
+import (
+	"fmt"
+
+	"github.com/modhost/modhost/internal/save"
+)
+
+// Part is one kind of state that a save holds. See package save.
+type Part = save.Part[*Game]
+
+// Parts lists what a save holds, in the order of loading. Today's mods have been loaded, and the
+// world holds the saved entities, migrated to today's types, by the time that any later part loads.
+func Parts() []Part {
+	return []Part{
+		// One line a part.
+	}
+}
+
+// Migrated lets a part say, as it loads, how the saved world had to change to fit today's mods.
+// The host then logs it and backs the save up, and a rehearsal lists it.
+func (g *Game) Migrated(format string, args ...any) {
+	g.Migrations = append(g.Migrations, fmt.Sprintf(format, args...))
+}
