@@ -56,11 +56,7 @@ func emitGo(m *model) ([]byte, error) {
 		w.structure(t)
 	}
 	w.eachCall(w.command, w.lookup)
-	w.line("var builtinAssetKinds = []string{")
-	for _, t := range m.references {
-		w.line("%q,", assetKind(t))
-	}
-	w.line("}\n\nfunc addBuiltins() {")
+	w.line("func addBuiltins() {")
 	for _, b := range m.builtins {
 		w.line("addType[%s](%q, abiRole%s, nil)", w.name(b.Type), abi.HostPrefix+b.Type.Name(), m.values["Role"][b.Role].name)
 	}
@@ -89,7 +85,7 @@ func (w *goWriter) name(t reflect.Type) string {
 }
 
 func (w *goWriter) reference(t reflect.Type) {
-	kind := assetKind(t)
+	kind := abi.HostPrefix + assetKind(t)
 	declarer := strings.TrimSuffix(t.Name(), "ID")
 	if slices.ContainsFunc(w.structs, func(s reflect.Type) bool { return w.name(s) == declarer }) {
 		declarer += "Asset"

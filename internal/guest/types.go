@@ -98,6 +98,7 @@ func (m *Mod) linkTypes(d *declarations) error {
 }
 
 // qualifyAssetKinds gives the mod's own kinds of asset their full names wherever it mentions them.
+// A built-in kind may have the host's prefix, which tells it from one of the mod's that has its name.
 func (m *Mod) qualifyAssetKinds(d *declarations) {
 	own := map[string]bool{}
 	for _, t := range d.types {
@@ -107,6 +108,7 @@ func (m *Mod) qualifyAssetKinds(d *declarations) {
 		if own[*kind] {
 			*kind = m.qualify(*kind)
 		}
+		*kind = strings.TrimPrefix(*kind, abi.HostPrefix)
 	}
 	for _, t := range d.types {
 		for i := range t.layout.Fields {

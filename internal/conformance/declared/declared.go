@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"iter"
+	"strings"
 	"unsafe"
 
 	"github.com/modhost/modhost/abi"
@@ -29,6 +30,7 @@ type Type struct {
 	Schema schema.Schema
 	// Formerly maps a field's name, or "" for the type's, to the one that it had before.
 	Formerly map[string]string
+	Discards []string
 }
 
 // System is a declared system.
@@ -103,19 +105,27 @@ func (r *reader) add(kind abi.Kind, content []byte) {
 	switch kind {
 	case abi.KindDeclareType:
 		body, name := split[abi.DeclareType](content)
-		r.Types = append(r.Types, Type{body, schema.Schema{Name: name, Size: int(body.Size)}, map[string]string{}})
+		r.Types = append(r.Types, Type{DeclareType: body, Schema: schema.Schema{Name: name, Size: int(body.Size)}, Formerly: map[string]string{}})
 	case abi.KindDeclareField:
 		f, name := split[abi.DeclareField](content)
 		latest.Schema.Fields = append(latest.Schema.Fields,
-			schema.Field{Name: name, Kind: f.Kind, Offset: int(f.Offset), Count: int(f.Count), AssetKind: f.AssetKind.String()})
+			schema.Field{Name: name, Kind: f.Kind, Offset: int(f.Offset), Count: int(f.Count), AssetKind: assetKind(f.AssetKind.String())})
 	case abi.KindDeclareDefault:
 		latest.Schema.Default = append([]byte{}, content...)
 	case abi.KindDeclareRename:
 		body, name := split[abi.DeclareRename](content)
 		latest.Formerly[name] = body.Former.String()
+	case abi.KindDeclareHandling:
+		h, _ := split[abi.DeclareHandling](content)
+		latest.Schema.Handling = schema.Handling{Audience: schema.Audience(h.Audience), FromClients: h.FromClients, Unsaved: h.Unsaved}
+	case abi.KindDeclareWire:
+		w, name := split[abi.DeclareWire](content)
+		_ = latest.Schema.SetWire(name, schema.Wire{Precision: w.Precision, Secrecy: schema.Secrecy(w.Secrecy)}) // it has loaded
+	case abi.KindDeclareDiscard:
+		latest.Discards = append(latest.Discards, string(content))
 	case abi.KindDeclareAsset:
 		body, id := split[abi.DeclareAsset](content)
-		r.Assets = append(r.Assets, Asset{body.Kind.String(), id})
+		r.Assets = append(r.Assets, Asset{assetKind(body.Kind.String()), id})
 	case abi.KindDeclareFilter:
 		body, _ := split[abi.DeclareFilter](content)
 		r.Filters = append(r.Filters, body)
@@ -128,6 +138,8 @@ func (r *reader) add(kind abi.Kind, content []byte) {
 		system.Access = append(system.Access, body)
 	}
 }
+
+func assetKind(declared string) string { return strings.TrimPrefix(declared, abi.HostPrefix) }
 
 // split parts a record's content into its body, made harmless, and its tail.
 func split[Body any](content []byte) (body Body, tail string) {

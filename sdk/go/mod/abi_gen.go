@@ -79,8 +79,8 @@ const (
 // PrefabID refers to a prefab.
 type PrefabID Asset
 
-// AssetKind returns "Prefab".
-func (PrefabID) AssetKind() string { return "Prefab" }
+// AssetKind returns "host/Prefab".
+func (PrefabID) AssetKind() string { return "host/Prefab" }
 
 // Prefab declares that the mod uses the asset with this id, and returns its reference. Keep that in
 // a package variable.
@@ -89,8 +89,8 @@ func Prefab(id string) PrefabID { return useAsset[PrefabID](id) }
 // EffectID refers to a status effect.
 type EffectID Asset
 
-// AssetKind returns "Effect".
-func (EffectID) AssetKind() string { return "Effect" }
+// AssetKind returns "host/Effect".
+func (EffectID) AssetKind() string { return "host/Effect" }
 
 // Effect declares that the mod uses the asset with this id, and returns its reference. Keep that in
 // a package variable.
@@ -99,8 +99,8 @@ func Effect(id string) EffectID { return useAsset[EffectID](id) }
 // CauseID refers to a damage cause.
 type CauseID Asset
 
-// AssetKind returns "Cause".
-func (CauseID) AssetKind() string { return "Cause" }
+// AssetKind returns "host/Cause".
+func (CauseID) AssetKind() string { return "host/Cause" }
 
 // Cause declares that the mod uses the asset with this id, and returns its reference. Keep that in a
 // package variable.
@@ -109,8 +109,8 @@ func Cause(id string) CauseID { return useAsset[CauseID](id) }
 // StatID refers to a stat.
 type StatID Asset
 
-// AssetKind returns "Stat".
-func (StatID) AssetKind() string { return "Stat" }
+// AssetKind returns "host/Stat".
+func (StatID) AssetKind() string { return "host/Stat" }
 
 // Stat declares that the mod uses the asset with this id, and returns its reference. Keep that in a
 // package variable.
@@ -119,8 +119,8 @@ func Stat(id string) StatID { return useAsset[StatID](id) }
 // ModifierID refers to a keyed modifier. Any name will do.
 type ModifierID Asset
 
-// AssetKind returns "Modifier".
-func (ModifierID) AssetKind() string { return "Modifier" }
+// AssetKind returns "host/Modifier".
+func (ModifierID) AssetKind() string { return "host/Modifier" }
 
 // Modifier declares that the mod uses the asset with this id, and returns its reference. Keep that
 // in a package variable.
@@ -129,8 +129,8 @@ func Modifier(id string) ModifierID { return useAsset[ModifierID](id) }
 // TagID refers to a tag in any of its forms: Category, value or Category=value.
 type TagID Asset
 
-// AssetKind returns "Tag".
-func (TagID) AssetKind() string { return "Tag" }
+// AssetKind returns "host/Tag".
+func (TagID) AssetKind() string { return "host/Tag" }
 
 // Tag declares that the mod uses the asset with this id, and returns its reference. Keep that in a
 // package variable.
@@ -139,8 +139,8 @@ func Tag(id string) TagID { return useAsset[TagID](id) }
 // ModelID refers to a model.
 type ModelID Asset
 
-// AssetKind returns "Model".
-func (ModelID) AssetKind() string { return "Model" }
+// AssetKind returns "host/Model".
+func (ModelID) AssetKind() string { return "host/Model" }
 
 // Model declares that the mod uses the asset with this id, and returns its reference. Keep that in a
 // package variable.
@@ -149,8 +149,8 @@ func Model(id string) ModelID { return useAsset[ModelID](id) }
 // BlockID refers to a type of block.
 type BlockID Asset
 
-// AssetKind returns "Block".
-func (BlockID) AssetKind() string { return "Block" }
+// AssetKind returns "host/Block".
+func (BlockID) AssetKind() string { return "host/Block" }
 
 // Block declares that the mod uses the asset with this id, and returns its reference. Keep that in a
 // package variable.
@@ -159,8 +159,8 @@ func Block(id string) BlockID { return useAsset[BlockID](id) }
 // PatternID refers to a tag pattern.
 type PatternID Asset
 
-// AssetKind returns "Pattern".
-func (PatternID) AssetKind() string { return "Pattern" }
+// AssetKind returns "host/Pattern".
+func (PatternID) AssetKind() string { return "host/Pattern" }
 
 // Pattern declares that the mod uses the asset with this id, and returns its reference. Keep that in
 // a package variable.
@@ -169,8 +169,8 @@ func Pattern(id string) PatternID { return useAsset[PatternID](id) }
 // GroupID refers to a group of NPC roles.
 type GroupID Asset
 
-// AssetKind returns "Group".
-func (GroupID) AssetKind() string { return "Group" }
+// AssetKind returns "host/Group".
+func (GroupID) AssetKind() string { return "host/Group" }
 
 // Group declares that the mod uses the asset with this id, and returns its reference. Keep that in a
 // package variable.
@@ -179,8 +179,8 @@ func Group(id string) GroupID { return useAsset[GroupID](id) }
 // PlayerID refers to a player, and stays valid while they are offline.
 type PlayerID Asset
 
-// AssetKind returns "Player".
-func (PlayerID) AssetKind() string { return "Player" }
+// AssetKind returns "host/Player".
+func (PlayerID) AssetKind() string { return "host/Player" }
 
 // PlayerAsset declares that the mod uses the asset with this id, and returns its reference. Keep
 // that in a package variable.
@@ -189,8 +189,8 @@ func PlayerAsset(id string) PlayerID { return useAsset[PlayerID](id) }
 // ItemID refers to an item.
 type ItemID Asset
 
-// AssetKind returns "Item".
-func (ItemID) AssetKind() string { return "Item" }
+// AssetKind returns "host/Item".
+func (ItemID) AssetKind() string { return "host/Item" }
 
 // Item declares that the mod uses the asset with this id, and returns its reference. Keep that in a
 // package variable.
@@ -1810,21 +1810,6 @@ func FindPlayer(t *Tick, key PlayerName) (PlayerInfo, bool) {
 // FindPlayerEach finds the player with each name, in any letter case, online or not.
 func FindPlayerEach(t *Tick, keys []PlayerName) ([]PlayerInfo, []bool) {
 	return askRowEach[PlayerInfo](t, request(kindFindPlayer, abiFindPlayer{}), keys)
-}
-
-var builtinAssetKinds = []string{
-	"Prefab",
-	"Effect",
-	"Cause",
-	"Stat",
-	"Modifier",
-	"Tag",
-	"Model",
-	"Block",
-	"Pattern",
-	"Group",
-	"Player",
-	"Item",
 }
 
 func addBuiltins() {

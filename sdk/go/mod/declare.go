@@ -23,11 +23,10 @@ func mustBeLoading(what string) {
 // declare submits every declaration, each after those that it may refer to.
 func declare() {
 	t := &current
-	own := len(declared.types)
+	checkNames(declared.types)
 	addBuiltins()
 	declared.closed = true
 	indexTypes()
-	checkNames(declared.types[:own], declared.types[own:])
 	declareEach(t, declared.types)
 	declareEach(t, declared.assets)
 	declareEach(t, declared.filters)

@@ -40,12 +40,10 @@ func TestMisuseSaysWhatToDo(t *testing.T) {
 		`a mod.Ref uses mod.loot, which is not declared; call mod.AssetKind[`:    func() { AssetNamed[loot]("Gold") },
 		`field "Name" of Named is a string, which is not plain data; use a size`: func() { Component[named]("Named") },
 		`wrap it in a struct`: func() { Component[float32]("Bare") },
-		`declare each Go type once, and built-in types not at`:            func() { Component[Position]("Position") },
-		`is a mod.Position; give mod.Default a mod.energy`:                func() { Component[energy]("Energy", Default(Position{})) },
-		`mod.OwnEvents is for mod.Outcome; remove it from`:                func() { Task("t", idle, OwnEvents()) },
-		`is far too long; shorten it`:                                     func() { Task(strings.Repeat("x", commandBytes), idle) },
-		`"Position" is the name of a built-in type; use mod.Position, or`: func() { Component[energy]("Position") },
-		`"Effect" is the name of a built-in kind of asset`:                func() { AssetKind[loot]("Effect", "Server/Loot") },
+		`declare each Go type once, and built-in types not at`: func() { Component[Position]("Position") },
+		`is a mod.Position; give mod.Default a mod.energy`:     func() { Component[energy]("Energy", Default(Position{})) },
+		`mod.OwnEvents is for mod.Outcome; remove it from`:     func() { Task("t", idle, OwnEvents()) },
+		`is far too long; shorten it`:                          func() { Task(strings.Repeat("x", commandBytes), idle) },
 		`"TiredParameters" is the name of a condition's parameters`: func() {
 			Component[energy]("TiredParameters")
 			Condition("Tired", struct{}{}, func(*Tick, []struct{}, []bool, Query0) {})

@@ -49,6 +49,15 @@ func Renamed(former, present string) TypeOption {
 	return func(d *dataType) { d.renames = append(d.renames, rename{former, present}) }
 }
 
+// Discard lets a reload or a load drop the stored values of a field or nested struct
+// that has gone, or no longer fits. Former is the name that it had.
+func Discard(former string) TypeOption {
+	return func(d *dataType) { d.discards = append(d.discards, former) }
+}
+
+// Unsaved makes a component or a resource return to its default when a save is loaded.
+func Unsaved() TypeOption { return func(d *dataType) { d.handling.Unsaved = true } }
+
 type rename struct{ former, present string }
 
 type dataType struct {
@@ -58,6 +67,8 @@ type dataType struct {
 	key          typeKey
 	defaults     any
 	renames      []rename
+	discards     []string
+	handling     abiDeclareHandling
 	// describe is called late, because a field may refer to a kind of asset that is not declared yet.
 	describe func() (*schema.Schema, error)
 }
@@ -93,12 +104,21 @@ func (d *dataType) declare(t *Tick) {
 		field := abiDeclareField{Offset: uint32(f.Offset), Count: uint32(f.Count), Kind: abiFieldKind(f.Kind)}
 		field.AssetKind.Set(f.AssetKind)
 		declaration(t, kindDeclareField, field, f.Name)
+		if f.Wire != (schema.Wire{}) {
+			declaration(t, kindDeclareWire, abiDeclareWire{Precision: f.Precision, Secrecy: abiSecrecy(f.Secrecy)}, f.Name)
+		}
+	}
+	if d.handling != (abiDeclareHandling{}) {
+		declaration(t, kindDeclareHandling, d.handling, "")
 	}
 	if d.defaults != nil {
 		declaration(t, kindDeclareDefault, abiDeclareDefault{}, string(s.Default))
 	}
 	for _, r := range d.renames {
 		declaration(t, kindDeclareRename, abiDeclareRename{Former: TextOf[[128]byte](r.former)}, r.present)
+	}
+	for _, former := range d.discards {
+		declaration(t, kindDeclareDiscard, abiDeclareDiscard{}, former)
 	}
 	if d.folder != "" {
 		declaration(t, kindDeclareFolder, abiDeclareFolder{}, d.folder)
