@@ -31,6 +31,11 @@ func (w *World) Check() error {
 	if placed != w.live || allocated != w.allocated {
 		return fmt.Errorf("tables hold %d entities in %d bytes, but the counts are %d and %d", placed, allocated, w.live, w.allocated)
 	}
+	for _, s := range w.slots {
+		if s.parked() {
+			owned[s.owner()]++
+		}
+	}
 	for i, o := range w.owners {
 		if o.entities != owned[i] {
 			return fmt.Errorf("owner %q has %d entities, but its count is %d", o.Name, owned[i], o.entities)
@@ -42,7 +47,7 @@ func (w *World) Check() error {
 func (w *World) checkFreeList() error {
 	accounted := w.live
 	for _, s := range w.slots {
-		if s.generation == lastGeneration && s.table() == nowhere {
+		if s.parked() || s.generation == lastGeneration && s.table() == nowhere {
 			accounted++
 		}
 	}

@@ -21,6 +21,7 @@ const (
 	opSend
 	opAction
 	opTailedAction
+	opPack // a despawn that keeps the slot; no system gives it
 )
 
 // command is one deferred change. What data holds depends on op:

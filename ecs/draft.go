@@ -3,7 +3,6 @@ package ecs
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -26,6 +25,8 @@ type draft struct {
 	replacements []replacement
 	resources    []Value
 	queries      []*Query
+	// changes is filled in by Adopt.
+	changes []Change
 }
 
 type typeKey struct {
@@ -37,8 +38,7 @@ type typeKey struct {
 type replacement struct {
 	was, now  *Type
 	migration *schema.Migration
-	// err is why there is no migration. It matters only if there is data.
-	err error
+	discards  []string
 }
 
 // Draft returns a world with the host's types and systems, and no entities, in
@@ -103,27 +103,23 @@ func (w *World) redefine(t *Type, spec TypeSpec) (*Type, error) {
 		w.typesByName[was.name] = was
 		return was, nil
 	}
-	migration, err := schema.NewMigration(was.schema, t.schema, spec.Renames)
-	d.replacements = append(d.replacements, replacement{was, t, migration, err})
+	d.replacements = append(d.replacements, replacement{was, t, schema.NewMigration(was.schema, t.schema, spec.Renames), spec.Discards})
 	return t, w.register(t)
 }
 
 // Adopt makes the world run a draft of it that has been started, between ticks.
 // Entities, resources and delayed events stay, and migrate where their types have
-// changed. The data of a type that is no longer declared is kept for its return.
+// changed, as do packed entities. A change that would lose data is an error; see
+// [schema.Migration.Check]. The data of a type that is no longer declared is kept for its return.
 // Disabled owners run again, and start-up systems with new names run on the next
-// tick. After an error nothing has changed. The draft is of no further use.
+// tick. After an error nothing has changed. The draft is of no further use, but for [World.Changes].
 func (w *World) Adopt(next *World) error {
 	d := next.draft
 	if !next.started || d.types != len(w.types) || d.owners != len(w.owners) {
 		return errors.New("the draft was not started, or the world has gained types or owners since it was made")
 	}
 	w.Settle()
-	var problems []error
-	for _, r := range d.replacements {
-		problems = append(problems, w.checkReplacement(r, d))
-	}
-	if err := errors.Join(append(problems, w.checkGrowth(d))...); err != nil {
+	if err := errors.Join(w.review(next), w.checkGrowth(d)); err != nil {
 		return err
 	}
 
@@ -150,34 +146,6 @@ func (w *World) Adopt(next *World) error {
 	return nil
 }
 
-func (w *World) checkReplacement(r replacement, d *draft) error {
-	switch {
-	case r.was.bound:
-		return fmt.Errorf("%s has changed, and the host program uses it; restart the program instead", r.was.name)
-	case r.err == nil || slices.ContainsFunc(d.resources, func(v Value) bool { return v.typ == r.now }):
-		return nil
-	case r.was.role == RoleResource && !r.was.atDefault(), w.timers.count(r.was) > 0,
-		slices.ContainsFunc(r.was.tables, func(t *table) bool { return len(t.entities) > 0 }):
-		return r.err
-	}
-	return nil
-}
-
-func (w *World) checkGrowth(d *draft) error {
-	w.measureBytes()
-	for _, r := range d.replacements {
-		growth, o := int64(r.now.size)-int64(r.was.size), r.was.owner
-		for _, t := range r.was.tables {
-			o.bytes += growth * int64(len(t.entities))
-		}
-		o.bytes += growth * int64(w.timers.count(r.was))
-		if limit := d.terms[o].limits.Bytes; growth > 0 && o.bytes > limit {
-			return fmt.Errorf("%s has grown, and would take its mod past %d bytes; %w", r.now.name, limit, ErrStorage)
-		}
-	}
-	return nil
-}
-
 func (t *Type) atDefault() bool { return t.schema.Equal(t.bytes(t.value), t.schema.Default) }
 
 // retired takes the place of a type that was replaced, so that ids stay unique and nothing keeps the type.
@@ -189,12 +157,13 @@ func (w *World) replaceType(r replacement) {
 		w.replaceColumn(t, r)
 	}
 	now.tables, was.tables, was.columns = was.tables, nil, nil
-	if was.role == RoleResource && r.err == nil && !was.atDefault() {
+	if was.role == RoleResource && !was.atDefault() {
 		r.migration.Apply(now.bytes(now.value), was.bytes(was.value))
 	}
-	if was.role == RoleEvent && r.err == nil {
+	if was.role == RoleEvent {
 		w.timers.migrate(r)
 	}
+	w.ledger.migrate(r)
 	if was.tracker != nil {
 		w.types[was.tracker.history.id] = retired
 	}

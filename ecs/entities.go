@@ -26,12 +26,12 @@ func (r Reason) String() string {
 }
 
 // slot says where the entity with its index is stored. A slot is free, reserved
-// for a spawn that is about to land, or placed in a table. Only a placed one has
-// a table other than nowhere.
+// for a spawn that is about to land, placed in a table, or parked while its entity
+// is packed. Only a placed one has a table other than nowhere.
 type slot struct {
 	// generation is that of the slot's entity, or of its next one.
 	generation uint32
-	// row is the next free slot while this one is free.
+	// row is the next free slot while this one is free, and parkedRow while it is parked.
 	row uint32
 	// home holds the table's id above the id of the owner that spawned the entity.
 	home uint32
@@ -42,6 +42,7 @@ const (
 	maxOwners = 1 << ownerBits
 	maxTables = 1 << (32 - ownerBits)
 	noSlot    = math.MaxUint32
+	parkedRow = noSlot - 1
 	// lastGeneration leaves the top bit for provisional handles.
 	lastGeneration = math.MaxInt32
 	recentRemovals = 4096
@@ -49,6 +50,7 @@ const (
 
 func (s *slot) table() uint32 { return s.home >> ownerBits }
 func (s *slot) owner() uint32 { return s.home & (maxOwners - 1) }
+func (s *slot) parked() bool  { return s.row == parkedRow }
 
 type removal struct {
 	entity Entity
@@ -140,8 +142,9 @@ func (g *GoneError) Error() string {
 
 // WhyGone explains a handle for which [World.Alive] is false.
 func (w *World) WhyGone(e Entity) *GoneError {
-	for i := range w.removals {
-		if r := &w.removals[i]; r.entity == e && e != Nobody {
+	// An entity that has been packed may have gone more than once.
+	for age := range uint64(recentRemovals) {
+		if r := &w.removals[(w.removed-1-age)%recentRemovals]; r.entity == e && e != Nobody {
 			gone := &GoneError{Entity: e, Recent: true, Tick: r.tick, Reason: r.reason}
 			if r.system != nil {
 				gone.System = *r.system

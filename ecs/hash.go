@@ -13,7 +13,7 @@ import (
 // same whatever the layouts, the order of rows, and the types that nothing uses.
 func (w *World) Hash() uint64 {
 	scratch := binary.LittleEndian.AppendUint64(nil, w.now)
-	sum := xxh3.Hash(scratch)
+	sum := xxh3.Hash(scratch) + w.ledger.hash
 	for _, t := range w.tables {
 		sum += t.hash()
 	}

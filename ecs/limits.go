@@ -9,11 +9,11 @@ import (
 
 // Limits bound what one owner can make the world hold.
 type Limits struct {
-	// Entities counts those that its systems spawned and that still exist.
+	// Entities counts those that its systems spawned and that still exist, or are packed.
 	Entities int
 	// Archetypes counts the combinations of components that its commands were the first to make.
 	Archetypes int
-	// Bytes counts its components on any entity, and its delayed events.
+	// Bytes counts its components on any entity, and its delayed events, packed or not.
 	Bytes int64
 	// Work bounds, between calls of [Owner.Renew], what the world does for the owner's systems outside their
 	// runs, such as finding their rows. One is about an instruction, and 0 is no limit.
@@ -161,6 +161,7 @@ func (w *World) measureBytes() {
 			}
 		}
 	}
+	w.ledger.charge()
 	w.headroom = math.MaxInt64
 	for _, o := range w.owners[1:] {
 		w.headroom = min(w.headroom, o.limits.Bytes-o.bytes)

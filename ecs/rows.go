@@ -176,7 +176,11 @@ func (w *World) erase(from *table, run []command) int {
 		c := &from.stored[i]
 		c.typ.kernel.shift(c.typ, nil, c.data, rows, count)
 	}
-	w.release(run[:len(rows)])
+	if run[0].op == opPack {
+		w.park(run[0].entity)
+	} else {
+		w.release(run[:len(rows)])
+	}
 	w.noteRemovals(run[:len(rows)])
 	w.live -= len(rows)
 	return len(rows)

@@ -24,6 +24,8 @@ type Options struct {
 	AlwaysShare bool
 	// BatchRows is the most rows in one [Batch]. The default is 2,048.
 	BatchRows int
+	// DropRemovedFields is for throwaway worlds: [World.Adopt] drops the values of a field that is gone, declared or not.
+	DropRemovedFields bool
 	// OnFault hears of each run whose work was dropped, on the goroutine that steps the world.
 	OnFault func(Fault)
 	// OnLanded is for tools that trace a tick. It is called after a system's columns
@@ -64,6 +66,7 @@ type World struct {
 	// startedUp holds the names of the start-up systems whose runs have landed.
 	startedUp map[string]bool
 	timers    timers
+	ledger    ledger
 	round     int     // of the chain of events in progress
 	lineage   big.Int // the handlers that led to what is landing now
 	ticks     []*Tick // every Tick made, for trimming

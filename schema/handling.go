@@ -66,7 +66,7 @@ func (s *Schema) SetWire(name string, w Wire) error {
 	found, rounded := false, false
 	for i := range s.Fields {
 		f := &s.Fields[i]
-		if !strings.HasPrefix(Key(f.Name)+".", Key(name)+".") {
+		if !f.within(name) {
 			continue
 		}
 		found, f.Secrecy = true, max(f.Secrecy, w.Secrecy)

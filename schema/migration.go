@@ -2,17 +2,21 @@ package schema
 
 import (
 	"encoding/binary"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 )
 
-// Migration carries rows from one version of a schema to the next, by field name.
-// Fields that are new take their defaults, and those that have gone are dropped.
+// Migration carries rows from one version of a schema to the next, by field name. Fields that are
+// new take their defaults. Ask [Migration.Check] first: it would drop those that have no place to go.
 type Migration struct {
-	from, to *Schema
+	From, To *Schema
+	Renames  map[string]string
+
+	// sources holds, for each field of To, the field of From that fills it, or one with no name.
+	sources []Field
+	losses  []loss
 	// straight copies the fields that keep their kind; widened lists the others.
 	straight Link
 	widened  [][2]Field
@@ -20,36 +24,43 @@ type Migration struct {
 
 // NewMigration matches fields by name. Renames maps the new name of a field, or of
 // a nested struct, to its old one. A field may become wider, as from int16 to
-// float32 or to a longer array; any other change of type is an error.
-func NewMigration(from, to *Schema, renames map[string]string) (*Migration, error) {
-	m := &Migration{from: from, to: to, straight: Link{View: from, Stored: to}}
+// float32 or to a longer array; after any other change of type it starts afresh.
+func NewMigration(from, to *Schema, renames map[string]string) *Migration {
+	m := &Migration{From: from, To: to, Renames: renames, sources: make([]Field, len(to.Fields)), straight: Link{View: from, Stored: to}}
 	formers := map[string]string{}
 	for _, present := range slices.Sorted(maps.Keys(renames)) {
 		formers[Key(present)] = renames[present]
 	}
-	sources, vacated := make([]string, len(to.Fields)), map[string]bool{}
+	names, vacated := make([]string, len(to.Fields)), map[string]bool{}
 	for i, now := range to.Fields {
-		sources[i] = now.Name
+		names[i] = now.Name
 		if _, existed := from.Field(now.Name); !existed {
-			sources[i] = formerName(now.Name, formers)
-			vacated[Key(sources[i])] = true
+			names[i] = formerName(now.Name, formers)
+			vacated[Key(names[i])] = true
 		}
 	}
+	carried, misfits := map[string]bool{}, map[string]Field{}
 	for i, now := range to.Fields {
-		was, existed := from.Field(sources[i])
+		was, existed := from.Field(names[i])
 		switch {
-		case sources[i] == now.Name && vacated[Key(now.Name)]: // a new field with the name that another has left
+		case names[i] == now.Name && vacated[Key(now.Name)]: // a new field with the name that another has left
 		case !existed:
 		case was.Count > now.Count || was.AssetKind != now.AssetKind && now.AssetKind != "" || !was.Kind.fitsIn(now.Kind):
-			return nil, fmt.Errorf("field %q of %s cannot change from %s to %s without losing data; give it a new name to start it afresh",
-				now.Name, to.Name, was.TypeName(), now.TypeName())
+			misfits[was.Name] = now
 		case was.Kind == now.Kind && (was.Kind != KindText || was.Count == now.Count):
 			m.straight.addRun(run{was.Offset, now.Offset, was.Size()})
+			m.sources[i], carried[was.Name] = was, true
 		default:
 			m.widened = append(m.widened, [2]Field{was, now})
+			m.sources[i], carried[was.Name] = was, true
 		}
 	}
-	return m, nil
+	for _, was := range from.Fields {
+		if !carried[was.Name] {
+			m.losses = append(m.losses, loss{was, misfits[was.Name]})
+		}
+	}
+	return m
 }
 
 // formerName applies the rename that covers the most of a dotted name.
@@ -64,14 +75,14 @@ func formerName(name string, formers map[string]string) string {
 
 // Apply fills the rows of to from as many rows of from.
 func (m *Migration) Apply(to, from []byte) {
-	for filled := copy(to, m.to.Default); filled < len(to); {
+	for filled := copy(to, m.To.Default); filled < len(to); {
 		filled += copy(to[filled:], to[:filled])
 	}
 	m.straight.Write(to, from)
 	for _, fields := range m.widened {
 		was, now := fields[0], fields[1]
-		for row := range len(from) / m.from.Size {
-			widen(now.In(to[row*m.to.Size:]), was.In(from[row*m.from.Size:]), now.Kind, was.Kind)
+		for row := range len(from) / m.From.Size {
+			widen(now.In(to[row*m.To.Size:]), was.In(from[row*m.From.Size:]), now.Kind, was.Kind)
 		}
 	}
 }

@@ -35,10 +35,7 @@ func TestRowsMigrateByFieldName(t *testing.T) {
 		HP     float32
 	}
 	defaults := after{Added: 7, Rolls: [3]uint16{9, 9, 9}, Name: schema.TextOf[[16]byte]("a long default")}
-	m, err := schema.NewMigration(describe(t, before{}), describe(t, defaults), map[string]string{"health": "HP", "Den": "Home"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := schema.NewMigration(describe(t, before{}), describe(t, defaults), map[string]string{"health": "HP", "Den": "Home"})
 	old := before{1, -5, math.MaxUint32, 1.5, -300, [2]uint8{255, 2}, schema.TextOf[[8]byte]("eight 8s"), schema.Vec3{X: 1, Z: 3}, 40, 77}
 	rows := make([]after, 3)
 	m.Apply(schema.SliceBytes(rows), schema.SliceBytes([]before{{}, {}, old}))
@@ -59,7 +56,8 @@ func TestAChangeThatWouldLoseDataIsRefused(t *testing.T) {
 		{describe(t, struct{ A [3]uint8 }{}), describe(t, struct{ A [2]uint64 }{})},
 		{describe(t, struct{ A schema.Asset }{}), describe(t, struct{ A lootID }{})},
 	} {
-		if _, err := schema.NewMigration(change[0], change[1], nil); err == nil || !strings.Contains(err.Error(), `field "A" of Thing cannot change`) {
+		m, always := schema.NewMigration(change[0], change[1], nil), func(schema.Field) bool { return true }
+		if _, err := m.Check(schema.Consent{Removed: true}, always); err == nil || !strings.Contains(err.Error(), `field "A" of Thing cannot change`) {
 			t.Errorf("%s to %s: %v", change[0].Fields[0].TypeName(), change[1].Fields[0].TypeName(), err)
 		}
 	}

@@ -59,12 +59,20 @@ func (s *Schema) Equal(a, b []byte) bool {
 		return true
 	}
 	for _, f := range s.Fields {
-		x, y, size := f.In(a), f.In(b), f.Kind.Size()
-		for at := 0; at < len(x); at += size {
-			bothNaN := f.Kind.isNaN(x[at:]) && f.Kind.isNaN(y[at:])
-			if !bothNaN && !bytes.Equal(x[at:at+size], y[at:at+size]) {
-				return false
-			}
+		if !f.equal(a, b) {
+			return false
+		}
+	}
+	return true
+}
+
+// equal compares the field in two rows.
+func (f Field) equal(a, b []byte) bool {
+	x, y, size := f.In(a), f.In(b), f.Kind.Size()
+	for at := 0; at < len(x); at += size {
+		bothNaN := f.Kind.isNaN(x[at:]) && f.Kind.isNaN(y[at:])
+		if !bothNaN && !bytes.Equal(x[at:at+size], y[at:at+size]) {
+			return false
 		}
 	}
 	return true

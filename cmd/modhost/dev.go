@@ -22,6 +22,7 @@ func (d *devCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	options.DropRemovedFields = true
 	ctx := c.untilSignal()
 	watcher, err := watch.New()
 	if err != nil {

@@ -111,7 +111,7 @@ func TestAFailedReloadLeavesTheOldModsRunning(t *testing.T) {
 	halfWritten.files = map[string]string{"Server/Entity/Effects/A.json": `{"Duration": `}
 	dir := writeMods(t, "", first)
 	s := open(t, dir, host.Options{})
-	e := s.spawnWith("test:count/Tally", schema.Bytes(&tallyV1{}))
+	e := s.spawnWith("test:count/Tally", schema.Bytes(&tallyV1{Level: 300}))
 	narrowed := struct {
 		Count float32
 		Level int8
@@ -128,7 +128,7 @@ func TestAFailedReloadLeavesTheOldModsRunning(t *testing.T) {
 	} {
 		expectError(t, s.reload(t, dir, c.config, c.mod), c.want)
 		s.step(1)
-		s.expectFields(e, "test:count/Tally", fmt.Sprintf("map[Count:%d Dropped:0 Level:0]", i+1))
+		s.expectFields(e, "test:count/Tally", fmt.Sprintf("map[Count:%d Dropped:0 Level:300]", i+1))
 	}
 	if err := s.World().Despawn(e); err != nil {
 		t.Fatal(err)
