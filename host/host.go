@@ -60,6 +60,9 @@ type Options struct {
 	ConfigFile string
 	// CacheDir keeps compiled code between runs. The default is the user's own cache folder.
 	CacheDir string
+	// DropRemovedFields is for throwaway worlds: a reload drops the values of a field
+	// that a mod has removed. Otherwise it is refused unless the mod declares it.
+	DropRemovedFields bool
 	// Logger gets warnings, faults, status lines and mods' output. The default is [slog.Default].
 	Logger *slog.Logger
 	// OnFault hears of each fault, on the goroutine that runs the tick.
@@ -101,9 +104,10 @@ func Open(dir string, options Options) (*Host, error) {
 	g, err := game.Load(dir, game.Options{
 		Engine: cmp.Or(options.Engine, Wazero()), Logger: h.logger, Seed: options.Seed, ConfigFile: options.ConfigFile,
 		Workers: options.Workers, BatchRows: options.BatchRows, CacheDir: cmp.Or(options.CacheDir, sandbox.DefaultCacheDir()),
-		OnFault:    h.faults.record,
-		BeforeMods: func(g *game.Game) error { return errors.Join(h.attach(g), h.call(options.Setup)) },
-		AfterMods:  func(*game.Game) error { return h.callIfLoaded(options.Link, &problems) },
+		DropRemovedFields: options.DropRemovedFields,
+		OnFault:           h.faults.record,
+		BeforeMods:        func(g *game.Game) error { return errors.Join(h.attach(g), h.call(options.Setup)) },
+		AfterMods:         func(*game.Game) error { return h.callIfLoaded(options.Link, &problems) },
 	}, &problems)
 	if err != nil {
 		return nil, err

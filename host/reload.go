@@ -39,6 +39,9 @@ func (h *Host) Reload() error {
 	if err == nil {
 		fields, after := []any{"mods", len(h.game.Mods), "pause", paused.Round(time.Microsecond)}, h.modVersions()
 		fields = appendMissing(appendMissing(fields, "gone", before, after), "new", after, before)
+		for _, change := range h.game.Migrations {
+			h.logger.Info("migrated", "change", change)
+		}
 		h.logger.Info("reloaded", fields...)
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/internal/sandbox"
+	"github.com/modhost/modhost/internal/shelf"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -26,6 +27,8 @@ type Options struct {
 	// Workers, BatchRows and AlwaysShare are those of [ecs.Options].
 	Workers, BatchRows int
 	AlwaysShare        bool
+	// DropRemovedFields is that of [ecs.Options].
+	DropRemovedFields bool
 	// CacheDir keeps compiled code, unless it is "".
 	CacheDir string
 	OnFault  func(guest.Fault)
@@ -40,6 +43,7 @@ type Game struct {
 	Config   Config
 	World    *ecs.World
 	Living   *living.Binding
+	Shelf    *shelf.Shelf
 	Runtime  *guest.Runtime
 	Assets   *pack.Assets
 	Catalogs *pack.Catalogs
@@ -68,7 +72,9 @@ func (g *Game) Step() {
 }
 
 // Hash sums up the world's whole state.
-func (g *Game) Hash() string { return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()) }
+func (g *Game) Hash() string {
+	return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()+g.Shelf.Hash())
+}
 
 // Name returns the id behind a reference, or "".
 func (g *Game) Name(asset schema.Asset) string {

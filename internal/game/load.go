@@ -12,6 +12,7 @@ import (
 	"github.com/modhost/modhost/internal/living"
 	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
+	"github.com/modhost/modhost/internal/shelf"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -47,6 +48,7 @@ func (g *Game) makeWorld() (err error) {
 	options := g.options
 	g.World = ecs.NewWorld(ecs.Options{
 		TickRate: g.Config.TickRate, Workers: options.Workers, BatchRows: options.BatchRows, AlwaysShare: options.AlwaysShare, OnLanded: options.OnLanded,
+		DropRemovedFields: options.DropRemovedFields,
 		OnFault: func(f ecs.Fault) {
 			if fault := g.Runtime.Blame(f); options.OnFault != nil {
 				options.OnFault(fault)
@@ -60,6 +62,7 @@ func (g *Game) makeWorld() (err error) {
 		return err
 	}
 	g.Living, err = living.New(g.World, living.Config{Seed: options.Seed, Name: g.Name, Definer: g.definer})
+	g.Shelf = shelf.New(g.World, g.Living)
 	return err
 }
 

@@ -18,7 +18,7 @@ const secondLook = 300 * time.Millisecond
 // Reload loads the mods directory again beside the running game, and then swaps
 // it in, keeping all state. BetweenTicks must run its function while no tick does,
 // and is never kept long. If a problem is recorded, the game is as it was.
-// Only one Reload may be under way.
+// Otherwise Migrations say how its data has changed. Only one Reload may be under way.
 func (g *Game) Reload(betweenTicks func(func()), problems *problem.List) error {
 	next, err := g.loadNext(betweenTicks, problems)
 	if err == nil && !problems.Failed() && g.wouldLose(next) {
@@ -45,7 +45,7 @@ func (g *Game) loadNext(betweenTicks func(func()), problems *problem.List) (*Gam
 	if next.Config.TickRate != g.Config.TickRate {
 		problems.Errorf(problem.Place{File: configPath(g.dir, g.options.ConfigFile)}, "TickRate cannot change in a running world; change it back, or restart")
 	}
-	next.Living = g.Living
+	next.Living, next.Shelf = g.Living, g.Shelf
 	for id, condition := range g.Conditions {
 		if condition.Mod == nil {
 			next.Conditions[id] = condition
@@ -68,6 +68,7 @@ func (g *Game) wouldLose(next *Game) bool {
 }
 
 func (g *Game) become(next *Game) error {
+	next.noteChanges(next.World)
 	next.World = g.World
 	next.Runtime.TakeOver(g.Runtime, next.Config.Limits.Deadline())
 	// The embedder may be holding a prefab's bundle, which is empty while the prefab is gone.
@@ -84,4 +85,11 @@ func (g *Game) become(next *Game) error {
 	maps.Copy(next.names, g.names)
 	*g = *next
 	return g.Living.Reload(g.Catalogs.Effects, g.Config.effectLimits())
+}
+
+// noteChanges lists among the migrations what adopting a draft did to the world's data.
+func (g *Game) noteChanges(draft *ecs.World) {
+	for _, change := range draft.Changes() {
+		g.Migrated("%v", change)
+	}
 }

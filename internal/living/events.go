@@ -72,6 +72,9 @@ func (b *Binding) hooks() effects.Hooks {
 			ev.cycled.Post(w, c.Target, abi.EffectCycled{Effect: abi.EffectID(c.Effect), Caster: c.Caster, Stacks: uint32(c.Stacks), Cycles: c.Count})
 		}),
 		Removed: ifHandled(ev.removed, func(r effects.Removal) {
+			if b.withdrawing {
+				return
+			}
 			ev.removed.Post(w, r.Target, abi.EffectRemoved{Effect: abi.EffectID(r.Effect), Caster: r.Caster, Ending: endings[r.Reason]})
 		}),
 		Damaged: ifHandled(ev.damaged, func(d effects.Damage) {

@@ -51,6 +51,8 @@ type Binding struct {
 	events  events
 	// unsynced lists the entities whose component Dead may be out of date.
 	unsynced []ecs.Entity
+	// withdrawing is set while an entity's effects are leaving with it, rather than ending.
+	withdrawing bool
 }
 
 // New prepares a binding for a world that has the types of [abi.Builtins].
