@@ -13,6 +13,7 @@ import (
 
 func init() {
 	emitters["sdk/go/mod/abi_gen.go"] = emitGo
+	emitters["sdk/go/mod/layout_gen.go"] = emitGoLayouts
 	emitters["sdk/go/mod/query_gen.go"] = emitGoQueries
 }
 
@@ -56,9 +57,9 @@ func emitGo(m *model) ([]byte, error) {
 		w.structure(t)
 	}
 	w.eachCall(w.command, w.lookup)
-	w.line("func addBuiltins() {")
+	w.line("var builtins = []builtin{")
 	for _, b := range m.builtins {
-		w.line("addType[%s](%q, abiRole%s, nil)", w.name(b.Type), abi.HostPrefix+b.Type.Name(), m.values["Role"][b.Role].name)
+		w.line("{%q, %q, abiRole%s},", w.name(b.Type), abi.HostPrefix+b.Type.Name(), m.values["Role"][b.Role].name)
 	}
 	w.line("}")
 	return format.Source(w.Bytes())
@@ -85,7 +86,7 @@ func (w *goWriter) name(t reflect.Type) string {
 }
 
 func (w *goWriter) reference(t reflect.Type) {
-	kind := abi.HostPrefix + assetKind(t)
+	kind := hostKind(t)
 	declarer := strings.TrimSuffix(t.Name(), "ID")
 	if slices.ContainsFunc(w.structs, func(s reflect.Type) bool { return w.name(s) == declarer }) {
 		declarer += "Asset"
@@ -93,6 +94,9 @@ func (w *goWriter) reference(t reflect.Type) {
 	w.comment(w.docs[t.Name()])
 	w.line("type %s Asset\n", t.Name())
 	w.line("// AssetKind returns %q.\nfunc (%s) AssetKind() string { return %[1]q }\n", kind, t.Name())
+	if !slices.Contains(w.namedAssets(), t) {
+		return
+	}
 	w.comment(declarer + " declares that the mod uses the asset with this id, and returns its reference. Keep that in a package variable.")
 	w.line("func %s(id string) %s { return useAsset[%[2]s](id) }\n", declarer, t.Name())
 }
@@ -150,9 +154,28 @@ func (w *goWriter) lookup(r abi.Record) {
 		return
 	}
 	w.comment(name + " is [" + name + "Each] for one key.")
-	w.line(function, name, ", key "+w.name(r.Key)+params, one, fmt.Sprintf(ask, ""), request, "key")
+	keyType, key := w.name(r.Key), "key"
+	if f, ok := soleText(r.Key); ok {
+		keyType, key = "string", fmt.Sprintf("%s{TextOf[[%d]byte](key)}", keyType, f.Type.Size())
+	}
+	w.line(function, name, ", key "+keyType+params, one, fmt.Sprintf(ask, ""), request, key)
 	w.comment(strings.Replace(w.docs[name], name, name+"Each", 1))
 	w.line(function, name+"Each", ", keys []"+w.name(r.Key)+params, each, fmt.Sprintf(ask, "Each"), request, "keys")
+}
+
+func emitGoLayouts(m *model) ([]byte, error) {
+	w := &goWriter{file: file{model: m}}
+	w.line("//go:build wasm\n\n%s", &newGoWriter(m).Buffer)
+	w.line("import \"unsafe\"\n\n// Each is unsigned, and so compiles only if it is 0: if the layout is the ABI's.\nconst (")
+	for _, t := range m.structs {
+		wrong := fmt.Sprintf("(unsafe.Sizeof(%s{}) ^ %d)", w.name(t), t.Size())
+		for f := range t.Fields() {
+			wrong += fmt.Sprintf(" | (unsafe.Offsetof(%s{}.%s) ^ %d)", w.name(t), f.Name, f.Offset)
+		}
+		w.line("_ = -(%s)", wrong)
+	}
+	w.line(")")
+	return format.Source(w.Bytes())
 }
 
 func emitGoQueries(m *model) ([]byte, error) {

@@ -20,7 +20,7 @@ func emitRust(m *model) ([]byte, error) {
 	f.line("use crate::{Asset, Entity, Mod, Text, Tick, Vec3, answers, outbox};")
 	f.line("use public::*;\n")
 
-	f.line("/// What modders see.\npub mod public {\nuse super::*;\n")
+	f.line("/// All of the host's own components, events, references, commands and answers.\npub mod public {\nuse super::*;\n")
 	f.types(func(t reflect.Type) bool { return f.public[t] })
 	f.line("}\n")
 	f.line("/// What the SDK wraps by hand.\n#[allow(dead_code)]\npub mod raw {\nuse super::*;\n")
@@ -36,9 +36,9 @@ func emitRust(m *model) ([]byte, error) {
 		}
 		f.line("impl outbox::Record for %s%s { const KIND: u32 = %d; }", module, rustType(r.Body), r.Kind)
 	}
-	f.line("\npub(crate) fn declare_builtins(m: &mut Mod) {")
-	for _, b := range m.builtins {
-		f.line("    m.declare::<%s>();", rustType(b.Type))
+	f.line("\npub(crate) fn declare_basics(m: &mut Mod) {")
+	for _, t := range basics {
+		f.line("    m.declare::<%s>();", rustType(t))
 	}
 	f.line("}\n\nimpl Tick {")
 	f.eachCall(f.command, f.lookup)
@@ -62,7 +62,7 @@ func (f *rustFile) types(wanted func(reflect.Type) bool) {
 		default:
 			f.doc("", t.Name())
 			f.line("#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]\n#[repr(transparent)]")
-			f.line("pub struct %[1]s(Asset);\ncrate::values::reference!(%[1]s, %q);\n", rustType(t), assetKind(t))
+			f.line("pub struct %[1]s(Asset);\ncrate::values::reference!(%[1]s, %q);\n", rustType(t), hostKind(t))
 		}
 	}
 }
@@ -99,17 +99,24 @@ func (f *rustFile) structure(t reflect.Type) {
 		}
 		f.line("    }")
 	}
-	f.line("}\nconst _: () = assert!(size_of::<%s>() == %d);\n", rustType(t), t.Size())
+	f.line("}\nconst _: () = assert!(size_of::<%s>() == %d);", rustType(t), t.Size())
+	for field := range t.Fields() {
+		f.line("const _: () = assert!(std::mem::offset_of!(%s, %s) == %d);", rustType(t), rustSnake(field.Name), field.Offset)
+	}
+	f.line("")
 }
 
 func rustBuiltinHeading(b abi.Builtin) string {
 	heading, separator := fmt.Sprintf("%s as %q", rustType(b.Type), abi.HostPrefix+b.Type.Name()), ": "
-	if b.ReadOnly {
-		heading, separator = heading+": ReadOnly", " + "
+	flag := func(set bool, name string) {
+		if set {
+			heading, separator = heading+separator+name, " + "
+		}
 	}
-	if b.Cancellable {
-		heading += separator + "Cancellable"
-	}
+	flag(b.ReadOnly, "ReadOnly")
+	flag(b.Cancellable, "Cancellable")
+	flag(b.Audience == abi.AudienceOwner, "ToOwner")
+	flag(b.Audience == abi.AudienceViewers, "ToViewers")
 	return heading
 }
 
@@ -150,7 +157,11 @@ func (f *rustFile) lookup(r abi.Record) {
 		method(name, "", one, fmt.Sprintf(askOne, "()"))
 		return
 	}
-	method(name, ", key: "+rustType(r.Key), one, fmt.Sprintf(askOne, "key"))
+	keyType, key := rustType(r.Key), "key"
+	if field, ok := soleText(r.Key); ok {
+		keyType, key = "&str", fmt.Sprintf("%s { %s: Text::new(key) }", keyType, rustSnake(field.Name))
+	}
+	method(name, ", key: "+keyType, one, fmt.Sprintf(askOne, key))
 	f.line("    /// [`%[1]s`](Self::%[1]s) for many keys in one call.", name)
 	method(strings.TrimPrefix(name, "r#")+"_each", ", keys: &["+rustType(r.Key)+"]", many, askMany+"(request, keys)")
 }

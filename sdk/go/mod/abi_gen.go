@@ -182,10 +182,6 @@ type PlayerID Asset
 // AssetKind returns "host/Player".
 func (PlayerID) AssetKind() string { return "host/Player" }
 
-// PlayerAsset declares that the mod uses the asset with this id, and returns its reference. Keep
-// that in a package variable.
-func PlayerAsset(id string) PlayerID { return useAsset[PlayerID](id) }
-
 // ItemID refers to an item.
 type ItemID Asset
 
@@ -1803,8 +1799,8 @@ func ReadPlayerEach(t *Tick, keys []PlayerID) ([]PlayerInfo, []bool) {
 }
 
 // FindPlayer is [FindPlayerEach] for one key.
-func FindPlayer(t *Tick, key PlayerName) (PlayerInfo, bool) {
-	return askRow[PlayerInfo](t, request(kindFindPlayer, abiFindPlayer{}), key)
+func FindPlayer(t *Tick, key string) (PlayerInfo, bool) {
+	return askRow[PlayerInfo](t, request(kindFindPlayer, abiFindPlayer{}), PlayerName{TextOf[[32]byte](key)})
 }
 
 // FindPlayerEach finds the player with each name, in any letter case, online or not.
@@ -1812,51 +1808,51 @@ func FindPlayerEach(t *Tick, keys []PlayerName) ([]PlayerInfo, []bool) {
 	return askRowEach[PlayerInfo](t, request(kindFindPlayer, abiFindPlayer{}), keys)
 }
 
-func addBuiltins() {
-	addType[Position]("host/Position", abiRoleComponent, nil)
-	addType[Velocity]("host/Velocity", abiRoleComponent, nil)
-	addType[NonTicking]("host/NonTicking", abiRoleComponent, nil)
-	addType[Living]("host/Living", abiRoleComponent, nil)
-	addType[Dead]("host/Dead", abiRoleComponent, nil)
-	addType[Player]("host/Player", abiRoleComponent, nil)
-	addType[Activity]("host/Activity", abiRoleComponent, nil)
-	addType[Hit]("host/Hit", abiRoleEvent, nil)
-	addType[Damaged]("host/Damaged", abiRoleEvent, nil)
-	addType[Died]("host/Died", abiRoleEvent, nil)
-	addType[Revived]("host/Revived", abiRoleEvent, nil)
-	addType[EffectApplied]("host/EffectApplied", abiRoleEvent, nil)
-	addType[EffectRefused]("host/EffectRefused", abiRoleEvent, nil)
-	addType[EffectCycled]("host/EffectCycled", abiRoleEvent, nil)
-	addType[EffectRemoved]("host/EffectRemoved", abiRoleEvent, nil)
-	addType[Nameplate]("host/Nameplate", abiRoleComponent, nil)
-	addType[UIComponents]("host/UIComponents", abiRoleComponent, nil)
-	addType[CombatText]("host/CombatText", abiRoleComponent, nil)
-	addType[ModelComponent]("host/Model", abiRoleComponent, nil)
-	addType[PlayerSkin]("host/PlayerSkin", abiRoleComponent, nil)
-	addType[ItemComponent]("host/Item", abiRoleComponent, nil)
-	addType[BlockComponent]("host/Block", abiRoleComponent, nil)
-	addType[Equipment]("host/Equipment", abiRoleComponent, nil)
-	addType[EntityStats]("host/EntityStats", abiRoleComponent, nil)
-	addType[Transform]("host/Transform", abiRoleComponent, nil)
-	addType[MovementStates]("host/MovementStates", abiRoleComponent, nil)
-	addType[EntityEffects]("host/EntityEffects", abiRoleComponent, nil)
-	addType[Interactions]("host/Interactions", abiRoleComponent, nil)
-	addType[DynamicLight]("host/DynamicLight", abiRoleComponent, nil)
-	addType[Interactable]("host/Interactable", abiRoleComponent, nil)
-	addType[Intangible]("host/Intangible", abiRoleComponent, nil)
-	addType[Invulnerable]("host/Invulnerable", abiRoleComponent, nil)
-	addType[RespondToHit]("host/RespondToHit", abiRoleComponent, nil)
-	addType[HitboxCollision]("host/HitboxCollision", abiRoleComponent, nil)
-	addType[Repulsion]("host/Repulsion", abiRoleComponent, nil)
-	addType[Prediction]("host/Prediction", abiRoleComponent, nil)
-	addType[Audio]("host/Audio", abiRoleComponent, nil)
-	addType[Mounted]("host/Mounted", abiRoleComponent, nil)
-	addType[NewSpawn]("host/NewSpawn", abiRoleComponent, nil)
-	addType[ActiveAnimations]("host/ActiveAnimations", abiRoleComponent, nil)
-	addType[Account]("host/Account", abiRoleComponent, nil)
-	addType[EntityViewer]("host/EntityViewer", abiRoleComponent, nil)
-	addType[OwnedBy]("host/OwnedBy", abiRoleComponent, nil)
-	addType[Concealed]("host/Concealed", abiRoleComponent, nil)
-	addType[Joined]("host/Joined", abiRoleEvent, nil)
-	addType[Leaving]("host/Leaving", abiRoleEvent, nil)
+var builtins = []builtin{
+	{"Position", "host/Position", abiRoleComponent},
+	{"Velocity", "host/Velocity", abiRoleComponent},
+	{"NonTicking", "host/NonTicking", abiRoleComponent},
+	{"Living", "host/Living", abiRoleComponent},
+	{"Dead", "host/Dead", abiRoleComponent},
+	{"Player", "host/Player", abiRoleComponent},
+	{"Activity", "host/Activity", abiRoleComponent},
+	{"Hit", "host/Hit", abiRoleEvent},
+	{"Damaged", "host/Damaged", abiRoleEvent},
+	{"Died", "host/Died", abiRoleEvent},
+	{"Revived", "host/Revived", abiRoleEvent},
+	{"EffectApplied", "host/EffectApplied", abiRoleEvent},
+	{"EffectRefused", "host/EffectRefused", abiRoleEvent},
+	{"EffectCycled", "host/EffectCycled", abiRoleEvent},
+	{"EffectRemoved", "host/EffectRemoved", abiRoleEvent},
+	{"Nameplate", "host/Nameplate", abiRoleComponent},
+	{"UIComponents", "host/UIComponents", abiRoleComponent},
+	{"CombatText", "host/CombatText", abiRoleComponent},
+	{"ModelComponent", "host/Model", abiRoleComponent},
+	{"PlayerSkin", "host/PlayerSkin", abiRoleComponent},
+	{"ItemComponent", "host/Item", abiRoleComponent},
+	{"BlockComponent", "host/Block", abiRoleComponent},
+	{"Equipment", "host/Equipment", abiRoleComponent},
+	{"EntityStats", "host/EntityStats", abiRoleComponent},
+	{"Transform", "host/Transform", abiRoleComponent},
+	{"MovementStates", "host/MovementStates", abiRoleComponent},
+	{"EntityEffects", "host/EntityEffects", abiRoleComponent},
+	{"Interactions", "host/Interactions", abiRoleComponent},
+	{"DynamicLight", "host/DynamicLight", abiRoleComponent},
+	{"Interactable", "host/Interactable", abiRoleComponent},
+	{"Intangible", "host/Intangible", abiRoleComponent},
+	{"Invulnerable", "host/Invulnerable", abiRoleComponent},
+	{"RespondToHit", "host/RespondToHit", abiRoleComponent},
+	{"HitboxCollision", "host/HitboxCollision", abiRoleComponent},
+	{"Repulsion", "host/Repulsion", abiRoleComponent},
+	{"Prediction", "host/Prediction", abiRoleComponent},
+	{"Audio", "host/Audio", abiRoleComponent},
+	{"Mounted", "host/Mounted", abiRoleComponent},
+	{"NewSpawn", "host/NewSpawn", abiRoleComponent},
+	{"ActiveAnimations", "host/ActiveAnimations", abiRoleComponent},
+	{"Account", "host/Account", abiRoleComponent},
+	{"EntityViewer", "host/EntityViewer", abiRoleComponent},
+	{"OwnedBy", "host/OwnedBy", abiRoleComponent},
+	{"Concealed", "host/Concealed", abiRoleComponent},
+	{"Joined", "host/Joined", abiRoleEvent},
+	{"Leaving", "host/Leaving", abiRoleEvent},
 }

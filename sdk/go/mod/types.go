@@ -74,9 +74,7 @@ type dataType struct {
 }
 
 func addType[T any](name string, role abiRole, options []TypeOption) *dataType {
-	mustBeLoading("a type")
-	d := &dataType{name: name, key: keyOf[T](), number: uint32(len(declared.types) + 1)}
-	d.Role = role
+	d := addTypeByKey(keyOf[T](), name, role)
 	for _, option := range options {
 		option(d)
 	}
@@ -87,6 +85,14 @@ func addType[T any](name string, role abiRole, options []TypeOption) *dataType {
 		}
 		return schema.Of(name, value)
 	}
+	return d
+}
+
+func addTypeByKey(key typeKey, name string, role abiRole) *dataType {
+	mustBeLoading("a type")
+	d := &dataType{name: name, key: key, number: uint32(len(declared.types) + 1)}
+	d.Role = role
+	d.describe = func() (*schema.Schema, error) { return schema.OfType(name, key.goType()) }
 	declared.types = append(declared.types, d)
 	return d
 }
@@ -133,9 +139,9 @@ func keyOf[T any]() typeKey { return typeKey{(*T)(nil)} }
 // address is that of the runtime's descriptor of *T, the first word of an interface.
 func (k typeKey) address() uintptr { return *(*uintptr)(unsafe.Pointer(&k)) }
 
-func (k typeKey) name() string {
-	return strings.TrimPrefix(reflect.TypeOf(k.pointer).Elem().String(), "main.")
-}
+func (k typeKey) goType() reflect.Type { return reflect.TypeOf(k.pointer).Elem() }
+
+func (k typeKey) name() string { return strings.TrimPrefix(k.goType().String(), "main.") }
 
 // typeTable finds a declared type for every command. It is an open-addressed hash
 // table, never full, because a Go map takes several calls and calls are slow in Wasm.

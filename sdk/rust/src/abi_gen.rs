@@ -3,7 +3,7 @@
 use crate::{Asset, Entity, Mod, Text, Tick, Vec3, answers, outbox};
 use public::*;
 
-/// What modders see.
+/// All of the host's own components, events, references, commands and answers.
 pub mod public {
 use super::*;
 
@@ -11,73 +11,73 @@ use super::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct PrefabId(Asset);
-crate::values::reference!(PrefabId, "Prefab");
+crate::values::reference!(PrefabId, "host/Prefab");
 
 /// EffectId refers to a status effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct EffectId(Asset);
-crate::values::reference!(EffectId, "Effect");
+crate::values::reference!(EffectId, "host/Effect");
 
 /// CauseId refers to a damage cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct CauseId(Asset);
-crate::values::reference!(CauseId, "Cause");
+crate::values::reference!(CauseId, "host/Cause");
 
 /// StatId refers to a stat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct StatId(Asset);
-crate::values::reference!(StatId, "Stat");
+crate::values::reference!(StatId, "host/Stat");
 
 /// ModifierId refers to a keyed modifier. Any name will do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct ModifierId(Asset);
-crate::values::reference!(ModifierId, "Modifier");
+crate::values::reference!(ModifierId, "host/Modifier");
 
 /// TagId refers to a tag in any of its forms: Category, value or Category=value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct TagId(Asset);
-crate::values::reference!(TagId, "Tag");
+crate::values::reference!(TagId, "host/Tag");
 
 /// ModelId refers to a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct ModelId(Asset);
-crate::values::reference!(ModelId, "Model");
+crate::values::reference!(ModelId, "host/Model");
 
 /// BlockId refers to a type of block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct BlockId(Asset);
-crate::values::reference!(BlockId, "Block");
+crate::values::reference!(BlockId, "host/Block");
 
 /// PatternId refers to a tag pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct PatternId(Asset);
-crate::values::reference!(PatternId, "Pattern");
+crate::values::reference!(PatternId, "host/Pattern");
 
 /// GroupId refers to a group of NPC roles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct GroupId(Asset);
-crate::values::reference!(GroupId, "Group");
+crate::values::reference!(GroupId, "host/Group");
 
 /// PlayerId refers to a player, and stays valid while they are offline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct PlayerId(Asset);
-crate::values::reference!(PlayerId, "Player");
+crate::values::reference!(PlayerId, "host/Player");
 
 /// ItemId refers to an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct ItemId(Asset);
-crate::values::reference!(ItemId, "Item");
+crate::values::reference!(ItemId, "host/Item");
 
 crate::plain::open_enum! {
     /// RemovalBehavior is how a removed effect ends.
@@ -199,6 +199,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Optional>() == 16);
+const _: () = assert!(std::mem::offset_of!(Optional, value) == 0);
+const _: () = assert!(std::mem::offset_of!(Optional, given) == 8);
 
 crate::plain! {
     /// ApplyEffect applies a status effect, unless a condition or an immunity refuses it.
@@ -218,6 +220,12 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<ApplyEffect>() == 64);
+const _: () = assert!(std::mem::offset_of!(ApplyEffect, target) == 0);
+const _: () = assert!(std::mem::offset_of!(ApplyEffect, effect) == 8);
+const _: () = assert!(std::mem::offset_of!(ApplyEffect, caster) == 16);
+const _: () = assert!(std::mem::offset_of!(ApplyEffect, duration) == 24);
+const _: () = assert!(std::mem::offset_of!(ApplyEffect, magnitude) == 40);
+const _: () = assert!(std::mem::offset_of!(ApplyEffect, stacks) == 56);
 
 crate::plain! {
     /// RemoveEffect removes a status effect.
@@ -231,6 +239,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<RemoveEffect>() == 24);
+const _: () = assert!(std::mem::offset_of!(RemoveEffect, target) == 0);
+const _: () = assert!(std::mem::offset_of!(RemoveEffect, effect) == 8);
+const _: () = assert!(std::mem::offset_of!(RemoveEffect, behavior) == 16);
 
 crate::plain! {
     /// ClearEffects removes all of an entity's effects at once.
@@ -240,6 +251,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<ClearEffects>() == 8);
+const _: () = assert!(std::mem::offset_of!(ClearEffects, target) == 0);
 
 crate::plain! {
     /// Damage deals a direct hit.
@@ -255,6 +267,10 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Damage>() == 32);
+const _: () = assert!(std::mem::offset_of!(Damage, target) == 0);
+const _: () = assert!(std::mem::offset_of!(Damage, cause) == 8);
+const _: () = assert!(std::mem::offset_of!(Damage, attacker) == 16);
+const _: () = assert!(std::mem::offset_of!(Damage, amount) == 24);
 
 crate::plain! {
     /// ChangeStat adds to a stat's stored value.
@@ -268,6 +284,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<ChangeStat>() == 24);
+const _: () = assert!(std::mem::offset_of!(ChangeStat, target) == 0);
+const _: () = assert!(std::mem::offset_of!(ChangeStat, stat) == 8);
+const _: () = assert!(std::mem::offset_of!(ChangeStat, amount) == 16);
 
 crate::plain! {
     /// SetStat sets a stat's stored value, within its bounds. Nothing resists it.
@@ -281,6 +300,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<SetStat>() == 24);
+const _: () = assert!(std::mem::offset_of!(SetStat, target) == 0);
+const _: () = assert!(std::mem::offset_of!(SetStat, stat) == 8);
+const _: () = assert!(std::mem::offset_of!(SetStat, value) == 16);
 
 crate::plain! {
     /// SetModifier sets a modifier that lasts until it is cleared, even through death.
@@ -300,6 +322,12 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<SetModifier>() == 40);
+const _: () = assert!(std::mem::offset_of!(SetModifier, target) == 0);
+const _: () = assert!(std::mem::offset_of!(SetModifier, key) == 8);
+const _: () = assert!(std::mem::offset_of!(SetModifier, stat) == 16);
+const _: () = assert!(std::mem::offset_of!(SetModifier, amount) == 24);
+const _: () = assert!(std::mem::offset_of!(SetModifier, part) == 32);
+const _: () = assert!(std::mem::offset_of!(SetModifier, multiply) == 33);
 
 crate::plain! {
     /// ClearModifier removes one of this mod's modifiers.
@@ -311,6 +339,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<ClearModifier>() == 16);
+const _: () = assert!(std::mem::offset_of!(ClearModifier, target) == 0);
+const _: () = assert!(std::mem::offset_of!(ClearModifier, key) == 8);
 
 crate::plain! {
     /// AdjustEffect changes an effect that an entity has.
@@ -326,6 +356,10 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<AdjustEffect>() == 32);
+const _: () = assert!(std::mem::offset_of!(AdjustEffect, target) == 0);
+const _: () = assert!(std::mem::offset_of!(AdjustEffect, effect) == 8);
+const _: () = assert!(std::mem::offset_of!(AdjustEffect, amount) == 16);
+const _: () = assert!(std::mem::offset_of!(AdjustEffect, adjustment) == 24);
 
 crate::plain! {
     /// Revive brings a dead entity back, with its stats reset.
@@ -335,6 +369,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Revive>() == 8);
+const _: () = assert!(std::mem::offset_of!(Revive, target) == 0);
 
 crate::plain! {
     /// AddTag gives a living entity a tag of its own, exactly as it is written.
@@ -346,6 +381,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<AddTag>() == 16);
+const _: () = assert!(std::mem::offset_of!(AddTag, target) == 0);
+const _: () = assert!(std::mem::offset_of!(AddTag, tag) == 8);
 
 crate::plain! {
     /// RemoveTag takes away one of an entity's own tags. An effect may still grant it.
@@ -357,6 +394,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<RemoveTag>() == 16);
+const _: () = assert!(std::mem::offset_of!(RemoveTag, target) == 0);
+const _: () = assert!(std::mem::offset_of!(RemoveTag, tag) == 8);
 
 crate::plain! {
     /// SetModel changes the model that a living entity shows when no effect changes it.
@@ -368,6 +407,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<SetModel>() == 16);
+const _: () = assert!(std::mem::offset_of!(SetModel, target) == 0);
+const _: () = assert!(std::mem::offset_of!(SetModel, model) == 8);
 
 crate::plain! {
     /// BlockPos is the place of a block, which fills the cube from there to 1 more on each axis.
@@ -381,6 +422,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<BlockPos>() == 12);
+const _: () = assert!(std::mem::offset_of!(BlockPos, x) == 0);
+const _: () = assert!(std::mem::offset_of!(BlockPos, y) == 4);
+const _: () = assert!(std::mem::offset_of!(BlockPos, z) == 8);
 
 crate::plain! {
     /// ShowBlock changes a block in one player's eyes, until the real one changes or leaves their view.
@@ -396,6 +440,10 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<ShowBlock>() == 32);
+const _: () = assert!(std::mem::offset_of!(ShowBlock, player) == 0);
+const _: () = assert!(std::mem::offset_of!(ShowBlock, block) == 8);
+const _: () = assert!(std::mem::offset_of!(ShowBlock, at) == 16);
+const _: () = assert!(std::mem::offset_of!(ShowBlock, rotation) == 28);
 
 crate::plain! {
     /// ShowTrueBlock undoes ShowBlock.
@@ -407,10 +455,12 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<ShowTrueBlock>() == 24);
+const _: () = assert!(std::mem::offset_of!(ShowTrueBlock, player) == 0);
+const _: () = assert!(std::mem::offset_of!(ShowTrueBlock, at) == 8);
 
 crate::component! {
     /// Position is where an entity is, in blocks. Spatial look-ups find entities by it.
-    pub struct Position as "host/Position" {
+    pub struct Position as "host/Position": ToViewers {
         /// East.
         pub x: f32,
         /// Up.
@@ -420,6 +470,9 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Position>() == 12);
+const _: () = assert!(std::mem::offset_of!(Position, x) == 0);
+const _: () = assert!(std::mem::offset_of!(Position, y) == 4);
+const _: () = assert!(std::mem::offset_of!(Position, z) == 8);
 
 crate::plain! {
     /// Found is an entity that a spatial look-up found.
@@ -433,6 +486,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Found>() == 24);
+const _: () = assert!(std::mem::offset_of!(Found, entity) == 0);
+const _: () = assert!(std::mem::offset_of!(Found, position) == 8);
+const _: () = assert!(std::mem::offset_of!(Found, distance_squared) == 20);
 
 crate::plain! {
     /// Bounds is a box along the axes.
@@ -444,6 +500,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Bounds>() == 24);
+const _: () = assert!(std::mem::offset_of!(Bounds, min) == 0);
+const _: () = assert!(std::mem::offset_of!(Bounds, max) == 12);
 
 crate::plain! {
     /// Removal is how an entity was removed.
@@ -457,6 +515,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Removal>() == 144);
+const _: () = assert!(std::mem::offset_of!(Removal, tick) == 0);
+const _: () = assert!(std::mem::offset_of!(Removal, reason) == 8);
+const _: () = assert!(std::mem::offset_of!(Removal, by) == 9);
 
 crate::plain! {
     /// StatValue is a stat with all of its modifiers applied.
@@ -470,6 +531,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<StatValue>() == 24);
+const _: () = assert!(std::mem::offset_of!(StatValue, value) == 0);
+const _: () = assert!(std::mem::offset_of!(StatValue, min) == 8);
+const _: () = assert!(std::mem::offset_of!(StatValue, max) == 16);
 
 crate::plain! {
     /// EffectState is an effect on an entity.
@@ -493,6 +557,14 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<EffectState>() == 48);
+const _: () = assert!(std::mem::offset_of!(EffectState, effect) == 0);
+const _: () = assert!(std::mem::offset_of!(EffectState, caster) == 8);
+const _: () = assert!(std::mem::offset_of!(EffectState, ticks_left) == 16);
+const _: () = assert!(std::mem::offset_of!(EffectState, magnitude) == 24);
+const _: () = assert!(std::mem::offset_of!(EffectState, charges) == 32);
+const _: () = assert!(std::mem::offset_of!(EffectState, stacks) == 40);
+const _: () = assert!(std::mem::offset_of!(EffectState, infinite) == 44);
+const _: () = assert!(std::mem::offset_of!(EffectState, suspended) == 45);
 
 crate::plain! {
     /// Movement is what an entity's effects add up to. Without any, both factors are 1.
@@ -520,6 +592,16 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Movement>() == 24);
+const _: () = assert!(std::mem::offset_of!(Movement, speed) == 0);
+const _: () = assert!(std::mem::offset_of!(Movement, knockback) == 8);
+const _: () = assert!(std::mem::offset_of!(Movement, forward_locked) == 16);
+const _: () = assert!(std::mem::offset_of!(Movement, backward_locked) == 17);
+const _: () = assert!(std::mem::offset_of!(Movement, left_locked) == 18);
+const _: () = assert!(std::mem::offset_of!(Movement, right_locked) == 19);
+const _: () = assert!(std::mem::offset_of!(Movement, sprint_locked) == 20);
+const _: () = assert!(std::mem::offset_of!(Movement, jump_locked) == 21);
+const _: () = assert!(std::mem::offset_of!(Movement, crouch_locked) == 22);
+const _: () = assert!(std::mem::offset_of!(Movement, invulnerable) == 23);
 
 crate::plain! {
     /// Appearance is what an entity looks like.
@@ -531,6 +613,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Appearance>() == 16);
+const _: () = assert!(std::mem::offset_of!(Appearance, model) == 0);
+const _: () = assert!(std::mem::offset_of!(Appearance, scale) == 8);
 
 crate::plain! {
     /// PlayerInfo describes a player.
@@ -544,6 +628,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<PlayerInfo>() == 48);
+const _: () = assert!(std::mem::offset_of!(PlayerInfo, player) == 0);
+const _: () = assert!(std::mem::offset_of!(PlayerInfo, entity) == 8);
+const _: () = assert!(std::mem::offset_of!(PlayerInfo, name) == 16);
 
 crate::plain! {
     /// PlayerName is a name to look for.
@@ -553,6 +640,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<PlayerName>() == 32);
+const _: () = assert!(std::mem::offset_of!(PlayerName, name) == 0);
 
 crate::component! {
     /// Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder.
@@ -566,6 +654,9 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Velocity>() == 12);
+const _: () = assert!(std::mem::offset_of!(Velocity, x) == 0);
+const _: () = assert!(std::mem::offset_of!(Velocity, y) == 4);
+const _: () = assert!(std::mem::offset_of!(Velocity, z) == 8);
 
 crate::component! {
     /// NonTicking hides an entity from systems that run on the tick, unless their query names it.
@@ -581,7 +672,7 @@ const _: () = assert!(size_of::<Living>() == 0);
 
 crate::component! {
     /// Dead marks a living entity from its death until it is revived. Only the host writes it.
-    pub struct Dead as "host/Dead": ReadOnly {
+    pub struct Dead as "host/Dead": ReadOnly + ToViewers {
         /// The tick of its death.
         pub tick: u64,
         /// Who killed it, or nobody.
@@ -589,19 +680,22 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Dead>() == 16);
+const _: () = assert!(std::mem::offset_of!(Dead, tick) == 0);
+const _: () = assert!(std::mem::offset_of!(Dead, killer) == 8);
 
 crate::component! {
     /// Player marks an entity as a player's, for the conditions that ask.
-    pub struct Player as "host/Player" {
+    pub struct Player as "host/Player": ToOwner {
         /// The game mode, such as "Adventure" or "Creative".
         pub game_mode: Text<16>,
     }
 }
 const _: () = assert!(size_of::<Player>() == 16);
+const _: () = assert!(std::mem::offset_of!(Player, game_mode) == 0);
 
 crate::component! {
     /// Activity holds the flags that built-in conditions of the same names read.
-    pub struct Activity as "host/Activity" {
+    pub struct Activity as "host/Activity": ToOwner {
         /// It is sprinting.
         pub sprinting: bool,
         /// It is gliding.
@@ -617,6 +711,12 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Activity>() == 6);
+const _: () = assert!(std::mem::offset_of!(Activity, sprinting) == 0);
+const _: () = assert!(std::mem::offset_of!(Activity, gliding) == 1);
+const _: () = assert!(std::mem::offset_of!(Activity, charging) == 2);
+const _: () = assert!(std::mem::offset_of!(Activity, wielding) == 3);
+const _: () = assert!(std::mem::offset_of!(Activity, suffocating) == 4);
+const _: () = assert!(std::mem::offset_of!(Activity, regen_health) == 5);
 
 crate::event! {
     /// Hit is about to land on the event's entity. A handler may change its amount, or cancel it.
@@ -632,6 +732,10 @@ crate::event! {
     }
 }
 const _: () = assert!(size_of::<Hit>() == 32);
+const _: () = assert!(std::mem::offset_of!(Hit, cause) == 0);
+const _: () = assert!(std::mem::offset_of!(Hit, attacker) == 8);
+const _: () = assert!(std::mem::offset_of!(Hit, effect) == 16);
+const _: () = assert!(std::mem::offset_of!(Hit, amount) == 24);
 
 crate::event! {
     /// Damaged tells that a hit landed on the event's entity, however little of it got through.
@@ -651,10 +755,16 @@ crate::event! {
     }
 }
 const _: () = assert!(size_of::<Damaged>() == 48);
+const _: () = assert!(std::mem::offset_of!(Damaged, cause) == 0);
+const _: () = assert!(std::mem::offset_of!(Damaged, attacker) == 8);
+const _: () = assert!(std::mem::offset_of!(Damaged, effect) == 16);
+const _: () = assert!(std::mem::offset_of!(Damaged, dealt) == 24);
+const _: () = assert!(std::mem::offset_of!(Damaged, absorbed) == 32);
+const _: () = assert!(std::mem::offset_of!(Damaged, deflected) == 40);
 
 crate::event! {
     /// Died tells that the event's entity has died.
-    pub struct Died as "host/Died": ReadOnly {
+    pub struct Died as "host/Died": ReadOnly + ToViewers {
         /// Who killed it, or nobody.
         pub killer: Entity,
         /// The cause of the last hit, if there was one.
@@ -664,6 +774,9 @@ crate::event! {
     }
 }
 const _: () = assert!(size_of::<Died>() == 24);
+const _: () = assert!(std::mem::offset_of!(Died, killer) == 0);
+const _: () = assert!(std::mem::offset_of!(Died, cause) == 8);
+const _: () = assert!(std::mem::offset_of!(Died, effect) == 16);
 
 crate::event! {
     /// Revived tells that the event's entity is alive again.
@@ -683,6 +796,9 @@ crate::event! {
     }
 }
 const _: () = assert!(size_of::<EffectApplied>() == 24);
+const _: () = assert!(std::mem::offset_of!(EffectApplied, effect) == 0);
+const _: () = assert!(std::mem::offset_of!(EffectApplied, caster) == 8);
+const _: () = assert!(std::mem::offset_of!(EffectApplied, result) == 16);
 
 crate::event! {
     /// EffectRefused tells that an application to the event's entity was refused.
@@ -698,6 +814,10 @@ crate::event! {
     }
 }
 const _: () = assert!(size_of::<EffectRefused>() == 32);
+const _: () = assert!(std::mem::offset_of!(EffectRefused, effect) == 0);
+const _: () = assert!(std::mem::offset_of!(EffectRefused, caster) == 8);
+const _: () = assert!(std::mem::offset_of!(EffectRefused, because) == 16);
+const _: () = assert!(std::mem::offset_of!(EffectRefused, result) == 24);
 
 crate::event! {
     /// EffectCycled tells that an effect on the event's entity ran one cycle.
@@ -713,6 +833,10 @@ crate::event! {
     }
 }
 const _: () = assert!(size_of::<EffectCycled>() == 24);
+const _: () = assert!(std::mem::offset_of!(EffectCycled, effect) == 0);
+const _: () = assert!(std::mem::offset_of!(EffectCycled, caster) == 8);
+const _: () = assert!(std::mem::offset_of!(EffectCycled, stacks) == 16);
+const _: () = assert!(std::mem::offset_of!(EffectCycled, cycles) == 20);
 
 crate::event! {
     /// EffectRemoved tells that an effect on the event's entity ended.
@@ -726,19 +850,23 @@ crate::event! {
     }
 }
 const _: () = assert!(size_of::<EffectRemoved>() == 24);
+const _: () = assert!(std::mem::offset_of!(EffectRemoved, effect) == 0);
+const _: () = assert!(std::mem::offset_of!(EffectRemoved, caster) == 8);
+const _: () = assert!(std::mem::offset_of!(EffectRemoved, ending) == 16);
 
 crate::component! {
     /// Nameplate is the name that is shown above an entity.
-    pub struct Nameplate as "host/Nameplate" {
+    pub struct Nameplate as "host/Nameplate": ToViewers {
         /// What it says.
         pub text: Text<64>,
     }
 }
 const _: () = assert!(size_of::<Nameplate>() == 64);
+const _: () = assert!(std::mem::offset_of!(Nameplate, text) == 0);
 
 crate::component! {
     /// UIComponents says which indicators are shown with an entity.
-    pub struct UIComponents as "host/UIComponents" {
+    pub struct UIComponents as "host/UIComponents": ToViewers {
         /// A bar for its Health.
         pub health_bar: bool,
         /// A number for each hit.
@@ -748,10 +876,13 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<UIComponents>() == 3);
+const _: () = assert!(std::mem::offset_of!(UIComponents, health_bar) == 0);
+const _: () = assert!(std::mem::offset_of!(UIComponents, damage_numbers) == 1);
+const _: () = assert!(std::mem::offset_of!(UIComponents, effect_icons) == 2);
 
 crate::component! {
     /// CombatText floats up from an entity, once for each value that it takes.
-    pub struct CombatText as "host/CombatText" {
+    pub struct CombatText as "host/CombatText": ToViewers {
         /// What it says.
         pub text: Text<32>,
         /// Its colour, as 0xRRGGBB.
@@ -761,10 +892,13 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<CombatText>() == 40);
+const _: () = assert!(std::mem::offset_of!(CombatText, text) == 0);
+const _: () = assert!(std::mem::offset_of!(CombatText, color) == 32);
+const _: () = assert!(std::mem::offset_of!(CombatText, serial) == 36);
 
 crate::component! {
     /// Model is what an entity looks like. Clients get an effect's model in its place, and for a living entity without it, the one from SetModel.
-    pub struct Model as "host/Model" {
+    pub struct Model as "host/Model": ToViewers {
         /// The model.
         pub model: ModelId,
         /// Its scale. 0 means 1.
@@ -772,10 +906,12 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Model>() == 16);
+const _: () = assert!(std::mem::offset_of!(Model, model) == 0);
+const _: () = assert!(std::mem::offset_of!(Model, scale) == 8);
 
 crate::component! {
     /// PlayerSkin is a player's look.
-    pub struct PlayerSkin as "host/PlayerSkin" {
+    pub struct PlayerSkin as "host/PlayerSkin": ToViewers {
         /// The skin, in the client's own terms.
         pub skin: Text<64>,
         /// Its tint, as 0xRRGGBB.
@@ -783,10 +919,12 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<PlayerSkin>() == 68);
+const _: () = assert!(std::mem::offset_of!(PlayerSkin, skin) == 0);
+const _: () = assert!(std::mem::offset_of!(PlayerSkin, color) == 64);
 
 crate::component! {
     /// Item shows an entity as an item.
-    pub struct Item as "host/Item" {
+    pub struct Item as "host/Item": ToViewers {
         /// The item.
         pub item: ItemId,
         /// How many.
@@ -794,19 +932,22 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Item>() == 16);
+const _: () = assert!(std::mem::offset_of!(Item, item) == 0);
+const _: () = assert!(std::mem::offset_of!(Item, count) == 8);
 
 crate::component! {
     /// Block shows an entity as a block.
-    pub struct Block as "host/Block" {
+    pub struct Block as "host/Block": ToViewers {
         /// The type of block.
         pub block: BlockId,
     }
 }
 const _: () = assert!(size_of::<Block>() == 8);
+const _: () = assert!(std::mem::offset_of!(Block, block) == 0);
 
 crate::component! {
     /// Equipment is what an entity is seen to hold and wear.
-    pub struct Equipment as "host/Equipment" {
+    pub struct Equipment as "host/Equipment": ToViewers {
         /// In its main hand.
         pub main_hand: ItemId,
         /// In its other hand.
@@ -822,10 +963,16 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Equipment>() == 48);
+const _: () = assert!(std::mem::offset_of!(Equipment, main_hand) == 0);
+const _: () = assert!(std::mem::offset_of!(Equipment, off_hand) == 8);
+const _: () = assert!(std::mem::offset_of!(Equipment, head) == 16);
+const _: () = assert!(std::mem::offset_of!(Equipment, chest) == 24);
+const _: () = assert!(std::mem::offset_of!(Equipment, hands) == 32);
+const _: () = assert!(std::mem::offset_of!(Equipment, legs) == 40);
 
 crate::component! {
     /// EntityStats is one stat of a living entity. Only clients have it, once for each stat that they may see.
-    pub struct EntityStats as "host/EntityStats": ReadOnly {
+    pub struct EntityStats as "host/EntityStats": ReadOnly + ToViewers {
         /// The stat.
         pub stat: StatId,
         /// Its value.
@@ -837,10 +984,14 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<EntityStats>() == 32);
+const _: () = assert!(std::mem::offset_of!(EntityStats, stat) == 0);
+const _: () = assert!(std::mem::offset_of!(EntityStats, value) == 8);
+const _: () = assert!(std::mem::offset_of!(EntityStats, min) == 16);
+const _: () = assert!(std::mem::offset_of!(EntityStats, max) == 24);
 
 crate::component! {
     /// Transform is how an entity is turned and scaled. Where it is, is its Position.
-    pub struct Transform as "host/Transform" {
+    pub struct Transform as "host/Transform": ToViewers {
         /// Radians about the vertical, from south towards east. Clients get 256 steps to a turn.
         pub yaw: f32,
         /// Radians above the horizontal.
@@ -852,10 +1003,14 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Transform>() == 16);
+const _: () = assert!(std::mem::offset_of!(Transform, yaw) == 0);
+const _: () = assert!(std::mem::offset_of!(Transform, pitch) == 4);
+const _: () = assert!(std::mem::offset_of!(Transform, roll) == 8);
+const _: () = assert!(std::mem::offset_of!(Transform, scale) == 12);
 
 crate::component! {
     /// MovementStates tells clients how to animate an entity's movement.
-    pub struct MovementStates as "host/MovementStates" {
+    pub struct MovementStates as "host/MovementStates": ToViewers {
         /// It stands on something.
         pub on_ground: bool,
         /// It is walking.
@@ -879,10 +1034,20 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<MovementStates>() == 10);
+const _: () = assert!(std::mem::offset_of!(MovementStates, on_ground) == 0);
+const _: () = assert!(std::mem::offset_of!(MovementStates, walking) == 1);
+const _: () = assert!(std::mem::offset_of!(MovementStates, sprinting) == 2);
+const _: () = assert!(std::mem::offset_of!(MovementStates, crouching) == 3);
+const _: () = assert!(std::mem::offset_of!(MovementStates, jumping) == 4);
+const _: () = assert!(std::mem::offset_of!(MovementStates, falling) == 5);
+const _: () = assert!(std::mem::offset_of!(MovementStates, swimming) == 6);
+const _: () = assert!(std::mem::offset_of!(MovementStates, climbing) == 7);
+const _: () = assert!(std::mem::offset_of!(MovementStates, flying) == 8);
+const _: () = assert!(std::mem::offset_of!(MovementStates, gliding) == 9);
 
 crate::component! {
     /// EntityEffects is one effect on a living entity. Only clients have it, once for each effect.
-    pub struct EntityEffects as "host/EntityEffects": ReadOnly {
+    pub struct EntityEffects as "host/EntityEffects": ReadOnly + ToViewers {
         /// The effect.
         pub effect: EffectId,
         /// The tick on which it expires, or 0 if it is infinite.
@@ -900,10 +1065,17 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<EntityEffects>() == 48);
+const _: () = assert!(std::mem::offset_of!(EntityEffects, effect) == 0);
+const _: () = assert!(std::mem::offset_of!(EntityEffects, expires) == 8);
+const _: () = assert!(std::mem::offset_of!(EntityEffects, duration) == 16);
+const _: () = assert!(std::mem::offset_of!(EntityEffects, charges) == 24);
+const _: () = assert!(std::mem::offset_of!(EntityEffects, stacks) == 32);
+const _: () = assert!(std::mem::offset_of!(EntityEffects, cycles) == 36);
+const _: () = assert!(std::mem::offset_of!(EntityEffects, suspended) == 40);
 
 crate::component! {
     /// Interactions names what a player can do with an entity.
-    pub struct Interactions as "host/Interactions" {
+    pub struct Interactions as "host/Interactions": ToViewers {
         /// What the primary button does.
         pub primary: Text<32>,
         /// What the secondary button does.
@@ -913,10 +1085,13 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Interactions>() == 96);
+const _: () = assert!(std::mem::offset_of!(Interactions, primary) == 0);
+const _: () = assert!(std::mem::offset_of!(Interactions, secondary) == 32);
+const _: () = assert!(std::mem::offset_of!(Interactions, r#use) == 64);
 
 crate::component! {
     /// DynamicLight makes an entity glow.
-    pub struct DynamicLight as "host/DynamicLight" {
+    pub struct DynamicLight as "host/DynamicLight": ToViewers {
         /// Its colour, as 0xRRGGBB.
         pub color: u32,
         /// How far it reaches, in blocks.
@@ -924,34 +1099,36 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<DynamicLight>() == 8);
+const _: () = assert!(std::mem::offset_of!(DynamicLight, color) == 0);
+const _: () = assert!(std::mem::offset_of!(DynamicLight, radius) == 4);
 
 crate::component! {
     /// Interactable marks an entity that players can use.
-    pub struct Interactable as "host/Interactable";
+    pub struct Interactable as "host/Interactable": ToViewers;
 }
 const _: () = assert!(size_of::<Interactable>() == 0);
 
 crate::component! {
     /// Intangible marks an entity that nothing collides with.
-    pub struct Intangible as "host/Intangible";
+    pub struct Intangible as "host/Intangible": ToViewers;
 }
 const _: () = assert!(size_of::<Intangible>() == 0);
 
 crate::component! {
     /// Invulnerable keeps hits from hurting a living entity, as an effect that is Invulnerable does.
-    pub struct Invulnerable as "host/Invulnerable";
+    pub struct Invulnerable as "host/Invulnerable": ToViewers;
 }
 const _: () = assert!(size_of::<Invulnerable>() == 0);
 
 crate::component! {
     /// RespondToHit marks an entity that clients show reacting to a hit.
-    pub struct RespondToHit as "host/RespondToHit";
+    pub struct RespondToHit as "host/RespondToHit": ToViewers;
 }
 const _: () = assert!(size_of::<RespondToHit>() == 0);
 
 crate::component! {
     /// HitboxCollision is the box with which an entity collides, centred above its position.
-    pub struct HitboxCollision as "host/HitboxCollision" {
+    pub struct HitboxCollision as "host/HitboxCollision": ToViewers {
         /// Its width, in blocks.
         pub width: f32,
         /// Its height, in blocks.
@@ -961,10 +1138,13 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<HitboxCollision>() == 12);
+const _: () = assert!(std::mem::offset_of!(HitboxCollision, width) == 0);
+const _: () = assert!(std::mem::offset_of!(HitboxCollision, height) == 4);
+const _: () = assert!(std::mem::offset_of!(HitboxCollision, soft) == 8);
 
 crate::component! {
     /// Repulsion pushes others away from an entity.
-    pub struct Repulsion as "host/Repulsion" {
+    pub struct Repulsion as "host/Repulsion": ToViewers {
         /// How far it reaches, in blocks.
         pub radius: f32,
         /// The push at that distance.
@@ -974,19 +1154,23 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Repulsion>() == 12);
+const _: () = assert!(std::mem::offset_of!(Repulsion, radius) == 0);
+const _: () = assert!(std::mem::offset_of!(Repulsion, min_force) == 4);
+const _: () = assert!(std::mem::offset_of!(Repulsion, max_force) == 8);
 
 crate::component! {
     /// Prediction ties an entity to the one that its owner's client made in advance. Only the owner is told.
-    pub struct Prediction as "host/Prediction" {
+    pub struct Prediction as "host/Prediction": ToOwner {
         /// The number that the client gave it.
         pub number: u64,
     }
 }
 const _: () = assert!(size_of::<Prediction>() == 8);
+const _: () = assert!(std::mem::offset_of!(Prediction, number) == 0);
 
 crate::component! {
     /// Audio is a sound that an entity makes.
-    pub struct Audio as "host/Audio" {
+    pub struct Audio as "host/Audio": ToViewers {
         /// The sound, in the client's own terms.
         pub sound: Text<64>,
         /// Its volume, where 1 is as recorded.
@@ -998,10 +1182,14 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Audio>() == 76);
+const _: () = assert!(std::mem::offset_of!(Audio, sound) == 0);
+const _: () = assert!(std::mem::offset_of!(Audio, volume) == 64);
+const _: () = assert!(std::mem::offset_of!(Audio, serial) == 68);
+const _: () = assert!(std::mem::offset_of!(Audio, r#loop) == 72);
 
 crate::component! {
     /// Mounted says what an entity rides.
-    pub struct Mounted as "host/Mounted" {
+    pub struct Mounted as "host/Mounted": ToViewers {
         /// What it rides.
         pub mount: Entity,
         /// Where it sits, from the mount's position.
@@ -1009,16 +1197,18 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Mounted>() == 24);
+const _: () = assert!(std::mem::offset_of!(Mounted, mount) == 0);
+const _: () = assert!(std::mem::offset_of!(Mounted, offset) == 8);
 
 crate::component! {
     /// NewSpawn marks an entity in the update in which a client first sees it. Only clients have it.
-    pub struct NewSpawn as "host/NewSpawn": ReadOnly;
+    pub struct NewSpawn as "host/NewSpawn": ReadOnly + ToViewers;
 }
 const _: () = assert!(size_of::<NewSpawn>() == 0);
 
 crate::component! {
     /// ActiveAnimations names the animations that an entity is playing.
-    pub struct ActiveAnimations as "host/ActiveAnimations" {
+    pub struct ActiveAnimations as "host/ActiveAnimations": ToViewers {
         /// Its gait.
         pub movement: Text<32>,
         /// What it is doing.
@@ -1030,10 +1220,14 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<ActiveAnimations>() == 128);
+const _: () = assert!(std::mem::offset_of!(ActiveAnimations, movement) == 0);
+const _: () = assert!(std::mem::offset_of!(ActiveAnimations, action) == 32);
+const _: () = assert!(std::mem::offset_of!(ActiveAnimations, status) == 64);
+const _: () = assert!(std::mem::offset_of!(ActiveAnimations, emote) == 96);
 
 crate::component! {
     /// Account says which player an entity is. Only the host writes it.
-    pub struct Account as "host/Account": ReadOnly {
+    pub struct Account as "host/Account": ReadOnly + ToOwner {
         /// The player, online or not.
         pub player: PlayerId,
         /// Their name, which no other player has in any letter case.
@@ -1043,6 +1237,9 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<Account>() == 56);
+const _: () = assert!(std::mem::offset_of!(Account, player) == 0);
+const _: () = assert!(std::mem::offset_of!(Account, name) == 8);
+const _: () = assert!(std::mem::offset_of!(Account, locale) == 40);
 
 crate::component! {
     /// EntityViewer sets how far a player sees.
@@ -1052,15 +1249,17 @@ crate::component! {
     }
 }
 const _: () = assert!(size_of::<EntityViewer>() == 4);
+const _: () = assert!(std::mem::offset_of!(EntityViewer, radius) == 0);
 
 crate::component! {
     /// OwnedBy gives an entity an owner, who receives what is sent to owners. A player owns their own entity.
-    pub struct OwnedBy as "host/OwnedBy" {
+    pub struct OwnedBy as "host/OwnedBy": ToOwner {
         /// The owner.
         pub player: PlayerId,
     }
 }
 const _: () = assert!(size_of::<OwnedBy>() == 8);
+const _: () = assert!(std::mem::offset_of!(OwnedBy, player) == 0);
 
 crate::component! {
     /// Concealed keeps an entity from every client but its owner's.
@@ -1078,6 +1277,8 @@ crate::event! {
     }
 }
 const _: () = assert!(size_of::<Joined>() == 16);
+const _: () = assert!(std::mem::offset_of!(Joined, player) == 0);
+const _: () = assert!(std::mem::offset_of!(Joined, first) == 8);
 
 crate::event! {
     /// Leaving tells that the event's entity is a player who is going offline. The entity is unloaded once this has been handled.
@@ -1087,6 +1288,7 @@ crate::event! {
     }
 }
 const _: () = assert!(size_of::<Leaving>() == 8);
+const _: () = assert!(std::mem::offset_of!(Leaving, player) == 0);
 
 }
 
@@ -1266,6 +1468,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Header>() == 8);
+const _: () = assert!(std::mem::offset_of!(Header, kind) == 0);
+const _: () = assert!(std::mem::offset_of!(Header, size) == 4);
 
 crate::plain! {
     /// Frame describes one batch. A Slot for each piece of its data follows at once: first the subject, if the system has one, then its columns and resources in the order in which they were declared.
@@ -1291,6 +1495,15 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Frame>() == 48);
+const _: () = assert!(std::mem::offset_of!(Frame, tick) == 0);
+const _: () = assert!(std::mem::offset_of!(Frame, seed) == 8);
+const _: () = assert!(std::mem::offset_of!(Frame, next_spawn) == 16);
+const _: () = assert!(std::mem::offset_of!(Frame, system) == 24);
+const _: () = assert!(std::mem::offset_of!(Frame, rows) == 28);
+const _: () = assert!(std::mem::offset_of!(Frame, first_row) == 32);
+const _: () = assert!(std::mem::offset_of!(Frame, delta) == 36);
+const _: () = assert!(std::mem::offset_of!(Frame, flags) == 40);
+const _: () = assert!(std::mem::offset_of!(Frame, slots) == 44);
 
 crate::plain! {
     /// Slot says where one column or resource is.
@@ -1302,6 +1515,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Slot>() == 8);
+const _: () = assert!(std::mem::offset_of!(Slot, data) == 0);
+const _: () = assert!(std::mem::offset_of!(Slot, present) == 4);
 
 crate::plain! {
     /// DeclareType declares the next type; types are numbered from 1. The tail is its name: "Energy" for one that the mod owns, "acme:core/Energy" for a dependency's, or "host/Position" for the host's.
@@ -1317,6 +1532,10 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<DeclareType>() == 8);
+const _: () = assert!(std::mem::offset_of!(DeclareType, size) == 0);
+const _: () = assert!(std::mem::offset_of!(DeclareType, role) == 4);
+const _: () = assert!(std::mem::offset_of!(DeclareType, read_only) == 5);
+const _: () = assert!(std::mem::offset_of!(DeclareType, cancellable) == 6);
 
 crate::plain! {
     /// DeclareField adds a field to the latest type, in order of offset. The tail is its name. Nested structs and arrays of structs are flattened: "Home.X", "Slots.2.Item".
@@ -1332,6 +1551,10 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<DeclareField>() == 140);
+const _: () = assert!(std::mem::offset_of!(DeclareField, offset) == 0);
+const _: () = assert!(std::mem::offset_of!(DeclareField, count) == 4);
+const _: () = assert!(std::mem::offset_of!(DeclareField, kind) == 8);
+const _: () = assert!(std::mem::offset_of!(DeclareField, asset_kind) == 9);
 
 crate::plain! {
     /// DeclareDefault gives the latest type its default value, which is the tail. Without it the default is all zeros.
@@ -1353,6 +1576,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<DeclareAsset>() == 128);
+const _: () = assert!(std::mem::offset_of!(DeclareAsset, kind) == 0);
 
 crate::plain! {
     /// DeclareFilter declares the next filter; filters are numbered from 1, and filter 0 matches every entity.
@@ -1366,6 +1590,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<DeclareFilter>() == 12);
+const _: () = assert!(std::mem::offset_of!(DeclareFilter, a) == 0);
+const _: () = assert!(std::mem::offset_of!(DeclareFilter, b) == 4);
+const _: () = assert!(std::mem::offset_of!(DeclareFilter, op) == 8);
 
 crate::plain! {
     /// DeclareBundle declares the next bundle, a set of components to spawn together. Bundles are numbered from 1, and bundle 0 is empty.
@@ -1381,6 +1608,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<DeclareBundleValue>() == 4);
+const _: () = assert!(std::mem::offset_of!(DeclareBundleValue, r#type) == 0);
 
 crate::plain! {
     /// DeclareSystem declares the next system; systems are numbered from 1. The tail is its name, which for a condition is the Id that effect files use.
@@ -1404,6 +1632,14 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<DeclareSystem>() == 20);
+const _: () = assert!(std::mem::offset_of!(DeclareSystem, subject) == 0);
+const _: () = assert!(std::mem::offset_of!(DeclareSystem, filter) == 4);
+const _: () = assert!(std::mem::offset_of!(DeclareSystem, every) == 8);
+const _: () = assert!(std::mem::offset_of!(DeclareSystem, trigger) == 12);
+const _: () = assert!(std::mem::offset_of!(DeclareSystem, serial) == 13);
+const _: () = assert!(std::mem::offset_of!(DeclareSystem, parallel) == 14);
+const _: () = assert!(std::mem::offset_of!(DeclareSystem, fail_closed) == 15);
+const _: () = assert!(std::mem::offset_of!(DeclareSystem, spatial) == 16);
 
 crate::plain! {
     /// DeclareAccess says how the latest system uses a type.
@@ -1419,6 +1655,10 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<DeclareAccess>() == 8);
+const _: () = assert!(std::mem::offset_of!(DeclareAccess, r#type) == 0);
+const _: () = assert!(std::mem::offset_of!(DeclareAccess, r#use) == 4);
+const _: () = assert!(std::mem::offset_of!(DeclareAccess, write) == 5);
+const _: () = assert!(std::mem::offset_of!(DeclareAccess, optional) == 6);
 
 crate::plain! {
     /// DeclareGroup declares a group of systems. The tail is its name.
@@ -1434,6 +1674,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<DeclareOrder>() == 1);
+const _: () = assert!(std::mem::offset_of!(DeclareOrder, relation) == 0);
 
 crate::plain! {
     /// DeclareRename tells a reload where the latest type's data comes from. The tail is the present name of a field or nested struct, or empty if the type itself was renamed.
@@ -1443,6 +1684,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<DeclareRename>() == 128);
+const _: () = assert!(std::mem::offset_of!(DeclareRename, former) == 0);
 
 crate::plain! {
     /// DeclareHandling says where the values of the latest type go. Without it, they are saved, and no client sends or receives them.
@@ -1456,6 +1698,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<DeclareHandling>() == 3);
+const _: () = assert!(std::mem::offset_of!(DeclareHandling, audience) == 0);
+const _: () = assert!(std::mem::offset_of!(DeclareHandling, from_clients) == 1);
+const _: () = assert!(std::mem::offset_of!(DeclareHandling, unsaved) == 2);
 
 crate::plain! {
     /// DeclareWire says how a field of the latest type travels to clients. The tail is the name of a field that has been declared, or of a nested struct for all that is in it.
@@ -1467,6 +1712,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<DeclareWire>() == 16);
+const _: () = assert!(std::mem::offset_of!(DeclareWire, precision) == 0);
+const _: () = assert!(std::mem::offset_of!(DeclareWire, secrecy) == 8);
 
 crate::plain! {
     /// DeclareDiscard lets a reload or a load drop stored values of the latest type that no longer fit. The tail is the name that the field or nested struct had.
@@ -1484,6 +1731,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Spawn>() == 8);
+const _: () = assert!(std::mem::offset_of!(Spawn, bundle) == 0);
+const _: () = assert!(std::mem::offset_of!(Spawn, load) == 4);
 
 crate::plain! {
     /// Clone makes an entity with a copy of each of the source's components that this mod may write. It takes the next provisional handle.
@@ -1495,6 +1744,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Clone>() == 16);
+const _: () = assert!(std::mem::offset_of!(Clone, source) == 0);
+const _: () = assert!(std::mem::offset_of!(Clone, load) == 8);
 
 crate::plain! {
     /// SpawnPrefab makes an entity from a prefab. It takes the next provisional handle.
@@ -1504,6 +1755,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<SpawnPrefab>() == 8);
+const _: () = assert!(std::mem::offset_of!(SpawnPrefab, prefab) == 0);
 
 crate::plain! {
     /// Despawn removes an entity.
@@ -1515,6 +1767,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Despawn>() == 16);
+const _: () = assert!(std::mem::offset_of!(Despawn, entity) == 0);
+const _: () = assert!(std::mem::offset_of!(Despawn, unload) == 8);
 
 crate::plain! {
     /// Add gives an entity a component unless it has it. The tail is the value, or empty for the owner's default.
@@ -1526,6 +1780,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Add>() == 16);
+const _: () = assert!(std::mem::offset_of!(Add, entity) == 0);
+const _: () = assert!(std::mem::offset_of!(Add, r#type) == 8);
 
 crate::plain! {
     /// Put gives an entity a component, or replaces its value. The tail is the value.
@@ -1537,6 +1793,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Put>() == 16);
+const _: () = assert!(std::mem::offset_of!(Put, entity) == 0);
+const _: () = assert!(std::mem::offset_of!(Put, r#type) == 8);
 
 crate::plain! {
     /// Remove takes a component from an entity.
@@ -1548,6 +1806,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Remove>() == 16);
+const _: () = assert!(std::mem::offset_of!(Remove, entity) == 0);
+const _: () = assert!(std::mem::offset_of!(Remove, r#type) == 8);
 
 crate::plain! {
     /// Send sends an event. The tail is its value.
@@ -1561,6 +1821,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Send>() == 16);
+const _: () = assert!(std::mem::offset_of!(Send, entity) == 0);
+const _: () = assert!(std::mem::offset_of!(Send, r#type) == 8);
+const _: () = assert!(std::mem::offset_of!(Send, delay) == 12);
 
 crate::plain! {
     /// Tell sends an event to one player's client, and to no handler. The tail is its value.
@@ -1574,6 +1837,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Tell>() == 24);
+const _: () = assert!(std::mem::offset_of!(Tell, player) == 0);
+const _: () = assert!(std::mem::offset_of!(Tell, entity) == 8);
+const _: () = assert!(std::mem::offset_of!(Tell, r#type) == 16);
 
 crate::plain! {
     /// Show changes a component in one player's eyes, until either entity goes. The tail is its value, if Showing is Value.
@@ -1589,6 +1855,10 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Show>() == 24);
+const _: () = assert!(std::mem::offset_of!(Show, player) == 0);
+const _: () = assert!(std::mem::offset_of!(Show, entity) == 8);
+const _: () = assert!(std::mem::offset_of!(Show, r#type) == 16);
+const _: () = assert!(std::mem::offset_of!(Show, showing) == 20);
 
 crate::plain! {
     /// BatchEntities lists the entities of the batch in progress, one a row.
@@ -1604,6 +1874,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Get>() == 4);
+const _: () = assert!(std::mem::offset_of!(Get, r#type) == 0);
 
 crate::plain! {
     /// Matches tells whether each entity exists and matches a filter.
@@ -1613,6 +1884,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Matches>() == 4);
+const _: () = assert!(std::mem::offset_of!(Matches, filter) == 0);
 
 crate::plain! {
     /// Count counts the entities that matched a filter when the stage began.
@@ -1622,6 +1894,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Count>() == 4);
+const _: () = assert!(std::mem::offset_of!(Count, filter) == 0);
 
 crate::plain! {
     /// Select lists the entities that matched a filter when the stage began.
@@ -1631,6 +1904,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Select>() == 4);
+const _: () = assert!(std::mem::offset_of!(Select, filter) == 0);
 
 crate::plain! {
     /// Within finds the entities within a distance of each point.
@@ -1642,6 +1916,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Within>() == 8);
+const _: () = assert!(std::mem::offset_of!(Within, filter) == 0);
+const _: () = assert!(std::mem::offset_of!(Within, radius) == 4);
 
 crate::plain! {
     /// InBox finds the entities inside each box, edges included.
@@ -1651,6 +1927,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<InBox>() == 4);
+const _: () = assert!(std::mem::offset_of!(InBox, filter) == 0);
 
 crate::plain! {
     /// Nearest finds the entities nearest to each point, nearest first. An entity at the point itself counts.
@@ -1664,6 +1941,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<Nearest>() == 12);
+const _: () = assert!(std::mem::offset_of!(Nearest, filter) == 0);
+const _: () = assert!(std::mem::offset_of!(Nearest, limit) == 4);
+const _: () = assert!(std::mem::offset_of!(Nearest, radius) == 8);
 
 crate::plain! {
     /// ReadAsset reads each asset of a kind that a mod declared.
@@ -1673,6 +1953,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<ReadAsset>() == 4);
+const _: () = assert!(std::mem::offset_of!(ReadAsset, r#type) == 0);
 
 crate::plain! {
     /// WhyGone tells how each entity was removed, if that was recently.
@@ -1688,6 +1969,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<ReadStat>() == 8);
+const _: () = assert!(std::mem::offset_of!(ReadStat, stat) == 0);
 
 crate::plain! {
     /// HasTag tells whether each entity has a tag, of its own or from an effect.
@@ -1697,6 +1979,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<HasTag>() == 8);
+const _: () = assert!(std::mem::offset_of!(HasTag, tag) == 0);
 
 crate::plain! {
     /// AssetsWithTag lists the assets of one kind that have a tag, in order of id.
@@ -1708,6 +1991,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<AssetsWithTag>() == 136);
+const _: () = assert!(std::mem::offset_of!(AssetsWithTag, tag) == 0);
+const _: () = assert!(std::mem::offset_of!(AssetsWithTag, kind) == 8);
 
 crate::plain! {
     /// AssetName gives the id of each asset, in UTF-8.
@@ -1723,6 +2008,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<ExplainStat>() == 8);
+const _: () = assert!(std::mem::offset_of!(ExplainStat, stat) == 0);
 
 crate::plain! {
     /// ReadEffect reads an effect of each entity that has it.
@@ -1732,6 +2018,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<ReadEffect>() == 8);
+const _: () = assert!(std::mem::offset_of!(ReadEffect, effect) == 0);
 
 crate::plain! {
     /// ListEffects lists each entity's effects, oldest first.
@@ -1753,6 +2040,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<AbilityLocked>() == 32);
+const _: () = assert!(std::mem::offset_of!(AbilityLocked, ability) == 0);
 
 crate::plain! {
     /// ReadModel reads the model that each living entity shows.
@@ -1768,6 +2056,7 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<MatchesPattern>() == 8);
+const _: () = assert!(std::mem::offset_of!(MatchesPattern, pattern) == 0);
 
 crate::plain! {
     /// AssetsMatching lists the assets of one kind that match a tag pattern, in order of id.
@@ -1779,6 +2068,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<AssetsMatching>() == 136);
+const _: () = assert!(std::mem::offset_of!(AssetsMatching, pattern) == 0);
+const _: () = assert!(std::mem::offset_of!(AssetsMatching, kind) == 8);
 
 crate::plain! {
     /// AssetHasTag tells whether each asset of one kind has a tag.
@@ -1790,6 +2081,8 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<AssetHasTag>() == 136);
+const _: () = assert!(std::mem::offset_of!(AssetHasTag, tag) == 0);
+const _: () = assert!(std::mem::offset_of!(AssetHasTag, kind) == 8);
 
 crate::plain! {
     /// InGroup tells whether each NPC role is in a group.
@@ -1803,6 +2096,9 @@ crate::plain! {
     }
 }
 const _: () = assert!(size_of::<InGroup>() == 24);
+const _: () = assert!(std::mem::offset_of!(InGroup, group) == 0);
+const _: () = assert!(std::mem::offset_of!(InGroup, asker) == 8);
+const _: () = assert!(std::mem::offset_of!(InGroup, player) == 16);
 
 crate::plain! {
     /// SeenBy lists the players who had each entity in view at the end of the last tick.
@@ -1893,53 +2189,13 @@ impl outbox::Record for raw::SeenBy { const KIND: u32 = 176; }
 impl outbox::Record for raw::ReadPlayer { const KIND: u32 = 177; }
 impl outbox::Record for raw::FindPlayer { const KIND: u32 = 178; }
 
-pub(crate) fn declare_builtins(m: &mut Mod) {
+pub(crate) fn declare_basics(m: &mut Mod) {
     m.declare::<Position>();
     m.declare::<Velocity>();
     m.declare::<NonTicking>();
     m.declare::<Living>();
-    m.declare::<Dead>();
     m.declare::<Player>();
     m.declare::<Activity>();
-    m.declare::<Hit>();
-    m.declare::<Damaged>();
-    m.declare::<Died>();
-    m.declare::<Revived>();
-    m.declare::<EffectApplied>();
-    m.declare::<EffectRefused>();
-    m.declare::<EffectCycled>();
-    m.declare::<EffectRemoved>();
-    m.declare::<Nameplate>();
-    m.declare::<UIComponents>();
-    m.declare::<CombatText>();
-    m.declare::<Model>();
-    m.declare::<PlayerSkin>();
-    m.declare::<Item>();
-    m.declare::<Block>();
-    m.declare::<Equipment>();
-    m.declare::<EntityStats>();
-    m.declare::<Transform>();
-    m.declare::<MovementStates>();
-    m.declare::<EntityEffects>();
-    m.declare::<Interactions>();
-    m.declare::<DynamicLight>();
-    m.declare::<Interactable>();
-    m.declare::<Intangible>();
-    m.declare::<Invulnerable>();
-    m.declare::<RespondToHit>();
-    m.declare::<HitboxCollision>();
-    m.declare::<Repulsion>();
-    m.declare::<Prediction>();
-    m.declare::<Audio>();
-    m.declare::<Mounted>();
-    m.declare::<NewSpawn>();
-    m.declare::<ActiveAnimations>();
-    m.declare::<Account>();
-    m.declare::<EntityViewer>();
-    m.declare::<OwnedBy>();
-    m.declare::<Concealed>();
-    m.declare::<Joined>();
-    m.declare::<Leaving>();
 }
 
 impl Tick {
@@ -2258,10 +2514,10 @@ impl Tick {
     }
 
     /// Finds the player with each name, in any letter case, online or not.
-    pub fn find_player(&self, key: PlayerName) -> Option<PlayerInfo> {
+    pub fn find_player(&self, key: &str) -> Option<PlayerInfo> {
         let request = raw::FindPlayer {  };
         // SAFETY: these are the look-up's key and row.
-        unsafe { answers::one(request, key) }
+        unsafe { answers::one(request, PlayerName { name: Text::new(key) }) }
     }
 
     /// [`find_player`](Self::find_player) for many keys in one call.

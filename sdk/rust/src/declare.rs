@@ -1,6 +1,6 @@
 //! What a mod tells the host when an instance starts.
 
-use crate::abi_gen::declare_builtins;
+use crate::abi_gen::declare_basics;
 use crate::abi_gen::raw::{DeclareAsset, DeclareBundle, DeclareBundleValue, DeclareGroup, Trigger};
 use crate::batch::{self, Batch, Runner};
 use crate::options::{Order, Signature};
@@ -49,7 +49,7 @@ pub unsafe fn declare(describe: fn(&mut Mod)) {
         systems: Vec::new(),
         runners: Vec::new(),
     };
-    declare_builtins(&mut m);
+    declare_basics(&mut m);
     describe(&mut m);
     for (name, order) in &m.groups {
         outbox::push_name(DeclareGroup {}, name);
@@ -61,8 +61,8 @@ pub unsafe fn declare(describe: fn(&mut Mod)) {
 }
 
 impl Mod {
-    /// Declares a type. The host's types need no declaring, nor does one that a system's
-    /// parameters, a filter or a bundle names.
+    /// Declares a type. One that a system's parameters, a filter or a bundle names needs no declaring,
+    /// nor do `Position`, `Velocity`, `NonTicking`, `Living`, `Player` and `Activity`.
     pub fn declare<T: Type>(&mut self) -> &mut Self {
         self.number::<T>();
         self

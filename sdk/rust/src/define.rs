@@ -1,7 +1,9 @@
 //! The macros that define a mod's types, and the traits that they implement.
 
 use crate::Plain;
-use crate::abi_gen::raw::{DeclareDefault, DeclareFolder, DeclareType, Role};
+use crate::abi_gen::raw::{
+    Audience, DeclareDefault, DeclareDiscard, DeclareFolder, DeclareHandling, DeclareType, Role,
+};
 use crate::outbox;
 use crate::plain::{Fields, declare_rename};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -29,10 +31,12 @@ pub trait Resource: Type {}
 pub trait Parameters: Type {}
 /// A kind of asset. See [`asset_kind!`](crate::asset_kind).
 pub trait AssetKind: Type {}
-/// Other mods may read this type, but not write, add, remove or send it.
-pub trait ReadOnly: Type {}
-/// Handlers may change or cancel this event.
-pub trait Cancellable: Event {}
+
+const USUAL: DeclareHandling = DeclareHandling {
+    audience: Audience::Nobody,
+    from_clients: false,
+    unsaved: false,
+};
 
 /// How a type is declared, and its number once it has been.
 pub struct TypeInfo {
@@ -42,6 +46,8 @@ pub struct TypeInfo {
     former: &'static str,
     read_only: bool,
     cancellable: bool,
+    discards: &'static [&'static str],
+    handling: DeclareHandling,
 }
 
 #[allow(missing_docs, non_snake_case)] // The macros call these by the traits' names.
@@ -54,6 +60,8 @@ impl TypeInfo {
             former: "",
             read_only: false,
             cancellable: false,
+            discards: &[],
+            handling: USUAL,
         }
     }
 
@@ -63,6 +71,39 @@ impl TypeInfo {
 
     pub const fn former(self, former: &'static str) -> Self {
         Self { former, ..self }
+    }
+
+    pub const fn discards(self, discards: &'static [&'static str]) -> Self {
+        Self { discards, ..self }
+    }
+
+    pub const fn ToViewers(mut self) -> Self {
+        let fits = !matches!(self.role, Role::Asset | Role::Parameters);
+        assert!(
+            fits,
+            "clients receive only components, resources, settings and events"
+        );
+        self.handling.audience = Audience::Viewers;
+        self
+    }
+
+    pub const fn ToOwner(mut self) -> Self {
+        let fits = matches!(self.role, Role::Component | Role::Event);
+        assert!(fits, "only a component or an event has an owner");
+        self.handling.audience = Audience::Owner;
+        self
+    }
+
+    pub const fn FromClients(mut self) -> Self {
+        self.handling.from_clients = true;
+        self
+    }
+
+    pub const fn Unsaved(mut self) -> Self {
+        let fits = matches!(self.role, Role::Component | Role::Resource);
+        assert!(fits, "only a component or a resource can be unsaved");
+        self.handling.unsaved = true;
+        self
     }
 
     pub const fn ReadOnly(mut self) -> Self {
@@ -93,6 +134,12 @@ pub(crate) fn declare_type<T: Type>(latest: &mut u32) -> u32 {
         outbox::push_value(DeclareDefault {}, T::initial());
         if !info.former.is_empty() {
             declare_rename(info.former, "");
+        }
+        for former in info.discards {
+            outbox::push_name(DeclareDiscard {}, former);
+        }
+        if info.handling != USUAL {
+            outbox::push(info.handling);
         }
         if !info.folder.is_empty() {
             outbox::push_name(DeclareFolder {}, info.folder);
@@ -126,6 +173,12 @@ fn undeclared(path: &str) -> ! {
 ///     pub struct Rank: ReadOnly { pub level: u8 }                 // other mods may only read it
 ///     pub struct Hunger as "acme:core/Hunger" { pub value: f32 }  // a dependency's, in part
 ///     pub struct Glow was "Shine" { pub level was "power": f32 }  // renamed; a reload keeps the data
+///     pub struct Pack discards "size", "lid" { pub slots: u8 }    // a reload may drop these fields
+///     pub struct Purse: ToViewers + Unsaved {                     // see `flags`
+///         pub weight: f32 = 1.0 => precision(0.1),                // rounded for clients
+///         pub gold: u32 => owner_only,                            // or server_only
+///         pub hidden_at: Vec3 => precision(0.5) + owner_only,
+///     }
 /// }
 /// ```
 #[macro_export]
@@ -177,7 +230,7 @@ macro_rules! __define {
 
     (
         [$($role:tt)*] $(#[$meta:meta])* $vis:vis struct $name:ident $(was $former:literal)?
-        $(as $link:literal)? $(in $folder:literal)? $(: $flag:ident $(+ $flags:ident)*)?;
+        $(as $link:literal)? $(in $folder:literal)? $(discards $($gone:literal),+)? $(: $flag:ident $(+ $flags:ident)*)?;
         $($rest:tt)*
     ) => {
         $(#[$meta])*
@@ -186,14 +239,15 @@ macro_rules! __define {
         $vis struct $name;
 
         $crate::__define!(@plain $name);
-        $crate::__define!(@type [$($role)*] $name [$($link)?] [$($folder)?] [$($former)?] $($flag $($flags)*)?);
+        $crate::__define!(@type [$($role)*] $name [$($link)?] [$($folder)?] [$($former)?] [$($($gone)+)?] $($flag $($flags)*)?);
         $crate::__define!([$($role)*] $($rest)*);
     };
 
     (
         [$($role:tt)*] $(#[$meta:meta])* $vis:vis struct $name:ident $(was $former:literal)?
-        $(as $link:literal)? $(in $folder:literal)? $(: $flag:ident $(+ $flags:ident)*)? {
-            $($(#[$doc:meta])* $field_vis:vis $field:ident $(was $old:literal)?: $type:ty $(= $default:expr)?),* $(,)?
+        $(as $link:literal)? $(in $folder:literal)? $(discards $($gone:literal),+)? $(: $flag:ident $(+ $flags:ident)*)? {
+            $($(#[$doc:meta])* $field_vis:vis $field:ident $(was $old:literal)?: $type:ty $(= $default:expr)?
+                $(=> $($wire:ident $(($step:expr))?)++)?),* $(,)?
         }
         $($rest:tt)*
     ) => {
@@ -204,12 +258,12 @@ macro_rules! __define {
             $($(#[$doc])* $field_vis $field: $type,)*
         }
 
-        $crate::__define!(@plain $name $($field [$($old)?]: $type [$($default)?])*);
-        $crate::__define!(@type [$($role)*] $name [$($link)?] [$($folder)?] [$($former)?] $($flag $($flags)*)?);
+        $crate::__define!(@plain $name $($field [$($old)?]: $type [$($default)?] [$($($wire ($($step)?))+)?])*);
+        $crate::__define!(@type [$($role)*] $name [$($link)?] [$($folder)?] [$($former)?] [$($($gone)+)?] $($flag $($flags)*)?);
         $crate::__define!([$($role)*] $($rest)*);
     };
 
-    (@plain $name:ident $($field:ident [$($old:literal)?]: $type:ty [$($default:expr)?])*) => {
+    (@plain $name:ident $($field:ident [$($old:literal)?]: $type:ty [$($default:expr)?] [$($wire:ident $arguments:tt)*])*) => {
         const _: () = ::std::assert!(::std::mem::align_of::<$name>() <= 8, "the host aligns to 8");
 
         impl ::std::default::Default for $name {
@@ -224,6 +278,7 @@ macro_rules! __define {
         unsafe impl $crate::Plain for $name {
             const FLOATS: bool = $(<$type as $crate::Plain>::FLOATS &&)*
                 ::std::mem::size_of::<Self>() == 0 $(+ ::std::mem::size_of::<$type>())*;
+            const ANY_FLOAT: bool = $(<$type as $crate::Plain>::ANY_FLOAT ||)* false;
 
             fn initial() -> Self {
                 ::std::default::Default::default()
@@ -234,16 +289,20 @@ macro_rules! __define {
                     ::std::stringify!($field),
                     $crate::__define!(@first $($old,)? ::std::stringify!($field),),
                     ::std::mem::offset_of!(Self, $field),
+                    {
+                        const WIRE: $crate::__private::Wire = $crate::__private::Wire::PLAIN$(.$wire $arguments)*.of::<$type>();
+                        WIRE
+                    },
                 );)*
             }
         }
     };
 
-    (@type [] $name:ident [] [] []) => {};
+    (@type [] $name:ident [] [] [] []) => {};
 
     (
         @type [$trait:ident $role:ident] $name:ident
-        [$($link:literal)?] [$($folder:literal)?] [$($former:literal)?] $($flag:ident)*
+        [$($link:literal)?] [$($folder:literal)?] [$($former:literal)?] [$($gone:literal)*] $($flag:ident)*
     ) => {
         // SAFETY: the static is this type's alone.
         unsafe impl $crate::Type for $name {
@@ -253,14 +312,18 @@ macro_rules! __define {
             fn info() -> &'static $crate::__private::TypeInfo {
                 static INFO: $crate::__private::TypeInfo =
                     $crate::__private::TypeInfo::new($crate::__private::Role::$role)
-                        $(.folder($folder))? $(.former($former))? $(.$flag())*;
+                        $(.folder($folder))? $(.former($former))? .discards(&[$($gone),*]) $(.$flag())*;
                 &INFO
             }
         }
 
         impl $crate::$trait for $name {}
-        $(impl $crate::$flag for $name {})*
+        $(impl $crate::flags::$flag for $name {} $crate::__define!(@sent $flag $name);)*
     };
+
+    (@sent ToViewers $name:ident) => { impl $crate::flags::Sent for $name {} };
+    (@sent ToOwner $name:ident) => { impl $crate::flags::Sent for $name {} };
+    (@sent $flag:ident $name:ident) => {};
 
     (@first $first:expr, $($other:expr,)?) => { $first };
 }

@@ -10,6 +10,7 @@
 //! | React | [`Mod::handler`], [`Mod::observer`], [`Mod::condition`] |
 //! | Change the world | the commands of [`Tick`] |
 //! | Ask about it | [`Lookup`], [`Spatial`], the look-ups of [`Tick`] |
+//! | Reach clients | [`flags`], [`builtin`], [`Tick::tell`], [`Tick::show`] |
 //! | Go faster | [`simd`] |
 //!
 //! The host may replace an instance between any two batches, so keep what must last in components
@@ -21,12 +22,14 @@
 mod abi_gen;
 mod answers;
 mod batch;
+mod clients;
 mod columns;
 mod declare;
 mod define;
 mod events;
 mod f32x4;
 mod filter;
+pub mod flags;
 mod host;
 mod log;
 mod lookup;
@@ -42,13 +45,24 @@ mod values;
 mod vector;
 mod watch;
 
-pub use abi_gen::public::*;
+pub use abi_gen::public as builtin;
+// Only the ECS's and the effects' types are here too. A name that a mod also has, such as `Item`,
+// would be ambiguous wherever the mod imports both with a glob.
+pub use abi_gen::public::{
+    Activity, AddTag, AdjustEffect, Adjustment, Appearance, ApplyEffect, ApplyResult, Bounds,
+    CauseId, ChangeStat, ClearEffects, ClearModifier, Damage, Damaged, Dead, Died, EffectApplied,
+    EffectCycled, EffectId, EffectRefused, EffectRemoved, EffectState, Ending, Found, GroupId, Hit,
+    Living, ModelId, ModifierId, Movement, NonTicking, Optional, PatternId, Player, Position,
+    PrefabId, Reason, Removal, RemovalBehavior, RemoveEffect, RemoveTag, Revive, Revived, SetModel,
+    SetModifier, SetStat, StatId, StatPart, StatValue, TagId, Velocity,
+};
 pub use answers::{Each, Lists, Rows, YesNo};
 pub use columns::{Columns, Sparse};
 pub use declare::{Bundle, Components, Mod};
-pub use define::{AssetKind, Cancellable, Component, Event, Parameters, ReadOnly, Resource, Type};
+pub use define::{AssetKind, Component, Event, Parameters, Resource, Type};
 pub use events::{Events, Incoming, Outcome, Outcomes, OwnOutcomes};
 pub use filter::{Filter, Match, has};
+pub use flags::{Cancellable, ReadOnly};
 pub use lookup::{Lookup, Spatial};
 pub use options::{GroupOptions, SystemOptions};
 pub use plain::Plain;
@@ -64,6 +78,7 @@ pub use watch::{Checks, Observed};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::abi_gen::raw::Role;
+    pub use crate::clients::Wire;
     pub use crate::declare::declare;
     pub use crate::define::TypeInfo;
     pub use crate::log::log_line;

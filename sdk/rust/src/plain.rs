@@ -1,6 +1,7 @@
 //! Describes values to the host, field by field.
 
 use crate::abi_gen::raw::{DeclareField, DeclareRename, FieldKind};
+use crate::clients::Wire;
 use crate::{Text, outbox};
 use std::fmt::Debug;
 
@@ -23,6 +24,10 @@ pub unsafe trait Plain: Copy + Debug + PartialEq + 'static {
     /// It holds nothing but `f32`, with no padding.
     #[doc(hidden)]
     const FLOATS: bool = false;
+
+    /// It holds a float, and so can have a precision.
+    #[doc(hidden)]
+    const ANY_FLOAT: bool = false;
 
     /// Like `Default`, which long arrays lack.
     #[doc(hidden)]
@@ -54,7 +59,7 @@ impl Fields {
     }
 
     /// Describes the field at `offset` from this place. Unless it was renamed, `former` is `name`.
-    pub fn field<T: Plain>(&self, name: &str, former: &str, offset: usize) {
+    pub fn field<T: Plain>(&self, name: &str, former: &str, offset: usize, wire: Wire) {
         let inner = Fields {
             path: dotted(&self.path, name),
             former: dotted(&self.former, former),
@@ -64,6 +69,9 @@ impl Fields {
             declare_rename(&inner.former, &inner.path);
         }
         T::describe(&inner);
+        if wire.0 != Wire::PLAIN.0 {
+            outbox::push_name(wire.0, &inner.path);
+        }
     }
 
     pub(crate) fn declare(&self, (kind, asset_kind): (FieldKind, &str), count: usize) {
@@ -98,6 +106,10 @@ macro_rules! scalar {
                 $crate::abi_gen::raw::FieldKind::$kind,
                 $crate::abi_gen::raw::FieldKind::Float32
             );
+            const ANY_FLOAT: bool = Self::FLOATS || matches!(
+                $crate::abi_gen::raw::FieldKind::$kind,
+                $crate::abi_gen::raw::FieldKind::Float64
+            );
 
             fn initial() -> Self {
                 Self::default()
@@ -127,6 +139,7 @@ unsafe impl Plain for () {
 // SAFETY: an array has no bytes but its elements'.
 unsafe impl<T: Plain, const N: usize> Plain for [T; N] {
     const FLOATS: bool = T::FLOATS;
+    const ANY_FLOAT: bool = T::ANY_FLOAT;
 
     fn initial() -> Self {
         [T::initial(); N]
@@ -137,7 +150,7 @@ unsafe impl<T: Plain, const N: usize> Plain for [T; N] {
             Some(scalar) => fields.declare(scalar, N),
             None => (0..N).for_each(|i| {
                 let index = i.to_string();
-                fields.field::<T>(&index, &index, i * size_of::<T>());
+                fields.field::<T>(&index, &index, i * size_of::<T>(), Wire::PLAIN);
             }),
         }
     }

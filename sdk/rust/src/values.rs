@@ -78,7 +78,7 @@ impl Asset {
 
 /// A reference to one kind of asset.
 pub trait Reference: Plain + From<Asset> {
-    /// The kind, such as "Effect".
+    /// The kind, such as "host/Effect".
     const KIND: &'static str;
 }
 
@@ -104,6 +104,12 @@ macro_rules! reference {
         impl$(<$generic: $bound>)? Default for $type {
             fn default() -> Self {
                 Self::NONE
+            }
+        }
+
+        impl$(<$generic: $bound>)? std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                std::fmt::Display::fmt(&self.to_bits(), f)
             }
         }
 

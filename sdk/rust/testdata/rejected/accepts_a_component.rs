@@ -1,0 +1,7 @@
+// want: `Purse: Event` is not satisfied
+
+use modhost::*;
+
+component! {
+    struct Purse: FromClients;
+}
