@@ -103,6 +103,7 @@ func (g *Engine) apply(a *Application, v *Verdict) (Result, error) {
 	}
 	result, hook := g.decide(e, f, *v), g.hooks.Refused
 	if !result.Outcome.Refused() {
+		g.preserve(a.Target.Index())
 		g.carryOut(e, f, a, result.Outcome)
 		hook = g.hooks.Applied
 	}
@@ -133,7 +134,7 @@ func (g *Engine) decide(e *entity, f *effect, v Verdict) Result {
 	in := e.instance(f)
 	isNew := in == nil || in.state&winding != 0
 	switch {
-	case in == nil && (len(e.instances) >= MaxInstances || g.counts.Load+f.load(g.rate) > g.maxLoad),
+	case in == nil && (len(e.instances)+e.dormantInstances() >= MaxInstances || g.counts.Load+f.load(g.rate) > g.maxLoad),
 		!isNew && f.instant && in.owed() >= MaxPendingCycles:
 		return Result{Outcome: RefusedLimit}
 	case isNew && failed != nil:

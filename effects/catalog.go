@@ -22,6 +22,10 @@ type Catalog struct {
 	customs               table[CustomCondition]
 	health                *stat
 	allStats, sharedStats []*stat
+	// initial holds the initial value of each stat but Health.
+	initial []StatRecord
+	// tested holds the tags that built-in conditions ask after.
+	tested tags.Set
 	// regenerates is set if any stat does. The restless ones do from their initial value.
 	regenerates bool
 	restless    []*stat

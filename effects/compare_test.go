@@ -29,6 +29,7 @@ func (r *trial) compare() {
 	}
 	r.equal("instances", r.watched.Counts().Instances, instances)
 	r.equal("entities", r.watched.Counts().Entities, len(r.model.entities))
+	r.checkMarks()
 	r.equal("hash of the quiet engine", r.quiet.Hash(), r.watched.Hash())
 }
 

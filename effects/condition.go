@@ -179,6 +179,7 @@ func (c *Catalog) compileBuiltIn(cond *condition, def Condition, all *conditions
 		}
 	case testHasTag:
 		cond.subject, cond.tag = def.Tag, c.tag(def.Tag, at.At("Tag"))
+		c.tested.Add(cond.tag)
 	case testNoDamage:
 		cond.delayMs = millisAt(valueOr(def.Delay, 0), at.At("Delay"))
 	case testPlayer:

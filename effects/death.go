@@ -30,8 +30,14 @@ func (g *Engine) checkDeath(e *entity, from source) {
 	if e.health > g.catalog.health.min || e.is(dead) {
 		return
 	}
-	from.who = g.existing(from.who)
-	e.flags, g.deaths[e.handle] = e.flags|dead, from
+	death := DeathRecord{Killer: g.existing(from.who)}
+	if from.effect != nil {
+		death.Effect = from.effect.id
+	}
+	if from.cause != nil {
+		death.Cause = from.cause.id
+	}
+	e.flags, e.extras().death = e.flags|dead, death
 	g.endAll(e, Died)
 	g.settle(e)
 	if g.hooks.Died != nil {
@@ -40,12 +46,12 @@ func (g *Engine) checkDeath(e *entity, from source) {
 }
 
 func (g *Engine) describeDeath(e *entity) Death {
-	from := g.deaths[e.handle]
-	d := Death{Target: e.handle, Killer: from.who, Message: killedBy, Reason: reasonPrefix + "unknown"}
-	if c := from.cause; c != nil {
+	from := e.extra.death
+	d := Death{Target: e.handle, Killer: from.Killer, Message: killedBy, Reason: reasonPrefix + "unknown"}
+	if c := g.catalog.causes.find(schema.AssetOf(from.Cause)); c != nil {
 		d.Cause, d.Reason = c.asset, c.deathReason
 	}
-	if f := from.effect; f != nil {
+	if f := g.catalog.effects.find(schema.AssetOf(from.Effect)); f != nil {
 		d.Effect, d.Message, d.Reason = f.asset, f.deathMessage, f.deathReason
 	}
 	return d
@@ -73,7 +79,7 @@ func (g *Engine) Revive(target schema.Entity) error {
 			return ErrAlive
 		}
 		e.flags = e.flags&^dead | changed
-		delete(g.deaths, target)
+		e.extra.death = DeathRecord{}
 		for i := range g.catalog.stats.items {
 			s := &g.catalog.stats.items[i]
 			shape := e.shape(s)

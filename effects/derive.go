@@ -43,6 +43,7 @@ func (g *Engine) derive(e *entity) {
 		m.shape = m.stat.shape(m.low, m.high, m.value)
 		e.flagIf(m.stat.isHealth && m.min != m.stat.min, floored)
 	}
+	x.movement.Invulnerable = x.movement.Invulnerable || x.invulnerable
 	e.flagIf(x.movement.Invulnerable, invulnerable)
 }
 

@@ -50,7 +50,7 @@ const (
 // Counts measures an engine, so that a host can limit its callers and charge them.
 type Counts struct {
 	Entities, Instances int
-	// Extras is the keyed modifiers, changed stats and own tags of all entities.
+	// Extras is the keyed modifiers, changed stats, own tags and dormant data of all entities.
 	Extras int
 	// Load is the hits and stat changes that periodic instances make in a second,
 	// and a quarter of the conditions that are judged on every tick.
@@ -75,12 +75,13 @@ type Engine struct {
 	nextStep, nextRegen uint64
 
 	pages   []*[pageSize]entity
-	deaths  map[schema.Entity]source
 	counts  Counts
 	changes Changes
 	// conditional counts the conditions of all instances, so that a step can skip their phase.
 	conditional           int
 	stepWheel, regenWheel wheel
+	// saving holds the snapshots that may not have been encoded yet.
+	saving []*Snapshot
 
 	// The rest is scratch, and holds nothing between calls.
 	busy    bool
@@ -117,8 +118,7 @@ func New(catalog *Catalog, config Config) (*Engine, error) {
 		catalog: catalog, world: config.World, rate: uint64(rate), seed: config.Seed,
 		maxLoad: cmp.Or(config.MaxLoad, defaultMaxLoad),
 		now:     config.StartTick, nextStep: config.StartTick + 1, nextRegen: config.StartTick + 1,
-		deaths: map[schema.Entity]source{},
-		jury:   jury{dockets: make([]docket, len(catalog.customs.items))},
+		jury: jury{dockets: make([]docket, len(catalog.customs.items))},
 	}
 	var err error
 	if g.timings, err = timingsAt(g.rate, catalog); err != nil {
@@ -150,6 +150,12 @@ func (g *Engine) Catalog() *Catalog { return g.catalog }
 
 // Now returns the tick in progress, or between ticks the last finished one.
 func (g *Engine) Now() uint64 { return g.now }
+
+// TickRate returns the number of ticks in a second.
+func (g *Engine) TickRate() int { return int(g.rate) }
+
+// Seed returns [Config.Seed].
+func (g *Engine) Seed() uint64 { return g.seed }
 
 // Counts returns the engine's size and effort, in constant time.
 func (g *Engine) Counts() Counts { return g.counts }
@@ -198,6 +204,7 @@ func (g *Engine) edit(target schema.Entity, operation func(*entity) error) error
 	if e == nil {
 		return ErrGone
 	}
+	g.preserve(target.Index())
 	err := operation(e)
 	g.finish(e)
 	return err

@@ -26,10 +26,13 @@ type entity struct {
 
 // extra is what most entities do without. A slot keeps it for its next entity.
 type extra struct {
-	stats   []storedStat    // by stat index
-	keyed   []keyedModifier // by key
-	ownTags tags.Set
-	counted int // the three together, as of the last recount
+	stats        []storedStat    // by stat index
+	keyed        []keyedModifier // by key
+	ownTags      tags.Set
+	dormant      *dormant
+	counted      int // the four together, as of the last recount
+	death        DeathRecord
+	invulnerable bool // whatever its effects
 
 	// These are derived from the instances and keyed modifiers.
 	modified    []modifiedStat // by stat index
@@ -101,7 +104,7 @@ type InitialStat struct {
 // Spawn gives an entity every stat. The caller chooses the handle, and should
 // keep slot indices dense. An entity whose Health starts at its minimum dies at once.
 func (g *Engine) Spawn(handle schema.Entity, spawn Spawn) error {
-	if handle == schema.Nobody || handle.Provisional() || handle.Index() >= MaxEntities {
+	if !validHandle(handle) {
 		return ErrHandle
 	}
 	for _, s := range spawn.Stats {
@@ -120,6 +123,7 @@ func (g *Engine) Spawn(handle schema.Entity, spawn Spawn) error {
 	if e.handle != schema.Nobody {
 		return ErrHandle
 	}
+	g.preserve(handle.Index())
 	*e = entity{
 		instances: e.instances, extra: e.extra, flags: changed,
 		handle: handle, spawned: g.now, lastHit: never,
@@ -136,6 +140,10 @@ func (g *Engine) Spawn(handle schema.Entity, spawn Spawn) error {
 	g.checkDeath(e, source{})
 	g.finish(e)
 	return nil
+}
+
+func validHandle(handle schema.Entity) bool {
+	return handle != schema.Nobody && !handle.Provisional() && handle.Index() < MaxEntities
 }
 
 func (g *Engine) makeSlot(index uint32) *entity {
@@ -158,18 +166,22 @@ func (g *Engine) makeSlot(index uint32) *entity {
 func (g *Engine) Despawn(target schema.Entity) error {
 	return g.edit(target, func(e *entity) error {
 		g.markChanged(target.Index())
-		g.endAll(e, Despawned)
-		if x := e.extra; x != nil {
-			x.stats, x.keyed = x.stats[:0], x.keyed[:0]
-			x.ownTags.Clear()
-			x.clearDerived()
-			g.recount(x)
-		}
-		delete(g.deaths, target)
-		*e = entity{instances: e.instances[:0], extra: e.extra}
-		g.counts.Entities--
+		g.vacate(e)
 		return nil
 	})
+}
+
+func (g *Engine) vacate(e *entity) {
+	g.endAll(e, Despawned)
+	if x := e.extra; x != nil {
+		x.stats, x.keyed = x.stats[:0], x.keyed[:0]
+		x.dormant, x.death, x.invulnerable = nil, DeathRecord{}, false
+		x.ownTags.Clear()
+		x.clearDerived()
+		g.recount(x)
+	}
+	*e = entity{instances: e.instances[:0], extra: e.extra}
+	g.counts.Entities--
 }
 
 // Has reports whether the entity has been spawned here and not despawned.

@@ -14,6 +14,9 @@ var (
 	ErrFull       = fmt.Errorf("an entity holds at most %d keyed modifiers and %d own tags; remove some first", MaxModifiers, MaxTags)
 )
 
+// ErrRecord is wrapped by the error for a record or segment that is damaged, or from a newer release.
+var ErrRecord = errors.New("the record of stats and effects cannot be read")
+
 // ErrInvalid is wrapped by every error that is the caller's mistake, whatever
 // the state of the world. The call has changed nothing.
 var ErrInvalid = errors.New("invalid call")
@@ -31,6 +34,8 @@ var (
 	ErrChoice        = invalid("unknown removal behaviour, modifier target or calculation type")
 	ErrHealthValue   = invalid("Health takes no Value modifier")
 	ErrHandle        = invalid("a spawn needs a real handle whose slot is free and below %d", MaxEntities)
+	ErrMidTick       = invalid("a tick or a change is in progress; do this between ticks")
+	ErrClosed        = invalid("the snapshot has been encoded or closed; take another")
 	ErrBusy          = invalid("a hook or condition tried to change the engine; queue the change instead")
 )
 

@@ -52,4 +52,20 @@ func (g *Engine) hashEntity(h *hasher, e *entity) {
 		h.add(uint64(m.key), uint64(m.source), uint64(m.stat.asset), math.Float64bits(m.amount),
 			uint64(schema.AssetOf(string(m.target))), uint64(schema.AssetOf(string(m.calculation()))))
 	}
+	if e.extra.invulnerable {
+		h.add(uint64(invulnerable))
+	}
+	if d := e.extra.dormant; d != nil {
+		h.addDormant(d)
+	}
+}
+
+func (h *hasher) addDormant(d *dormant) {
+	var w encoder
+	w.entity(&Record{Stats: d.stats, Modifiers: d.modifiers})
+	for i := range d.instances {
+		w.instance(&d.instances[i].InstanceRecord)
+		w.uint(uint64(d.instances[i].older))
+	}
+	h.add(uint64(schema.AssetOf(string(w))))
 }

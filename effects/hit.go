@@ -58,6 +58,17 @@ func (c *Catalog) causeFor(h *Hit) (*cause, error) {
 	return found, nil
 }
 
+// SetInvulnerable makes an entity invulnerable as an effect would, until it is set back. It outlasts death.
+func (g *Engine) SetInvulnerable(target schema.Entity, on bool) error {
+	return g.edit(target, func(e *entity) error {
+		if on != (e.extra != nil && e.extra.invulnerable) {
+			e.extras().invulnerable = on
+			e.flags |= stale
+		}
+		return nil
+	})
+}
+
 // Damage deals one direct hit, which [Hooks.Hits] sees first.
 func (g *Engine) Damage(h Hit) (Damage, error) { return g.direct(h, true) }
 

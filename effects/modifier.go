@@ -141,11 +141,12 @@ func (g *Engine) SetModifier(target schema.Entity, m Modifier) error {
 	}
 	keyed := keyedModifier{m.Key, m.Source, modifier{stat: s, target: m.Target, multiply: m.CalculationType == Multiplicative, amount: m.Amount}}
 	return g.edit(target, func(e *entity) error {
+		e.dropDormantModifier(m.Key)
 		x := e.extras()
 		switch i, found := x.searchKeyed(m.Key); {
 		case found:
 			x.keyed[i] = keyed
-		case len(x.keyed) >= MaxModifiers:
+		case len(x.keyed)+e.dormantModifiers() >= MaxModifiers:
 			return ErrFull
 		default:
 			x.keyed = slices.Insert(x.keyed, i, keyed)
@@ -161,6 +162,7 @@ func (g *Engine) ClearModifier(target schema.Entity, key schema.Asset) error {
 		if e.extra == nil {
 			return nil
 		}
+		e.dropDormantModifier(key)
 		if i, found := e.extra.searchKeyed(key); found {
 			e.extra.keyed = slices.Delete(e.extra.keyed, i, i+1)
 			e.flags |= stale

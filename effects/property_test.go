@@ -40,7 +40,11 @@ type trial struct {
 	handles        []schema.Entity
 	handled        bool
 	// catalogs mean the same, so reloading the quiet engine with either must change nothing.
-	catalogs [2]*Catalog
+	catalogs   [2]*Catalog
+	config     Config
+	quietHooks Hooks
+	held       *heldSnapshot
+	seen       [2]map[schema.Entity]string
 }
 
 func TestEngineFollowsTheModel(t *testing.T) {
@@ -58,8 +62,12 @@ func TestEngineFollowsTheModel(t *testing.T) {
 			if r.oneIn(3) {
 				r.equal("a reload's error", r.quiet.Reload(pick(r.dice, r.catalogs[:]...), 0), nil)
 			}
+			if r.oneIn(4) {
+				r.saveAndLoad()
+			}
 			r.compare()
 		}
+		r.checkSnapshot()
 	})
 }
 
@@ -67,7 +75,7 @@ func newTrial(d dice) *trial {
 	world := &outside{judgements: map[string]Judgement{}}
 	defs := d.definitions(world)
 	config := Config{TickRate: pick(d, 30, 20, 7, 144), StartTick: pick[uint64](d, 0, 1<<32-40, 1<<31-9, 1<<50-70), World: world}
-	r := &trial{dice: d, handled: d.oneIn(3), model: &model{
+	r := &trial{dice: d, config: config, handled: d.oneIn(3), model: &model{
 		defs: defs, rate: int64(config.TickRate), now: int64(config.StartTick), world: world,
 		entities: map[schema.Entity]*modelEntity{}, handler: func(*Hit) {},
 	}}
@@ -106,7 +114,8 @@ func newTrial(d dice) *trial {
 				hits[i].Target, hits[i].Effect = 77, 77 // must be ignored
 			}
 		}
-		r.quiet.SetHooks(Hooks{Hits: handle})
+		r.quietHooks = Hooks{Hits: handle}
+		r.quiet.SetHooks(r.quietHooks)
 		hooks.Hits = func(hits []Hit) { r.shown = slices.Clone(hits); handle(hits) }
 	}
 	r.watched.SetHooks(hooks)
@@ -208,6 +217,8 @@ func (r *trial) act() {
 		r.hitBatch()
 	case kind < 16:
 		r.editStat(target, pick(r.dice, statIDs...))
+	case kind == 16 && r.oneIn(2):
+		r.restoreInPlace(target)
 	case kind == 16:
 		r.onEntity(target, func(g *Engine) error { return g.Revive(target) }, func(e *modelEntity) error {
 			if e.death == nil {

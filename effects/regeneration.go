@@ -121,6 +121,7 @@ func (g *Engine) Regenerate() {
 	g.nextRegen++
 	g.due = g.regenWheel.take(g.due[:0], g.now)
 	g.counts.Visits += uint64(len(g.due))
+	g.preserve(g.due...)
 	g.markChanged(g.due...)
 	if g.catalog.regenAsks {
 		for _, index := range g.due {

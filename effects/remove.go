@@ -26,6 +26,7 @@ func (g *Engine) endAll(e *entity, reason Reason) {
 	for in := range g.present(e) {
 		g.end(e, in, reason)
 	}
+	e.dropDormantInstances()
 }
 
 // editInstance runs one whole operation on an instance.
@@ -63,7 +64,7 @@ func (g *Engine) Remove(target schema.Entity, id schema.Asset, behavior RemovalB
 	})
 }
 
-// Clear removes all of an entity's effects at once.
+// Clear removes all of an entity's effects at once, dormant ones included.
 func (g *Engine) Clear(target schema.Entity) error {
 	return g.edit(target, func(e *entity) error {
 		g.endAll(e, Cleared)

@@ -1,7 +1,5 @@
 package effects
 
-import "slices"
-
 // advance moves a periodic instance on to its next cycle. The slack carries
 // the rounding over, so the schedule never drifts.
 func (in *instance) advance(t *timing) {
@@ -74,7 +72,7 @@ func (g *Engine) finish(e *entity) {
 	g.settle(e)
 	if e.is(retimed) {
 		g.stopCoasting(e, e.allAlarms())
-		e.instances = slices.DeleteFunc(e.instances, func(in instance) bool { return in.state&ended != 0 })
+		e.dropEnded()
 		g.setAlarms(e, e.handle.Index(), e.allAlarms())
 	}
 	if e.is(volatile) || e.is(conditional) && e.is(changed) {

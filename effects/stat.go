@@ -52,6 +52,9 @@ func (c *Catalog) compileStats(report *diagnose.Report) {
 		if c.defs.Stats[s.id].Shared {
 			c.sharedStats = append(c.sharedStats, s)
 		}
+		if !s.isHealth {
+			c.initial = append(c.initial, storedStat{s, s.initial}.record())
+		}
 		c.regenerates = c.regenerates || len(s.regens) > 0
 		if !s.isHealth && s.wouldRegenerate(s.initial, &s.base) {
 			c.restless = append(c.restless, s)

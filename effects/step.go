@@ -16,6 +16,7 @@ func (g *Engine) Step() {
 	g.nextStep++
 	g.due = g.stepWheel.take(g.due[:0], g.now)
 	g.counts.Visits += uint64(len(g.due))
+	g.preserve(g.due...)
 	g.markChanged(g.due...)
 	if g.conditional > 0 {
 		g.judgeInstances()

@@ -9,6 +9,9 @@ func (e *entity) hasTag(tag tags.Tag) bool {
 	return e.tags.Has(tag) || e.extra != nil && e.extra.granted.Has(tag)
 }
 
+// ownsTags reports whether the entity's own tags are a copy that it shares with nobody.
+func (e *entity) ownsTags() bool { return e.extra != nil && e.tags == &e.extra.ownTags }
+
 // HasTag reports, in constant time, whether an entity has a tag of its own or from an effect.
 func (g *Engine) HasTag(target schema.Entity, tag tags.Tag) bool {
 	e := g.find(target)
