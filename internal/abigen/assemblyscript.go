@@ -70,6 +70,9 @@ func (f *asFile) class(t reflect.Type) {
 		if b.Cancellable {
 			decorators += " @cancellable"
 		}
+		if b.Audience != abi.AudienceNobody {
+			decorators += " @to" + f.values["Audience"][b.Audience].name
+		}
 	}
 	f.line("\n/** %s */\n%s\nexport class %s {", f.docs[t.Name()], decorators, t.Name())
 	for field := range t.Fields() {
@@ -101,10 +104,10 @@ func (f *asFile) publicNames() (names []string) {
 func (f *asFile) exports() {
 	f.line("import * as abi from \"./abi_gen\";\nimport { useAsset } from \"./declare\";\n")
 	f.line("export {\n  %s,\n} from \"./abi_gen\";", strings.Join(f.publicNames(), ",\n  "))
-	for _, t := range f.references {
+	for _, t := range f.namedAssets() {
 		f.line("\n/** Declares that the mod uses the %s with this id, and returns its reference. Call it at the top level. */", assetKind(t))
 		f.line("export function %sNamed(id: string): abi.%s {", lowerFirst(assetKind(t)), t.Name())
-		f.line("  return useAsset(%q, id);\n}", assetKind(t))
+		f.line("  return useAsset(%q, id);\n}", hostKind(t))
 	}
 }
 
@@ -165,7 +168,11 @@ func (f *asFile) lookup(r abi.Record) {
 		method("", nil, one, ask+types+"(answers.NO_KEY)")
 		return
 	}
-	method("", []string{"key: " + key}, one, ask+types+"(key)")
+	keyType, value := key, "key"
+	if field, ok := soleText(r.Key); ok {
+		keyType, value = "string", "{ "+lowerFirst(field.Name)+": key }"
+	}
+	method("", []string{"key: " + keyType}, one, ask+types+"("+value+")")
 	method("Each", []string{"keys: Slice<" + key + ">"}, each, askEach+types+"(keys)")
 }
 
@@ -199,7 +206,7 @@ function bind%[1]d<%[2]s>(name: string, run: (%[3]s) => void): System {
 }
 
 func (f *asFile) tables() {
-	for _, table := range [][2]string{{"fieldKinds", "FieldKind"}, {"roleNumbers", "Role"}} {
+	for _, table := range [][2]string{{"fieldKinds", "FieldKind"}, {"roleNumbers", "Role"}, {"audiences", "Audience"}, {"secrecies", "Secrecy"}} {
 		f.line("export const %s = new Map([", table[0])
 		for _, v := range f.values[table[1]] {
 			f.line("  [%q, %d],", v.name, v.value)
@@ -208,9 +215,26 @@ func (f *asFile) tables() {
 	}
 	f.line("/** What each of the SDK's reference types refers to. */\nexport const assetKinds = new Map([")
 	for _, t := range f.references {
-		f.line("  [%q, %q],", t.Name(), assetKind(t))
+		f.line("  [%q, %q],", t.Name(), hostKind(t))
 	}
-	f.line("]);")
+	f.line("]);\n\n/** The offset of each field of a generated class, and then its size. */\nexport const layouts = new Map([")
+	for _, t := range f.structs {
+		offsets := ""
+		for field := range t.Fields() {
+			offsets += fmt.Sprint(field.Offset, " ")
+		}
+		f.line("  [%q, \"%s%d\"],", t.Name(), offsets, t.Size())
+	}
+	f.line("]);\n\n/** The built-in types whose values a mod can get without naming them. */\nexport const answerTypes = [")
+	for _, b := range f.builtins {
+		isField := func(t reflect.Type) bool {
+			return slices.ContainsFunc(reflect.VisibleFields(t), func(field reflect.StructField) bool { return field.Type == b.Type })
+		}
+		if slices.ContainsFunc(f.structs, isField) || slices.ContainsFunc(f.records, func(r abi.Record) bool { return r.Row == b.Type }) {
+			f.line("  %q,", b.Type.Name())
+		}
+	}
+	f.line("];")
 }
 
 func asType(t reflect.Type) string {

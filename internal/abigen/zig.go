@@ -45,10 +45,10 @@ pub const column_alignment = %d;
 pub extern %q fn %s(records: [*]const u8, length: u32) void;
 pub extern %[6]q fn %[8]s(request: *const anyopaque, keys: *const anyopaque, key_count: u32, counts: [*]u32, rows: *anyopaque, row_capacity: u32) u32;
 
-pub const builtins = .{`, abi.ExportDeclare, abi.ExportReserve, abi.ExportRun, abi.RecordAlignment, abi.ColumnAlignment,
+pub const basics = .{`, abi.ExportDeclare, abi.ExportReserve, abi.ExportRun, abi.RecordAlignment, abi.ColumnAlignment,
 		abi.ImportModule, abi.ImportSubmit, abi.ImportLookup)
-	for _, b := range m.builtins {
-		f.line("    %s,", f.typeOf(b.Type))
+	for _, t := range basics {
+		f.line("    %s,", f.typeOf(t))
 	}
 	f.line("};")
 	f.types()
@@ -88,7 +88,7 @@ func (f *zigFile) types() {
 			}
 			f.line("    _,\n};")
 		default:
-			f.line("pub const %s = assets.Reference(%q, void);", name, assetKind(t))
+			f.line("pub const %s = assets.Reference(%q, void);", name, hostKind(t))
 		}
 	}
 }
@@ -105,7 +105,11 @@ func (f *zigFile) structure(t reflect.Type) {
 	for _, declaration := range f.declarationsOf(t) {
 		f.line("    %s", declaration)
 	}
-	f.line("    comptime {\n        std.debug.assert(@sizeOf(@This()) == %d);\n    }\n};", t.Size())
+	f.line("    comptime {\n        std.debug.assert(@sizeOf(@This()) == %d);", t.Size())
+	for field := range t.Fields() {
+		f.line("        std.debug.assert(@offsetOf(@This(), %q) == %d);", snake(field.Name), field.Offset)
+	}
+	f.line("    }\n};")
 }
 
 func (f *zigFile) declarationsOf(t reflect.Type) (lines []string) {
@@ -116,8 +120,8 @@ func (f *zigFile) declarationsOf(t reflect.Type) (lines []string) {
 	}
 	if b, ok := f.builtin(t); ok {
 		role := zigSnake(f.values["Role"][b.Role].name)
-		lines = append(lines, fmt.Sprintf("pub const modhost: Type = .{ .name = %q, .role = .%s, .read_only = %t, .cancellable = %t };",
-			abi.HostPrefix+t.Name(), role, b.ReadOnly, b.Cancellable))
+		lines = append(lines, fmt.Sprintf("pub const modhost: Type = .{ .name = %q, .role = .%s, .read_only = %t, .cancellable = %t, .audience = .%s };",
+			abi.HostPrefix+t.Name(), role, b.ReadOnly, b.Cancellable, zigSnake(f.values["Audience"][b.Audience].name)))
 	}
 	if t.ConvertibleTo(reflect.TypeFor[abi.Vec3]()) {
 		for _, method := range []string{"add", "sub", "scale", "dot", "cross", "length", "withLength", "limit", "as"} {
@@ -165,7 +169,11 @@ func (f *zigFile) lookup(r abi.Record) {
 		return
 	}
 	key := f.typeOf(r.Key)
-	f.function(f.summary(r), name, ", key: "+key+parameters, one, "return answers."+ask+"("+request+", key)")
+	keyType, value := key, "key"
+	if field, ok := soleText(r.Key); ok {
+		keyType, value = "[]const u8", key+"{ ."+zigSnake(field.Name)+" = .of(key) }"
+	}
+	f.function(f.summary(r), name, ", key: "+keyType+parameters, one, "return answers."+ask+"("+request+", "+value+")")
 	f.function("`"+name+"` for many keys in one call.", name+"Each", ", keys: []const "+key+parameters, many, "return answers."+ask+"Each("+request+", keys)")
 }
 

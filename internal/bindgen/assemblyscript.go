@@ -91,6 +91,9 @@ func (f asFile) dataType(t *dataType) string {
 	if t.cancellable {
 		text += "@cancellable\n"
 	}
+	if t.audience != "" {
+		text += "@to" + t.audience + "\n"
+	}
 	return text + f.class(&t.structure, t.defaults.items)
 }
 

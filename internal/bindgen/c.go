@@ -57,7 +57,11 @@ func emitC(_ string, dependencies []*dependency) (output, error) {
 			name := cTypeName(d, t.name)
 			fmt.Fprintf(&file, "\n/// %s %s\n", name, t.about)
 			file.WriteString(comments("/// %s\n", t.omitted))
-			fmt.Fprintf(&file, "%s(%s, MH_NAMED(%s)%s);\n", cMacros[t.role], name, cString(t.link), cFields(d, &t.structure, t.defaults.items))
+			options := "MH_NAMED(" + cString(t.link) + ")"
+			if t.audience != "" {
+				options += ", MH_TO_" + strings.ToUpper(t.audience)
+			}
+			fmt.Fprintf(&file, "%s(%s, %s%s);\n", cMacros[t.role], name, options, cFields(d, &t.structure, t.defaults.items))
 		}
 	}
 	return output{files: map[string]string{"deps.h": file.String()}, use: []string{`#include "deps.h"`}}, nil
@@ -67,7 +71,7 @@ func emitC(_ string, dependencies []*dependency) (output, error) {
 func cFields(in *dependency, s *structure, defaults []value) string {
 	var text strings.Builder
 	for i, f := range s.parts(defaults) {
-		if i == source.MaxItems-1 { // a type's name is an item too
+		if i == source.MaxItems-2 { // a type's name and audience are items too
 			fmt.Fprintf(&text, "\n    /* %d more fields are left out, as a definition may list no more. */", len(s.fields)-i)
 			break
 		}

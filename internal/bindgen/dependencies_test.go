@@ -67,8 +67,11 @@ var bag = []field{
 	number("Slots.0.Count", 1), asset("Slots.0.Item", "", ""), number("Slots.1.Count", 2), asset("Slots.1.Item", "", "Sword"),
 	number("Deep.Er.Still", 9), number("Deep.Class", 8), text("Label", hostile, 64), text("Short", "abc", 5),
 	asset("Curse", "Effect", "Poison"), asset("Loot", "acme:core/Loot", "Chest"), asset("Lost", "other:mod/Kind", "x"),
+	asset("Held", "host/Item", ""), asset("Under", "Block", ""), asset("Keeper", "Player", ""),
 	number("*/ "+hostile+" boom", 4), number("2x", 5), number("Home.X.Y", 6), number("Ragged.0", 7), float("Ragged.1", 8),
 }
+
+var toViewers = record(abi.KindDeclareHandling, abi.DeclareHandling{Audience: abi.AudienceViewers}, "")
 
 func writeDependencies(t *testing.T, dir string) {
 	writeMod(t, dir, "acme", "core", "", slices.Concat(
@@ -76,12 +79,12 @@ func writeDependencies(t *testing.T, dir string) {
 		record(abi.KindDeclareFolder, abi.DeclareFolder{}, "Server/Loot"),
 		declare("Tuning", abi.DeclareType{Role: abi.RoleSettings}, number("Step", 11)),
 		declare("Clock", abi.DeclareType{Role: abi.RoleResource, ReadOnly: true}, number("Ticks", 0)),
-		declare("Offer", abi.DeclareType{Role: abi.RoleEvent, Cancellable: true}, number("Price", 0)),
+		declare("Offer", abi.DeclareType{Role: abi.RoleEvent, Cancellable: true}, number("Price", 0)), toViewers,
 	))
 	testkit.Write(t, filepath.Join(dir, "acme-core/Server/Loot/Chest.json"), `{"Gold": 70}`)
-	writeMod(t, dir, "acme", "type", `"acme:core": "*"`, declare("Bag", abi.DeclareType{}, bag...))
+	writeMod(t, dir, "acme", "type", `"acme:core": "*"`, slices.Concat(declare("Bag", abi.DeclareType{}, bag...), toViewers))
 	var names []byte
-	for name := range strings.FieldsSeq("Marker marker_ Marker2 Self Default DefaultMarker Vec3 INFO Option mod init 9 雪") {
+	for name := range strings.FieldsSeq("Marker marker_ Marker2 Self Default DefaultMarker Vec3 INFO Option Item Block Model Transform mod init 9 雪") {
 		names = append(names, declare(name, abi.DeclareType{})...)
 	}
 	writeMod(t, dir, "evil", "core", "", slices.Concat(names, declare(hostile, abi.DeclareType{}, number("N", 1))))

@@ -28,6 +28,8 @@ var roleNouns = map[abi.Role]string{
 	abi.RoleSettings: "settings", abi.RoleAsset: "kind of asset",
 }
 
+var audiences = map[schema.Audience]string{schema.ToOwner: "Owner", schema.ToViewers: "Viewers"}
+
 // describe makes the model of mods, which are in load order.
 func describe(mods []Mod, e emitter) []*dependency {
 	var dependencies []*dependency
@@ -76,6 +78,7 @@ func (b *builder) newType(source Type) *dataType {
 	if t.cancellable {
 		t.about += " It is cancellable."
 	}
+	t.audience = audiences[source.Schema.Audience]
 	if t.role == abi.RoleAsset {
 		b.kinds[link] = t
 	}
@@ -101,6 +104,7 @@ func (b *builder) fill(t *dataType, layout *schema.Schema) {
 var hostKinds = []schema.Reference{
 	abi.EffectID(0), abi.StatID(0), abi.CauseID(0), abi.TagID(0), abi.PrefabID(0),
 	abi.ModelID(0), abi.GroupID(0), abi.PatternID(0), abi.ModifierID(0),
+	abi.ItemID(0), abi.BlockID(0), abi.PlayerID(0),
 }
 
 func isHostKind(name string) bool {

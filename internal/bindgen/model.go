@@ -30,6 +30,8 @@ type dataType struct {
 	link                  string
 	role                  abi.Role
 	readOnly, cancellable bool
+	// audience is "Viewers", "Owner", or empty. Compilers want it for what is told or shown to a player.
+	audience string
 	// about finishes a sentence that starts with the type's name.
 	about note
 	// omitted says which fields are left out, and why. The host leaves those alone.

@@ -47,15 +47,15 @@ func emitRust(_ string, dependencies []*dependency) (output, error) {
 func rustType(t *dataType) string {
 	docs := fmt.Sprintf("        /// %s %s\n", rustTypeName(t.name), t.about)
 	docs += comments("        /// %s\n", t.omitted)
-	flags := ""
-	switch {
-	case t.readOnly && t.cancellable:
-		flags = ": ReadOnly + Cancellable"
-	case t.readOnly:
-		flags = ": ReadOnly"
-	case t.cancellable:
-		flags = ": Cancellable"
+	flags, separator := "", ": "
+	flag := func(set bool, name string) {
+		if set {
+			flags, separator = flags+separator+name, " + "
+		}
 	}
+	flag(t.readOnly, "ReadOnly")
+	flag(t.cancellable, "Cancellable")
+	flag(t.audience != "", "To"+t.audience)
 	return fmt.Sprintf("    modhost::%s! {\n%s        pub struct %s as %s%s%s\n    }\n\n",
 		rustMacros[t.role], docs, rustTypeName(t.name), bracedString(t.link), flags, rustFields(t.owner, &t.structure, t.defaults.items))
 }
@@ -87,7 +87,7 @@ func rustTypeOf(in *dependency, s shape) string {
 	case s.form == formStruct:
 		return rustTypeName(s.nested.name)
 	case s.hostKind != nil:
-		return "modhost::" + s.hostKind.pascal() + "Id"
+		return "modhost::builtin::" + s.hostKind.pascal() + "Id"
 	case s.modKind != nil && s.modKind.owner == in:
 		return "modhost::Ref<" + rustTypeName(s.modKind.name) + ">"
 	case s.modKind != nil:

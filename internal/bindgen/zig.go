@@ -62,6 +62,9 @@ func zigType(t *dataType) string {
 	if t.cancellable {
 		info += ", .cancellable = true"
 	}
+	if t.audience != "" {
+		info += ", .audience = ." + strings.ToLower(t.audience)
+	}
 	return text + fmt.Sprintf("    pub const %s = extern struct {\n%s        pub const modhost: mod.Type = .{ %s };\n    };\n\n",
 		t.name.pascal(), zigFields(t.owner, &t.structure, t.defaults.items), info)
 }

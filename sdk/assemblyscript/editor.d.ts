@@ -28,10 +28,27 @@ declare function cancellable(target: unknown): void;
 declare function named(name: string): FieldDecorator;
 /** The name that a type or field had before, so that a reload keeps its data. */
 declare function renamedFrom(former: string): FieldDecorator;
+/** The former names of fields whose stored values a reload or a load may drop. */
+declare function discard(...former: string[]): (target: unknown) => void;
+/** The component or resource returns to its default when a save is loaded. */
+declare function unsaved(target: unknown): void;
+
+/** Goes to the clients that see its entity. All get such a resource, settings, or event for the world. */
+declare function toViewers(target: unknown): void;
+/** The component or event goes only to the client of the player who owns its entity. */
+declare function toOwner(target: unknown): void;
+/** Clients may send the event, which then comes from their player's entity. */
+declare function fromClients(target: unknown): void;
+/** The step to which the floats in a field are rounded for clients. */
+declare function precision(step: number): FieldDecorator;
+/** The field goes only to the entity's owner. */
+declare function ownerOnly(target: unknown, field: string): void;
+/** The field goes to no client, and no client can set it. */
+declare function serverOnly(target: unknown, field: string): void;
 
 /** How many bytes of UTF-8 a string field holds. */
 declare function text(capacity: number): FieldDecorator;
 /** How many elements a Slice field holds. */
 declare function length(elements: number): FieldDecorator;
-/** The kind of asset that an Asset field refers to, such as "Item". */
+/** The kind of asset that an Asset field refers to, such as "NPCRole". */
 declare function refersTo(kind: string): FieldDecorator;

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -96,6 +97,25 @@ func TestNamesMayHoldAnyCharacter(t *testing.T) {
 	dir := build(t, "names.ts", "")
 	if modtest.Play(t, dir, host.Options{}, 0).World().Type("test:mod/Nowé\u2028\u2029😀\"\\") == nil {
 		t.Error("the type lost its name")
+	}
+}
+
+// asc checks only what is called, and no mod calls every command and look-up.
+func TestEveryBindingCompiles(t *testing.T) {
+	bindings, err := os.ReadFile("modhost/tick_gen.ts")
+	testkit.Must(t, err)
+	imports, _, _ := strings.Cut(strings.ReplaceAll(string(bindings), `"./`, `"modhost/`), "/**")
+	source := imports + "import { Tick } from \"modhost\";\n"
+	methods := regexp.MustCompile(`(?m)^  (\w+)\((.*)\): .* \{$`).FindAllStringSubmatch(string(bindings), -1)
+	for _, m := range methods {
+		parameters := regexp.MustCompile(`Fields<(\w+)>`).ReplaceAllString(m[2], "$1")
+		arguments := regexp.MustCompile(`: [^,]+`).ReplaceAllString(parameters, "")
+		source += fmt.Sprintf("export function %s(t: Tick, %s): void { t.%[1]s(%[3]s); }\n", m[1], parameters, arguments)
+	}
+	path := filepath.Join(t.TempDir(), "all.ts")
+	testkit.Write(t, path, source)
+	if output, err := asc(t, path, "--noEmit", "--optimizeLevel", "0"); err != nil || len(methods) == 0 {
+		t.Errorf("with %d methods: %v\n%s", len(methods), err, output)
 	}
 }
 

@@ -62,6 +62,6 @@ func build(t *testing.T, sources files, flags ...string) string {
 
 func play(t *testing.T, dir string, ticks int) ([]host.Fault, map[string][]string) {
 	t.Helper()
-	g := modtest.Play(t, dir, host.Options{ConfigFile: modtest.Config(t, `"Limits": {"Faults": 100}`)}, ticks)
+	g := modtest.Play(t, dir, host.Options{Workers: 1, ConfigFile: modtest.Config(t, `"Limits": {"Faults": 100}`)}, ticks)
 	return g.Faults(), g.Topics(": ")
 }

@@ -23,6 +23,7 @@
 #define MH_SHARED_ __attribute__((weak))
 #define MH_ON_LOAD_ __attribute__((constructor)) static
 #define MH_NEEDS_SEMICOLON_ static_assert(true, "")
+#define MH_LIES_AT_(T, field, offset) static_assert(offsetof(T, field) == (offset), "the layout must be the ABI's")
 
 #ifdef __cplusplus
 #define MH_OVERLOAD_ MH_INLINE_
@@ -441,6 +442,8 @@ typedef struct MhRawHeader {
     uint32_t size MH_ZERO_;
 } MhRawHeader;
 static_assert(MH_SIZE_(MhRawHeader) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawHeader, kind, 0);
+MH_LIES_AT_(MhRawHeader, size, 4);
 
 /// MhRawFrame describes one batch. A Slot for each piece of its data follows at once: first the subject, if the system has one, then its columns and resources in the order in which they were declared.
 typedef struct MhRawFrame {
@@ -464,6 +467,15 @@ typedef struct MhRawFrame {
     uint32_t slots MH_ZERO_;
 } MhRawFrame;
 static_assert(MH_SIZE_(MhRawFrame) == 48, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawFrame, tick, 0);
+MH_LIES_AT_(MhRawFrame, seed, 8);
+MH_LIES_AT_(MhRawFrame, next_spawn, 16);
+MH_LIES_AT_(MhRawFrame, system, 24);
+MH_LIES_AT_(MhRawFrame, rows, 28);
+MH_LIES_AT_(MhRawFrame, first_row, 32);
+MH_LIES_AT_(MhRawFrame, delta, 36);
+MH_LIES_AT_(MhRawFrame, flags, 40);
+MH_LIES_AT_(MhRawFrame, slots, 44);
 
 /// MhRawSlot says where one column or resource is.
 typedef struct MhRawSlot {
@@ -473,6 +485,8 @@ typedef struct MhRawSlot {
     uint32_t present MH_ZERO_;
 } MhRawSlot;
 static_assert(MH_SIZE_(MhRawSlot) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawSlot, data, 0);
+MH_LIES_AT_(MhRawSlot, present, 4);
 
 /// MhRawDeclareType declares the next type; types are numbered from 1. The tail is its name: "Energy" for one that the mod owns, "acme:core/Energy" for a dependency's, or "host/Position" for the host's.
 typedef struct MhRawDeclareType {
@@ -486,6 +500,10 @@ typedef struct MhRawDeclareType {
     bool cancellable MH_ZERO_;
 } MhRawDeclareType;
 static_assert(MH_SIZE_(MhRawDeclareType) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareType, size, 0);
+MH_LIES_AT_(MhRawDeclareType, role, 4);
+MH_LIES_AT_(MhRawDeclareType, read_only, 5);
+MH_LIES_AT_(MhRawDeclareType, cancellable, 6);
 
 /// MhRawDeclareField adds a field to the latest type, in order of offset. The tail is its name. Nested structs and arrays of structs are flattened: "Home.X", "Slots.2.Item".
 typedef struct MhRawDeclareField {
@@ -499,6 +517,10 @@ typedef struct MhRawDeclareField {
     char asset_kind[128] MH_ZERO_;
 } MhRawDeclareField;
 static_assert(MH_SIZE_(MhRawDeclareField) == 140, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareField, offset, 0);
+MH_LIES_AT_(MhRawDeclareField, count, 4);
+MH_LIES_AT_(MhRawDeclareField, kind, 8);
+MH_LIES_AT_(MhRawDeclareField, asset_kind, 9);
 
 /// MhRawDeclareDefault gives the latest type its default value, which is the tail. Without it the default is all zeros.
 typedef struct MhRawDeclareDefault {
@@ -516,6 +538,7 @@ typedef struct MhRawDeclareAsset {
     char kind[128] MH_ZERO_;
 } MhRawDeclareAsset;
 static_assert(MH_SIZE_(MhRawDeclareAsset) == 128, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareAsset, kind, 0);
 
 /// MhRawDeclareFilter declares the next filter; filters are numbered from 1, and filter 0 matches every entity.
 typedef struct MhRawDeclareFilter {
@@ -527,6 +550,9 @@ typedef struct MhRawDeclareFilter {
     MhFilterOp op MH_ZERO_;
 } MhRawDeclareFilter;
 static_assert(MH_SIZE_(MhRawDeclareFilter) == 12, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareFilter, a, 0);
+MH_LIES_AT_(MhRawDeclareFilter, b, 4);
+MH_LIES_AT_(MhRawDeclareFilter, op, 8);
 
 /// MhRawDeclareBundle declares the next bundle, a set of components to spawn together. Bundles are numbered from 1, and bundle 0 is empty.
 typedef struct MhRawDeclareBundle {
@@ -539,6 +565,7 @@ typedef struct MhRawDeclareBundleValue {
     uint32_t type MH_ZERO_;
 } MhRawDeclareBundleValue;
 static_assert(MH_SIZE_(MhRawDeclareBundleValue) == 4, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareBundleValue, type, 0);
 
 /// MhRawDeclareSystem declares the next system; systems are numbered from 1. The tail is its name, which for a condition is the Id that effect files use.
 typedef struct MhRawDeclareSystem {
@@ -560,6 +587,14 @@ typedef struct MhRawDeclareSystem {
     bool spatial MH_ZERO_;
 } MhRawDeclareSystem;
 static_assert(MH_SIZE_(MhRawDeclareSystem) == 20, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareSystem, subject, 0);
+MH_LIES_AT_(MhRawDeclareSystem, filter, 4);
+MH_LIES_AT_(MhRawDeclareSystem, every, 8);
+MH_LIES_AT_(MhRawDeclareSystem, trigger, 12);
+MH_LIES_AT_(MhRawDeclareSystem, serial, 13);
+MH_LIES_AT_(MhRawDeclareSystem, parallel, 14);
+MH_LIES_AT_(MhRawDeclareSystem, fail_closed, 15);
+MH_LIES_AT_(MhRawDeclareSystem, spatial, 16);
 
 /// MhRawDeclareAccess says how the latest system uses a type.
 typedef struct MhRawDeclareAccess {
@@ -573,6 +608,10 @@ typedef struct MhRawDeclareAccess {
     bool optional MH_ZERO_;
 } MhRawDeclareAccess;
 static_assert(MH_SIZE_(MhRawDeclareAccess) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareAccess, type, 0);
+MH_LIES_AT_(MhRawDeclareAccess, use, 4);
+MH_LIES_AT_(MhRawDeclareAccess, write, 5);
+MH_LIES_AT_(MhRawDeclareAccess, optional, 6);
 
 /// MhRawDeclareGroup declares a group of systems. The tail is its name.
 typedef struct MhRawDeclareGroup {
@@ -585,6 +624,7 @@ typedef struct MhRawDeclareOrder {
     MhRelation relation MH_ZERO_;
 } MhRawDeclareOrder;
 static_assert(MH_SIZE_(MhRawDeclareOrder) == 1, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareOrder, relation, 0);
 
 /// MhRawDeclareRename tells a reload where the latest type's data comes from. The tail is the present name of a field or nested struct, or empty if the type itself was renamed.
 typedef struct MhRawDeclareRename {
@@ -592,6 +632,7 @@ typedef struct MhRawDeclareRename {
     char former[128] MH_ZERO_;
 } MhRawDeclareRename;
 static_assert(MH_SIZE_(MhRawDeclareRename) == 128, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareRename, former, 0);
 
 /// MhRawDeclareHandling says where the values of the latest type go. Without it, they are saved, and no client sends or receives them.
 typedef struct MhRawDeclareHandling {
@@ -603,6 +644,9 @@ typedef struct MhRawDeclareHandling {
     bool unsaved MH_ZERO_;
 } MhRawDeclareHandling;
 static_assert(MH_SIZE_(MhRawDeclareHandling) == 3, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareHandling, audience, 0);
+MH_LIES_AT_(MhRawDeclareHandling, from_clients, 1);
+MH_LIES_AT_(MhRawDeclareHandling, unsaved, 2);
 
 /// MhRawDeclareWire says how a field of the latest type travels to clients. The tail is the name of a field that has been declared, or of a nested struct for all that is in it.
 typedef struct MhRawDeclareWire {
@@ -612,6 +656,8 @@ typedef struct MhRawDeclareWire {
     MhSecrecy secrecy MH_ZERO_;
 } MhRawDeclareWire;
 static_assert(MH_SIZE_(MhRawDeclareWire) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareWire, precision, 0);
+MH_LIES_AT_(MhRawDeclareWire, secrecy, 8);
 
 /// MhRawDeclareDiscard lets a reload or a load drop stored values of the latest type that no longer fit. The tail is the name that the field or nested struct had.
 typedef struct MhRawDeclareDiscard {
@@ -626,6 +672,8 @@ typedef struct MhRawSpawn {
     bool load MH_ZERO_;
 } MhRawSpawn;
 static_assert(MH_SIZE_(MhRawSpawn) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawSpawn, bundle, 0);
+MH_LIES_AT_(MhRawSpawn, load, 4);
 
 /// MhRawClone makes an entity with a copy of each of the source's components that this mod may write. It takes the next provisional handle.
 typedef struct MhRawClone {
@@ -635,6 +683,8 @@ typedef struct MhRawClone {
     bool load MH_ZERO_;
 } MhRawClone;
 static_assert(MH_SIZE_(MhRawClone) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawClone, source, 0);
+MH_LIES_AT_(MhRawClone, load, 8);
 
 /// MhRawSpawnPrefab makes an entity from a prefab. It takes the next provisional handle.
 typedef struct MhRawSpawnPrefab {
@@ -642,6 +692,7 @@ typedef struct MhRawSpawnPrefab {
     MhPrefabId prefab MH_ZERO_;
 } MhRawSpawnPrefab;
 static_assert(MH_SIZE_(MhRawSpawnPrefab) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawSpawnPrefab, prefab, 0);
 
 /// MhRawDespawn removes an entity.
 typedef struct MhRawDespawn {
@@ -651,6 +702,8 @@ typedef struct MhRawDespawn {
     bool unload MH_ZERO_;
 } MhRawDespawn;
 static_assert(MH_SIZE_(MhRawDespawn) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDespawn, entity, 0);
+MH_LIES_AT_(MhRawDespawn, unload, 8);
 
 /// MhRawAdd gives an entity a component unless it has it. The tail is the value, or empty for the owner's default.
 typedef struct MhRawAdd {
@@ -660,6 +713,8 @@ typedef struct MhRawAdd {
     uint32_t type MH_ZERO_;
 } MhRawAdd;
 static_assert(MH_SIZE_(MhRawAdd) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawAdd, entity, 0);
+MH_LIES_AT_(MhRawAdd, type, 8);
 
 /// MhRawPut gives an entity a component, or replaces its value. The tail is the value.
 typedef struct MhRawPut {
@@ -669,6 +724,8 @@ typedef struct MhRawPut {
     uint32_t type MH_ZERO_;
 } MhRawPut;
 static_assert(MH_SIZE_(MhRawPut) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawPut, entity, 0);
+MH_LIES_AT_(MhRawPut, type, 8);
 
 /// MhRawRemove takes a component from an entity.
 typedef struct MhRawRemove {
@@ -678,6 +735,8 @@ typedef struct MhRawRemove {
     uint32_t type MH_ZERO_;
 } MhRawRemove;
 static_assert(MH_SIZE_(MhRawRemove) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawRemove, entity, 0);
+MH_LIES_AT_(MhRawRemove, type, 8);
 
 /// MhRawSend sends an event. The tail is its value.
 typedef struct MhRawSend {
@@ -689,6 +748,9 @@ typedef struct MhRawSend {
     uint32_t delay MH_ZERO_;
 } MhRawSend;
 static_assert(MH_SIZE_(MhRawSend) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawSend, entity, 0);
+MH_LIES_AT_(MhRawSend, type, 8);
+MH_LIES_AT_(MhRawSend, delay, 12);
 
 /// MhRawTell sends an event to one player's client, and to no handler. The tail is its value.
 typedef struct MhRawTell {
@@ -700,6 +762,9 @@ typedef struct MhRawTell {
     uint32_t type MH_ZERO_;
 } MhRawTell;
 static_assert(MH_SIZE_(MhRawTell) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawTell, player, 0);
+MH_LIES_AT_(MhRawTell, entity, 8);
+MH_LIES_AT_(MhRawTell, type, 16);
 
 /// MhRawShow changes a component in one player's eyes, until either entity goes. The tail is its value, if Showing is Value.
 typedef struct MhRawShow {
@@ -713,6 +778,10 @@ typedef struct MhRawShow {
     MhShowing showing MH_ZERO_;
 } MhRawShow;
 static_assert(MH_SIZE_(MhRawShow) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawShow, player, 0);
+MH_LIES_AT_(MhRawShow, entity, 8);
+MH_LIES_AT_(MhRawShow, type, 16);
+MH_LIES_AT_(MhRawShow, showing, 20);
 
 /// MhOptional is a number that may be left out.
 typedef struct MhOptional {
@@ -722,6 +791,8 @@ typedef struct MhOptional {
     bool given MH_ZERO_;
 } MhOptional;
 static_assert(MH_SIZE_(MhOptional) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhOptional, value, 0);
+MH_LIES_AT_(MhOptional, given, 8);
 
 /// MhApplyEffect applies a status effect, unless a condition or an immunity refuses it.
 typedef struct MhApplyEffect {
@@ -739,6 +810,12 @@ typedef struct MhApplyEffect {
     uint32_t stacks MH_ZERO_;
 } MhApplyEffect;
 static_assert(MH_SIZE_(MhApplyEffect) == 64, "the layout must be the ABI's");
+MH_LIES_AT_(MhApplyEffect, target, 0);
+MH_LIES_AT_(MhApplyEffect, effect, 8);
+MH_LIES_AT_(MhApplyEffect, caster, 16);
+MH_LIES_AT_(MhApplyEffect, duration, 24);
+MH_LIES_AT_(MhApplyEffect, magnitude, 40);
+MH_LIES_AT_(MhApplyEffect, stacks, 56);
 
 /// MhRemoveEffect removes a status effect.
 typedef struct MhRemoveEffect {
@@ -750,6 +827,9 @@ typedef struct MhRemoveEffect {
     MhRemovalBehavior behavior MH_ZERO_;
 } MhRemoveEffect;
 static_assert(MH_SIZE_(MhRemoveEffect) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhRemoveEffect, target, 0);
+MH_LIES_AT_(MhRemoveEffect, effect, 8);
+MH_LIES_AT_(MhRemoveEffect, behavior, 16);
 
 /// MhClearEffects removes all of an entity's effects at once.
 typedef struct MhClearEffects {
@@ -757,6 +837,7 @@ typedef struct MhClearEffects {
     MhEntity target MH_ZERO_;
 } MhClearEffects;
 static_assert(MH_SIZE_(MhClearEffects) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhClearEffects, target, 0);
 
 /// MhDamage deals a direct hit.
 typedef struct MhDamage {
@@ -770,6 +851,10 @@ typedef struct MhDamage {
     double amount MH_ZERO_;
 } MhDamage;
 static_assert(MH_SIZE_(MhDamage) == 32, "the layout must be the ABI's");
+MH_LIES_AT_(MhDamage, target, 0);
+MH_LIES_AT_(MhDamage, cause, 8);
+MH_LIES_AT_(MhDamage, attacker, 16);
+MH_LIES_AT_(MhDamage, amount, 24);
 
 /// MhChangeStat adds to a stat's stored value.
 typedef struct MhChangeStat {
@@ -781,6 +866,9 @@ typedef struct MhChangeStat {
     double amount MH_ZERO_;
 } MhChangeStat;
 static_assert(MH_SIZE_(MhChangeStat) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhChangeStat, target, 0);
+MH_LIES_AT_(MhChangeStat, stat, 8);
+MH_LIES_AT_(MhChangeStat, amount, 16);
 
 /// MhSetStat sets a stat's stored value, within its bounds. Nothing resists it.
 typedef struct MhSetStat {
@@ -792,6 +880,9 @@ typedef struct MhSetStat {
     double value MH_ZERO_;
 } MhSetStat;
 static_assert(MH_SIZE_(MhSetStat) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhSetStat, target, 0);
+MH_LIES_AT_(MhSetStat, stat, 8);
+MH_LIES_AT_(MhSetStat, value, 16);
 
 /// MhSetModifier sets a modifier that lasts until it is cleared, even through death.
 typedef struct MhSetModifier {
@@ -809,6 +900,12 @@ typedef struct MhSetModifier {
     bool multiply MH_ZERO_;
 } MhSetModifier;
 static_assert(MH_SIZE_(MhSetModifier) == 40, "the layout must be the ABI's");
+MH_LIES_AT_(MhSetModifier, target, 0);
+MH_LIES_AT_(MhSetModifier, key, 8);
+MH_LIES_AT_(MhSetModifier, stat, 16);
+MH_LIES_AT_(MhSetModifier, amount, 24);
+MH_LIES_AT_(MhSetModifier, part, 32);
+MH_LIES_AT_(MhSetModifier, multiply, 33);
 
 /// MhClearModifier removes one of this mod's modifiers.
 typedef struct MhClearModifier {
@@ -818,6 +915,8 @@ typedef struct MhClearModifier {
     MhModifierId key MH_ZERO_;
 } MhClearModifier;
 static_assert(MH_SIZE_(MhClearModifier) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhClearModifier, target, 0);
+MH_LIES_AT_(MhClearModifier, key, 8);
 
 /// MhAdjustEffect changes an effect that an entity has.
 typedef struct MhAdjustEffect {
@@ -831,6 +930,10 @@ typedef struct MhAdjustEffect {
     MhAdjustment adjustment MH_ZERO_;
 } MhAdjustEffect;
 static_assert(MH_SIZE_(MhAdjustEffect) == 32, "the layout must be the ABI's");
+MH_LIES_AT_(MhAdjustEffect, target, 0);
+MH_LIES_AT_(MhAdjustEffect, effect, 8);
+MH_LIES_AT_(MhAdjustEffect, amount, 16);
+MH_LIES_AT_(MhAdjustEffect, adjustment, 24);
 
 /// MhRevive brings a dead entity back, with its stats reset.
 typedef struct MhRevive {
@@ -838,6 +941,7 @@ typedef struct MhRevive {
     MhEntity target MH_ZERO_;
 } MhRevive;
 static_assert(MH_SIZE_(MhRevive) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRevive, target, 0);
 
 /// MhAddTag gives a living entity a tag of its own, exactly as it is written.
 typedef struct MhAddTag {
@@ -847,6 +951,8 @@ typedef struct MhAddTag {
     MhTagId tag MH_ZERO_;
 } MhAddTag;
 static_assert(MH_SIZE_(MhAddTag) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhAddTag, target, 0);
+MH_LIES_AT_(MhAddTag, tag, 8);
 
 /// MhRemoveTag takes away one of an entity's own tags. An effect may still grant it.
 typedef struct MhRemoveTag {
@@ -856,6 +962,8 @@ typedef struct MhRemoveTag {
     MhTagId tag MH_ZERO_;
 } MhRemoveTag;
 static_assert(MH_SIZE_(MhRemoveTag) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhRemoveTag, target, 0);
+MH_LIES_AT_(MhRemoveTag, tag, 8);
 
 /// MhSetModel changes the model that a living entity shows when no effect changes it.
 typedef struct MhSetModel {
@@ -865,6 +973,8 @@ typedef struct MhSetModel {
     MhModelId model MH_ZERO_;
 } MhSetModel;
 static_assert(MH_SIZE_(MhSetModel) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhSetModel, target, 0);
+MH_LIES_AT_(MhSetModel, model, 8);
 
 /// MhBlockPos is the place of a block, which fills the cube from there to 1 more on each axis.
 typedef struct MhBlockPos {
@@ -876,6 +986,9 @@ typedef struct MhBlockPos {
     int32_t z MH_ZERO_;
 } MhBlockPos;
 static_assert(MH_SIZE_(MhBlockPos) == 12, "the layout must be the ABI's");
+MH_LIES_AT_(MhBlockPos, x, 0);
+MH_LIES_AT_(MhBlockPos, y, 4);
+MH_LIES_AT_(MhBlockPos, z, 8);
 
 /// MhShowBlock changes a block in one player's eyes, until the real one changes or leaves their view.
 typedef struct MhShowBlock {
@@ -889,6 +1002,10 @@ typedef struct MhShowBlock {
     uint8_t rotation MH_ZERO_;
 } MhShowBlock;
 static_assert(MH_SIZE_(MhShowBlock) == 32, "the layout must be the ABI's");
+MH_LIES_AT_(MhShowBlock, player, 0);
+MH_LIES_AT_(MhShowBlock, block, 8);
+MH_LIES_AT_(MhShowBlock, at, 16);
+MH_LIES_AT_(MhShowBlock, rotation, 28);
 
 /// MhShowTrueBlock undoes ShowBlock.
 typedef struct MhShowTrueBlock {
@@ -898,6 +1015,8 @@ typedef struct MhShowTrueBlock {
     MhBlockPos at MH_ZERO_;
 } MhShowTrueBlock;
 static_assert(MH_SIZE_(MhShowTrueBlock) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhShowTrueBlock, player, 0);
+MH_LIES_AT_(MhShowTrueBlock, at, 8);
 
 /// MhRawBatchEntities lists the entities of the batch in progress, one a row.
 typedef struct MhRawBatchEntities {
@@ -910,6 +1029,7 @@ typedef struct MhRawGet {
     uint32_t type MH_ZERO_;
 } MhRawGet;
 static_assert(MH_SIZE_(MhRawGet) == 4, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawGet, type, 0);
 
 /// MhRawMatches tells whether each entity exists and matches a filter.
 typedef struct MhRawMatches {
@@ -917,6 +1037,7 @@ typedef struct MhRawMatches {
     uint32_t filter MH_ZERO_;
 } MhRawMatches;
 static_assert(MH_SIZE_(MhRawMatches) == 4, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawMatches, filter, 0);
 
 /// MhRawCount counts the entities that matched a filter when the stage began.
 typedef struct MhRawCount {
@@ -924,6 +1045,7 @@ typedef struct MhRawCount {
     uint32_t filter MH_ZERO_;
 } MhRawCount;
 static_assert(MH_SIZE_(MhRawCount) == 4, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawCount, filter, 0);
 
 /// MhRawSelect lists the entities that matched a filter when the stage began.
 typedef struct MhRawSelect {
@@ -931,6 +1053,7 @@ typedef struct MhRawSelect {
     uint32_t filter MH_ZERO_;
 } MhRawSelect;
 static_assert(MH_SIZE_(MhRawSelect) == 4, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawSelect, filter, 0);
 
 /// MhRawWithin finds the entities within a distance of each point.
 typedef struct MhRawWithin {
@@ -940,6 +1063,8 @@ typedef struct MhRawWithin {
     float radius MH_ZERO_;
 } MhRawWithin;
 static_assert(MH_SIZE_(MhRawWithin) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawWithin, filter, 0);
+MH_LIES_AT_(MhRawWithin, radius, 4);
 
 /// MhPosition is where an entity is, in blocks. Spatial look-ups find entities by it.
 typedef struct MhPosition {
@@ -951,6 +1076,9 @@ typedef struct MhPosition {
     float z MH_ZERO_;
 } MhPosition;
 static_assert(MH_SIZE_(MhPosition) == 12, "the layout must be the ABI's");
+MH_LIES_AT_(MhPosition, x, 0);
+MH_LIES_AT_(MhPosition, y, 4);
+MH_LIES_AT_(MhPosition, z, 8);
 
 /// MhFound is an entity that a spatial look-up found.
 typedef struct MhFound {
@@ -962,6 +1090,9 @@ typedef struct MhFound {
     float distance_squared MH_ZERO_;
 } MhFound;
 static_assert(MH_SIZE_(MhFound) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhFound, entity, 0);
+MH_LIES_AT_(MhFound, position, 8);
+MH_LIES_AT_(MhFound, distance_squared, 20);
 
 /// MhRawInBox finds the entities inside each box, edges included.
 typedef struct MhRawInBox {
@@ -969,6 +1100,7 @@ typedef struct MhRawInBox {
     uint32_t filter MH_ZERO_;
 } MhRawInBox;
 static_assert(MH_SIZE_(MhRawInBox) == 4, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawInBox, filter, 0);
 
 /// MhBounds is a box along the axes.
 typedef struct MhBounds {
@@ -978,6 +1110,8 @@ typedef struct MhBounds {
     MhVec3 max MH_ZERO_;
 } MhBounds;
 static_assert(MH_SIZE_(MhBounds) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhBounds, min, 0);
+MH_LIES_AT_(MhBounds, max, 12);
 
 /// MhRawNearest finds the entities nearest to each point, nearest first. An entity at the point itself counts.
 typedef struct MhRawNearest {
@@ -989,6 +1123,9 @@ typedef struct MhRawNearest {
     float radius MH_ZERO_;
 } MhRawNearest;
 static_assert(MH_SIZE_(MhRawNearest) == 12, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawNearest, filter, 0);
+MH_LIES_AT_(MhRawNearest, limit, 4);
+MH_LIES_AT_(MhRawNearest, radius, 8);
 
 /// MhRawReadAsset reads each asset of a kind that a mod declared.
 typedef struct MhRawReadAsset {
@@ -996,6 +1133,7 @@ typedef struct MhRawReadAsset {
     uint32_t type MH_ZERO_;
 } MhRawReadAsset;
 static_assert(MH_SIZE_(MhRawReadAsset) == 4, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawReadAsset, type, 0);
 
 /// MhRawWhyGone tells how each entity was removed, if that was recently.
 typedef struct MhRawWhyGone {
@@ -1012,6 +1150,9 @@ typedef struct MhRemoval {
     char by[128] MH_ZERO_;
 } MhRemoval;
 static_assert(MH_SIZE_(MhRemoval) == 144, "the layout must be the ABI's");
+MH_LIES_AT_(MhRemoval, tick, 0);
+MH_LIES_AT_(MhRemoval, reason, 8);
+MH_LIES_AT_(MhRemoval, by, 9);
 
 /// MhRawReadStat reads a stat of each living entity.
 typedef struct MhRawReadStat {
@@ -1019,6 +1160,7 @@ typedef struct MhRawReadStat {
     MhStatId stat MH_ZERO_;
 } MhRawReadStat;
 static_assert(MH_SIZE_(MhRawReadStat) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawReadStat, stat, 0);
 
 /// MhStatValue is a stat with all of its modifiers applied.
 typedef struct MhStatValue {
@@ -1030,6 +1172,9 @@ typedef struct MhStatValue {
     double max MH_ZERO_;
 } MhStatValue;
 static_assert(MH_SIZE_(MhStatValue) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhStatValue, value, 0);
+MH_LIES_AT_(MhStatValue, min, 8);
+MH_LIES_AT_(MhStatValue, max, 16);
 
 /// MhRawHasTag tells whether each entity has a tag, of its own or from an effect.
 typedef struct MhRawHasTag {
@@ -1037,6 +1182,7 @@ typedef struct MhRawHasTag {
     MhTagId tag MH_ZERO_;
 } MhRawHasTag;
 static_assert(MH_SIZE_(MhRawHasTag) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawHasTag, tag, 0);
 
 /// MhRawAssetsWithTag lists the assets of one kind that have a tag, in order of id.
 typedef struct MhRawAssetsWithTag {
@@ -1046,6 +1192,8 @@ typedef struct MhRawAssetsWithTag {
     char kind[128] MH_ZERO_;
 } MhRawAssetsWithTag;
 static_assert(MH_SIZE_(MhRawAssetsWithTag) == 136, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawAssetsWithTag, tag, 0);
+MH_LIES_AT_(MhRawAssetsWithTag, kind, 8);
 
 /// MhRawAssetName gives the id of each asset, in UTF-8.
 typedef struct MhRawAssetName {
@@ -1058,6 +1206,7 @@ typedef struct MhRawExplainStat {
     MhStatId stat MH_ZERO_;
 } MhRawExplainStat;
 static_assert(MH_SIZE_(MhRawExplainStat) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawExplainStat, stat, 0);
 
 /// MhRawReadEffect reads an effect of each entity that has it.
 typedef struct MhRawReadEffect {
@@ -1065,6 +1214,7 @@ typedef struct MhRawReadEffect {
     MhEffectId effect MH_ZERO_;
 } MhRawReadEffect;
 static_assert(MH_SIZE_(MhRawReadEffect) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawReadEffect, effect, 0);
 
 /// MhEffectState is an effect on an entity.
 typedef struct MhEffectState {
@@ -1086,6 +1236,14 @@ typedef struct MhEffectState {
     bool suspended MH_ZERO_;
 } MhEffectState;
 static_assert(MH_SIZE_(MhEffectState) == 48, "the layout must be the ABI's");
+MH_LIES_AT_(MhEffectState, effect, 0);
+MH_LIES_AT_(MhEffectState, caster, 8);
+MH_LIES_AT_(MhEffectState, ticks_left, 16);
+MH_LIES_AT_(MhEffectState, magnitude, 24);
+MH_LIES_AT_(MhEffectState, charges, 32);
+MH_LIES_AT_(MhEffectState, stacks, 40);
+MH_LIES_AT_(MhEffectState, infinite, 44);
+MH_LIES_AT_(MhEffectState, suspended, 45);
 
 /// MhRawListEffects lists each entity's effects, oldest first.
 typedef struct MhRawListEffects {
@@ -1121,6 +1279,16 @@ typedef struct MhMovement {
     bool invulnerable MH_ZERO_;
 } MhMovement;
 static_assert(MH_SIZE_(MhMovement) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhMovement, speed, 0);
+MH_LIES_AT_(MhMovement, knockback, 8);
+MH_LIES_AT_(MhMovement, forward_locked, 16);
+MH_LIES_AT_(MhMovement, backward_locked, 17);
+MH_LIES_AT_(MhMovement, left_locked, 18);
+MH_LIES_AT_(MhMovement, right_locked, 19);
+MH_LIES_AT_(MhMovement, sprint_locked, 20);
+MH_LIES_AT_(MhMovement, jump_locked, 21);
+MH_LIES_AT_(MhMovement, crouch_locked, 22);
+MH_LIES_AT_(MhMovement, invulnerable, 23);
 
 /// MhRawAbilityLocked tells whether an effect locks an ability of each entity.
 typedef struct MhRawAbilityLocked {
@@ -1128,6 +1296,7 @@ typedef struct MhRawAbilityLocked {
     char ability[32] MH_ZERO_;
 } MhRawAbilityLocked;
 static_assert(MH_SIZE_(MhRawAbilityLocked) == 32, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawAbilityLocked, ability, 0);
 
 /// MhRawReadModel reads the model that each living entity shows.
 typedef struct MhRawReadModel {
@@ -1142,6 +1311,8 @@ typedef struct MhAppearance {
     double scale MH_ZERO_;
 } MhAppearance;
 static_assert(MH_SIZE_(MhAppearance) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhAppearance, model, 0);
+MH_LIES_AT_(MhAppearance, scale, 8);
 
 /// MhRawMatchesPattern tells whether each entity's tags match a tag pattern.
 typedef struct MhRawMatchesPattern {
@@ -1149,6 +1320,7 @@ typedef struct MhRawMatchesPattern {
     MhPatternId pattern MH_ZERO_;
 } MhRawMatchesPattern;
 static_assert(MH_SIZE_(MhRawMatchesPattern) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawMatchesPattern, pattern, 0);
 
 /// MhRawAssetsMatching lists the assets of one kind that match a tag pattern, in order of id.
 typedef struct MhRawAssetsMatching {
@@ -1158,6 +1330,8 @@ typedef struct MhRawAssetsMatching {
     char kind[128] MH_ZERO_;
 } MhRawAssetsMatching;
 static_assert(MH_SIZE_(MhRawAssetsMatching) == 136, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawAssetsMatching, pattern, 0);
+MH_LIES_AT_(MhRawAssetsMatching, kind, 8);
 
 /// MhRawAssetHasTag tells whether each asset of one kind has a tag.
 typedef struct MhRawAssetHasTag {
@@ -1167,6 +1341,8 @@ typedef struct MhRawAssetHasTag {
     char kind[128] MH_ZERO_;
 } MhRawAssetHasTag;
 static_assert(MH_SIZE_(MhRawAssetHasTag) == 136, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawAssetHasTag, tag, 0);
+MH_LIES_AT_(MhRawAssetHasTag, kind, 8);
 
 /// MhRawInGroup tells whether each NPC role is in a group.
 typedef struct MhRawInGroup {
@@ -1178,6 +1354,9 @@ typedef struct MhRawInGroup {
     bool player MH_ZERO_;
 } MhRawInGroup;
 static_assert(MH_SIZE_(MhRawInGroup) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawInGroup, group, 0);
+MH_LIES_AT_(MhRawInGroup, asker, 8);
+MH_LIES_AT_(MhRawInGroup, player, 16);
 
 /// MhRawSeenBy lists the players who had each entity in view at the end of the last tick.
 typedef struct MhRawSeenBy {
@@ -1199,6 +1378,9 @@ typedef struct MhPlayerInfo {
     char name[32] MH_ZERO_;
 } MhPlayerInfo;
 static_assert(MH_SIZE_(MhPlayerInfo) == 48, "the layout must be the ABI's");
+MH_LIES_AT_(MhPlayerInfo, player, 0);
+MH_LIES_AT_(MhPlayerInfo, entity, 8);
+MH_LIES_AT_(MhPlayerInfo, name, 16);
 
 /// MhRawFindPlayer finds the player with each name, in any letter case, online or not.
 typedef struct MhRawFindPlayer {
@@ -1211,6 +1393,7 @@ typedef struct MhPlayerName {
     char name[32] MH_ZERO_;
 } MhPlayerName;
 static_assert(MH_SIZE_(MhPlayerName) == 32, "the layout must be the ABI's");
+MH_LIES_AT_(MhPlayerName, name, 0);
 
 /// MhVelocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder.
 typedef struct MhVelocity {
@@ -1222,6 +1405,9 @@ typedef struct MhVelocity {
     float z MH_ZERO_;
 } MhVelocity;
 static_assert(MH_SIZE_(MhVelocity) == 12, "the layout must be the ABI's");
+MH_LIES_AT_(MhVelocity, x, 0);
+MH_LIES_AT_(MhVelocity, y, 4);
+MH_LIES_AT_(MhVelocity, z, 8);
 
 /// MhNonTicking hides an entity from systems that run on the tick, unless their query names it.
 typedef struct MhNonTicking {
@@ -1241,6 +1427,8 @@ typedef struct MhDead {
     MhEntity killer MH_ZERO_;
 } MhDead;
 static_assert(MH_SIZE_(MhDead) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhDead, tick, 0);
+MH_LIES_AT_(MhDead, killer, 8);
 
 /// MhPlayer marks an entity as a player's, for the conditions that ask.
 typedef struct MhPlayer {
@@ -1248,6 +1436,7 @@ typedef struct MhPlayer {
     char game_mode[16] MH_ZERO_;
 } MhPlayer;
 static_assert(MH_SIZE_(MhPlayer) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhPlayer, game_mode, 0);
 
 /// MhActivity holds the flags that built-in conditions of the same names read.
 typedef struct MhActivity {
@@ -1265,6 +1454,12 @@ typedef struct MhActivity {
     bool regen_health MH_ZERO_;
 } MhActivity;
 static_assert(MH_SIZE_(MhActivity) == 6, "the layout must be the ABI's");
+MH_LIES_AT_(MhActivity, sprinting, 0);
+MH_LIES_AT_(MhActivity, gliding, 1);
+MH_LIES_AT_(MhActivity, charging, 2);
+MH_LIES_AT_(MhActivity, wielding, 3);
+MH_LIES_AT_(MhActivity, suffocating, 4);
+MH_LIES_AT_(MhActivity, regen_health, 5);
 
 /// MhHit is about to land on the event's entity. A handler may change its amount, or cancel it.
 typedef struct MhHit {
@@ -1278,6 +1473,10 @@ typedef struct MhHit {
     double amount MH_ZERO_;
 } MhHit;
 static_assert(MH_SIZE_(MhHit) == 32, "the layout must be the ABI's");
+MH_LIES_AT_(MhHit, cause, 0);
+MH_LIES_AT_(MhHit, attacker, 8);
+MH_LIES_AT_(MhHit, effect, 16);
+MH_LIES_AT_(MhHit, amount, 24);
 
 /// MhDamaged tells that a hit landed on the event's entity, however little of it got through.
 typedef struct MhDamaged {
@@ -1295,6 +1494,12 @@ typedef struct MhDamaged {
     bool deflected MH_ZERO_;
 } MhDamaged;
 static_assert(MH_SIZE_(MhDamaged) == 48, "the layout must be the ABI's");
+MH_LIES_AT_(MhDamaged, cause, 0);
+MH_LIES_AT_(MhDamaged, attacker, 8);
+MH_LIES_AT_(MhDamaged, effect, 16);
+MH_LIES_AT_(MhDamaged, dealt, 24);
+MH_LIES_AT_(MhDamaged, absorbed, 32);
+MH_LIES_AT_(MhDamaged, deflected, 40);
 
 /// MhDied tells that the event's entity has died.
 typedef struct MhDied {
@@ -1306,6 +1511,9 @@ typedef struct MhDied {
     MhEffectId effect MH_ZERO_;
 } MhDied;
 static_assert(MH_SIZE_(MhDied) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhDied, killer, 0);
+MH_LIES_AT_(MhDied, cause, 8);
+MH_LIES_AT_(MhDied, effect, 16);
 
 /// MhRevived tells that the event's entity is alive again.
 typedef struct MhRevived {
@@ -1322,6 +1530,9 @@ typedef struct MhEffectApplied {
     MhApplyResult result MH_ZERO_;
 } MhEffectApplied;
 static_assert(MH_SIZE_(MhEffectApplied) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhEffectApplied, effect, 0);
+MH_LIES_AT_(MhEffectApplied, caster, 8);
+MH_LIES_AT_(MhEffectApplied, result, 16);
 
 /// MhEffectRefused tells that an application to the event's entity was refused.
 typedef struct MhEffectRefused {
@@ -1335,6 +1546,10 @@ typedef struct MhEffectRefused {
     MhApplyResult result MH_ZERO_;
 } MhEffectRefused;
 static_assert(MH_SIZE_(MhEffectRefused) == 32, "the layout must be the ABI's");
+MH_LIES_AT_(MhEffectRefused, effect, 0);
+MH_LIES_AT_(MhEffectRefused, caster, 8);
+MH_LIES_AT_(MhEffectRefused, because, 16);
+MH_LIES_AT_(MhEffectRefused, result, 24);
 
 /// MhEffectCycled tells that an effect on the event's entity ran one cycle.
 typedef struct MhEffectCycled {
@@ -1348,6 +1563,10 @@ typedef struct MhEffectCycled {
     uint32_t cycles MH_ZERO_;
 } MhEffectCycled;
 static_assert(MH_SIZE_(MhEffectCycled) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhEffectCycled, effect, 0);
+MH_LIES_AT_(MhEffectCycled, caster, 8);
+MH_LIES_AT_(MhEffectCycled, stacks, 16);
+MH_LIES_AT_(MhEffectCycled, cycles, 20);
 
 /// MhEffectRemoved tells that an effect on the event's entity ended.
 typedef struct MhEffectRemoved {
@@ -1359,6 +1578,9 @@ typedef struct MhEffectRemoved {
     MhEnding ending MH_ZERO_;
 } MhEffectRemoved;
 static_assert(MH_SIZE_(MhEffectRemoved) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhEffectRemoved, effect, 0);
+MH_LIES_AT_(MhEffectRemoved, caster, 8);
+MH_LIES_AT_(MhEffectRemoved, ending, 16);
 
 /// MhNameplate is the name that is shown above an entity.
 typedef struct MhNameplate {
@@ -1366,6 +1588,7 @@ typedef struct MhNameplate {
     char text[64] MH_ZERO_;
 } MhNameplate;
 static_assert(MH_SIZE_(MhNameplate) == 64, "the layout must be the ABI's");
+MH_LIES_AT_(MhNameplate, text, 0);
 
 /// MhUIComponents says which indicators are shown with an entity.
 typedef struct MhUIComponents {
@@ -1377,6 +1600,9 @@ typedef struct MhUIComponents {
     bool effect_icons MH_ZERO_;
 } MhUIComponents;
 static_assert(MH_SIZE_(MhUIComponents) == 3, "the layout must be the ABI's");
+MH_LIES_AT_(MhUIComponents, health_bar, 0);
+MH_LIES_AT_(MhUIComponents, damage_numbers, 1);
+MH_LIES_AT_(MhUIComponents, effect_icons, 2);
 
 /// MhCombatText floats up from an entity, once for each value that it takes.
 typedef struct MhCombatText {
@@ -1388,6 +1614,9 @@ typedef struct MhCombatText {
     uint32_t serial MH_ZERO_;
 } MhCombatText;
 static_assert(MH_SIZE_(MhCombatText) == 40, "the layout must be the ABI's");
+MH_LIES_AT_(MhCombatText, text, 0);
+MH_LIES_AT_(MhCombatText, color, 32);
+MH_LIES_AT_(MhCombatText, serial, 36);
 
 /// MhModel is what an entity looks like. Clients get an effect's model in its place, and for a living entity without it, the one from SetModel.
 typedef struct MhModel {
@@ -1397,6 +1626,8 @@ typedef struct MhModel {
     float scale MH_ZERO_;
 } MhModel;
 static_assert(MH_SIZE_(MhModel) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhModel, model, 0);
+MH_LIES_AT_(MhModel, scale, 8);
 
 /// MhPlayerSkin is a player's look.
 typedef struct MhPlayerSkin {
@@ -1406,6 +1637,8 @@ typedef struct MhPlayerSkin {
     uint32_t color MH_ZERO_;
 } MhPlayerSkin;
 static_assert(MH_SIZE_(MhPlayerSkin) == 68, "the layout must be the ABI's");
+MH_LIES_AT_(MhPlayerSkin, skin, 0);
+MH_LIES_AT_(MhPlayerSkin, color, 64);
 
 /// MhItem shows an entity as an item.
 typedef struct MhItem {
@@ -1415,6 +1648,8 @@ typedef struct MhItem {
     uint32_t count MH_ZERO_;
 } MhItem;
 static_assert(MH_SIZE_(MhItem) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhItem, item, 0);
+MH_LIES_AT_(MhItem, count, 8);
 
 /// MhBlock shows an entity as a block.
 typedef struct MhBlock {
@@ -1422,6 +1657,7 @@ typedef struct MhBlock {
     MhBlockId block MH_ZERO_;
 } MhBlock;
 static_assert(MH_SIZE_(MhBlock) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhBlock, block, 0);
 
 /// MhEquipment is what an entity is seen to hold and wear.
 typedef struct MhEquipment {
@@ -1439,6 +1675,12 @@ typedef struct MhEquipment {
     MhItemId legs MH_ZERO_;
 } MhEquipment;
 static_assert(MH_SIZE_(MhEquipment) == 48, "the layout must be the ABI's");
+MH_LIES_AT_(MhEquipment, main_hand, 0);
+MH_LIES_AT_(MhEquipment, off_hand, 8);
+MH_LIES_AT_(MhEquipment, head, 16);
+MH_LIES_AT_(MhEquipment, chest, 24);
+MH_LIES_AT_(MhEquipment, hands, 32);
+MH_LIES_AT_(MhEquipment, legs, 40);
 
 /// MhEntityStats is one stat of a living entity. Only clients have it, once for each stat that they may see.
 typedef struct MhEntityStats {
@@ -1452,6 +1694,10 @@ typedef struct MhEntityStats {
     double max MH_ZERO_;
 } MhEntityStats;
 static_assert(MH_SIZE_(MhEntityStats) == 32, "the layout must be the ABI's");
+MH_LIES_AT_(MhEntityStats, stat, 0);
+MH_LIES_AT_(MhEntityStats, value, 8);
+MH_LIES_AT_(MhEntityStats, min, 16);
+MH_LIES_AT_(MhEntityStats, max, 24);
 
 /// MhTransform is how an entity is turned and scaled. Where it is, is its Position.
 typedef struct MhTransform {
@@ -1465,6 +1711,10 @@ typedef struct MhTransform {
     float scale MH_ZERO_;
 } MhTransform;
 static_assert(MH_SIZE_(MhTransform) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhTransform, yaw, 0);
+MH_LIES_AT_(MhTransform, pitch, 4);
+MH_LIES_AT_(MhTransform, roll, 8);
+MH_LIES_AT_(MhTransform, scale, 12);
 
 /// MhMovementStates tells clients how to animate an entity's movement.
 typedef struct MhMovementStates {
@@ -1490,6 +1740,16 @@ typedef struct MhMovementStates {
     bool gliding MH_ZERO_;
 } MhMovementStates;
 static_assert(MH_SIZE_(MhMovementStates) == 10, "the layout must be the ABI's");
+MH_LIES_AT_(MhMovementStates, on_ground, 0);
+MH_LIES_AT_(MhMovementStates, walking, 1);
+MH_LIES_AT_(MhMovementStates, sprinting, 2);
+MH_LIES_AT_(MhMovementStates, crouching, 3);
+MH_LIES_AT_(MhMovementStates, jumping, 4);
+MH_LIES_AT_(MhMovementStates, falling, 5);
+MH_LIES_AT_(MhMovementStates, swimming, 6);
+MH_LIES_AT_(MhMovementStates, climbing, 7);
+MH_LIES_AT_(MhMovementStates, flying, 8);
+MH_LIES_AT_(MhMovementStates, gliding, 9);
 
 /// MhEntityEffects is one effect on a living entity. Only clients have it, once for each effect.
 typedef struct MhEntityEffects {
@@ -1509,6 +1769,13 @@ typedef struct MhEntityEffects {
     bool suspended MH_ZERO_;
 } MhEntityEffects;
 static_assert(MH_SIZE_(MhEntityEffects) == 48, "the layout must be the ABI's");
+MH_LIES_AT_(MhEntityEffects, effect, 0);
+MH_LIES_AT_(MhEntityEffects, expires, 8);
+MH_LIES_AT_(MhEntityEffects, duration, 16);
+MH_LIES_AT_(MhEntityEffects, charges, 24);
+MH_LIES_AT_(MhEntityEffects, stacks, 32);
+MH_LIES_AT_(MhEntityEffects, cycles, 36);
+MH_LIES_AT_(MhEntityEffects, suspended, 40);
 
 /// MhInteractions names what a player can do with an entity.
 typedef struct MhInteractions {
@@ -1520,6 +1787,9 @@ typedef struct MhInteractions {
     char use[32] MH_ZERO_;
 } MhInteractions;
 static_assert(MH_SIZE_(MhInteractions) == 96, "the layout must be the ABI's");
+MH_LIES_AT_(MhInteractions, primary, 0);
+MH_LIES_AT_(MhInteractions, secondary, 32);
+MH_LIES_AT_(MhInteractions, use, 64);
 
 /// MhDynamicLight makes an entity glow.
 typedef struct MhDynamicLight {
@@ -1529,6 +1799,8 @@ typedef struct MhDynamicLight {
     float radius MH_ZERO_;
 } MhDynamicLight;
 static_assert(MH_SIZE_(MhDynamicLight) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhDynamicLight, color, 0);
+MH_LIES_AT_(MhDynamicLight, radius, 4);
 
 /// MhInteractable marks an entity that players can use.
 typedef struct MhInteractable {
@@ -1560,6 +1832,9 @@ typedef struct MhHitboxCollision {
     bool soft MH_ZERO_;
 } MhHitboxCollision;
 static_assert(MH_SIZE_(MhHitboxCollision) == 12, "the layout must be the ABI's");
+MH_LIES_AT_(MhHitboxCollision, width, 0);
+MH_LIES_AT_(MhHitboxCollision, height, 4);
+MH_LIES_AT_(MhHitboxCollision, soft, 8);
 
 /// MhRepulsion pushes others away from an entity.
 typedef struct MhRepulsion {
@@ -1571,6 +1846,9 @@ typedef struct MhRepulsion {
     float max_force MH_ZERO_;
 } MhRepulsion;
 static_assert(MH_SIZE_(MhRepulsion) == 12, "the layout must be the ABI's");
+MH_LIES_AT_(MhRepulsion, radius, 0);
+MH_LIES_AT_(MhRepulsion, min_force, 4);
+MH_LIES_AT_(MhRepulsion, max_force, 8);
 
 /// MhPrediction ties an entity to the one that its owner's client made in advance. Only the owner is told.
 typedef struct MhPrediction {
@@ -1578,6 +1856,7 @@ typedef struct MhPrediction {
     uint64_t number MH_ZERO_;
 } MhPrediction;
 static_assert(MH_SIZE_(MhPrediction) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhPrediction, number, 0);
 
 /// MhAudio is a sound that an entity makes.
 typedef struct MhAudio {
@@ -1591,6 +1870,10 @@ typedef struct MhAudio {
     bool loop MH_ZERO_;
 } MhAudio;
 static_assert(MH_SIZE_(MhAudio) == 76, "the layout must be the ABI's");
+MH_LIES_AT_(MhAudio, sound, 0);
+MH_LIES_AT_(MhAudio, volume, 64);
+MH_LIES_AT_(MhAudio, serial, 68);
+MH_LIES_AT_(MhAudio, loop, 72);
 
 /// MhMounted says what an entity rides.
 typedef struct MhMounted {
@@ -1600,6 +1883,8 @@ typedef struct MhMounted {
     MhVec3 offset MH_ZERO_;
 } MhMounted;
 static_assert(MH_SIZE_(MhMounted) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhMounted, mount, 0);
+MH_LIES_AT_(MhMounted, offset, 8);
 
 /// MhNewSpawn marks an entity in the update in which a client first sees it. Only clients have it.
 typedef struct MhNewSpawn {
@@ -1618,6 +1903,10 @@ typedef struct MhActiveAnimations {
     char emote[32] MH_ZERO_;
 } MhActiveAnimations;
 static_assert(MH_SIZE_(MhActiveAnimations) == 128, "the layout must be the ABI's");
+MH_LIES_AT_(MhActiveAnimations, movement, 0);
+MH_LIES_AT_(MhActiveAnimations, action, 32);
+MH_LIES_AT_(MhActiveAnimations, status, 64);
+MH_LIES_AT_(MhActiveAnimations, emote, 96);
 
 /// MhAccount says which player an entity is. Only the host writes it.
 typedef struct MhAccount {
@@ -1629,6 +1918,9 @@ typedef struct MhAccount {
     char locale[16] MH_ZERO_;
 } MhAccount;
 static_assert(MH_SIZE_(MhAccount) == 56, "the layout must be the ABI's");
+MH_LIES_AT_(MhAccount, player, 0);
+MH_LIES_AT_(MhAccount, name, 8);
+MH_LIES_AT_(MhAccount, locale, 40);
 
 /// MhEntityViewer sets how far a player sees.
 typedef struct MhEntityViewer {
@@ -1636,6 +1928,7 @@ typedef struct MhEntityViewer {
     uint32_t radius MH_ZERO_;
 } MhEntityViewer;
 static_assert(MH_SIZE_(MhEntityViewer) == 4, "the layout must be the ABI's");
+MH_LIES_AT_(MhEntityViewer, radius, 0);
 
 /// MhOwnedBy gives an entity an owner, who receives what is sent to owners. A player owns their own entity.
 typedef struct MhOwnedBy {
@@ -1643,6 +1936,7 @@ typedef struct MhOwnedBy {
     MhPlayerId player MH_ZERO_;
 } MhOwnedBy;
 static_assert(MH_SIZE_(MhOwnedBy) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhOwnedBy, player, 0);
 
 /// MhConcealed keeps an entity from every client but its owner's.
 typedef struct MhConcealed {
@@ -1657,6 +1951,8 @@ typedef struct MhJoined {
     bool first MH_ZERO_;
 } MhJoined;
 static_assert(MH_SIZE_(MhJoined) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhJoined, player, 0);
+MH_LIES_AT_(MhJoined, first, 8);
 
 /// MhLeaving tells that the event's entity is a player who is going offline. The entity is unloaded once this has been handled.
 typedef struct MhLeaving {
@@ -1664,6 +1960,7 @@ typedef struct MhLeaving {
     MhPlayerId player MH_ZERO_;
 } MhLeaving;
 static_assert(MH_SIZE_(MhLeaving) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhLeaving, player, 0);
 
 // ---- Logging and panics
 
@@ -2461,19 +2758,124 @@ mh_in_box_each(MhTick *t, const MhBounds *boxes, uint32_t key_count, MhFilter fi
     return (MhFound *)mh_ask_lists_(t, MH_REQUEST_(MH_KIND_IN_BOX_, filter), boxes, key_count, sizeof(MhFound), starts);
 }
 
+// ---- Clients
+
+// The options that give a type an audience have `sent` in their first place.
+#define MH_AUDIENCE_(to, fits, message) (sent, , static_assert(fits, message); mh_self_->handling.audience = (to);)
+
+/// Sends a component or an event to the clients that see its entity. Every client gets such a
+/// resource, settings, or event for the world.
+#define MH_TO_VIEWERS                                   \
+    MH_AUDIENCE_(MH_AUDIENCE_VIEWERS,                   \
+                 !MH_IS_(ASSET) && !MH_IS_(PARAMETERS), \
+                 "clients receive only components, resources, settings and events")
+
+/// Sends a component or an event only to the client of the player who owns its entity.
+#define MH_TO_OWNER \
+    MH_AUDIENCE_(MH_AUDIENCE_OWNER, MH_IS_(COMPONENT) || MH_IS_(EVENT), "only a component or an event has an owner")
+
+/// Lets clients send an event, which then comes from their player's entity.
+#define MH_FROM_CLIENTS \
+    MH_SETTING_(static_assert(MH_IS_(EVENT), "clients can send only events"); mh_self_->handling.from_clients = true)
+
+MH_INLINE_ void mh_declare_wire_(const char *field, double precision, MhSecrecy secrecy) {
+    char path[512];
+    size_t length = 0;
+    for (; *field && length + 1 < sizeof path; field++) {
+        if (*field != ']' && *field != ' ') {
+            path[length++] = (char)(*field == '[' ? '.' : *field);
+        }
+    }
+    MhRawDeclareWire record = {precision, secrecy};
+    mh_declaration_(MH_KIND_DECLARE_WIRE_, &record, sizeof record, path, length);
+}
+
+#define MH_WIRE_(field, precision, secrecy) \
+    MH_DETAIL_((void)offsetof(MhSelf_, field), mh_declare_wire_(#field, precision, secrecy))
+
+/// Rounds the floats in a field or nested struct for clients, as in MH_PRECISION(home.y, 0.01).
+#define MH_PRECISION(field, step) MH_WIRE_(field, step, MH_SECRECY_NONE)
+
+/// Sends a field or nested struct only to the entity's owner.
+#define MH_OWNER_ONLY(field) MH_WIRE_(field, 0, MH_SECRECY_OWNER)
+
+/// Sends a field or nested struct to no client, and lets none set it.
+#define MH_SERVER_ONLY(field) MH_WIRE_(field, 0, MH_SECRECY_SERVER)
+
+#define MH_HAS_AUDIENCE_(mark, name, ...) MH_UNLESS_(name)(mark)
+
+// mh_sent_ compiles only for a type that has an audience.
+MH_OTHERWISE_(void, mh_sent_, "no client receives this type; give it MH_TO_VIEWERS or MH_TO_OWNER")
+#define MH_MARK_IF_SENT_(T, ...) \
+    MH_IF_(MH_EACH_(MH_HAS_AUDIENCE_, __VA_ARGS__))(MH_OVERLOAD_ void mh_sent_(MH_UNUSED_ T *type){})
+
+#define MH_SENT_NUMBER_(number_of, T) (mh_sent_((T *)0), number_of((T *)0))
+
+MH_INLINE_ void mh_tell_(MhTick *t, MhEntity player, MhEntity about, uint32_t type, const void *event, size_t size) {
+    MhRawTell body = {player, about, type};
+    mh_record_(t, MH_KIND_TELL_, &body, sizeof body, event, size);
+}
+
+MH_INLINE_ void mh_show_(
+    MhTick *t, MhEntity player, MhEntity entity, uint32_t type, MhShowing showing, const void *value, size_t size) {
+    MhRawShow body = {player, entity, type, showing};
+    mh_record_(t, MH_KIND_SHOW_, &body, sizeof body, value, size);
+}
+
+#ifdef __cplusplus
+#define MH_AUTO_ auto
+#else
+#define MH_AUTO_ __auto_type
+#endif
+
+/// mh_tell(t, player, about, event) sends an event to one player's client, and to no handler. It is
+/// about an entity that they see, or MH_NOBODY.
+#define mh_tell(t, player, about, ...)                              \
+    do {                                                            \
+        MH_AUTO_ mh_value_ = (__VA_ARGS__);                         \
+        mh_tell_(t,                                                 \
+                 player,                                            \
+                 about,                                             \
+                 MH_SENT_NUMBER_(mh_event_, __typeof__(mh_value_)), \
+                 &mh_value_,                                        \
+                 MH_SIZE_(__typeof__(mh_value_)));                  \
+    } while (0)
+
+/// mh_show(t, player, entity, value) makes one player see this value of a component, until mh_show_truth.
+#define mh_show(t, player, entity, ...)                                 \
+    do {                                                                \
+        MH_AUTO_ mh_value_ = (__VA_ARGS__);                             \
+        mh_show_(t,                                                     \
+                 player,                                                \
+                 entity,                                                \
+                 MH_SENT_NUMBER_(mh_component_, __typeof__(mh_value_)), \
+                 MH_SHOWING_VALUE,                                      \
+                 &mh_value_,                                            \
+                 MH_SIZE_(__typeof__(mh_value_)));                      \
+    } while (0)
+
+/// Makes one player see an entity without its component T, until mh_show_truth.
+#define mh_hide(t, player, entity, T) \
+    mh_show_(t, player, entity, MH_SENT_NUMBER_(mh_component_, T), MH_SHOWING_NOTHING, "", 0)
+
+/// Undoes mh_show and mh_hide for the component T.
+#define mh_show_truth(t, player, entity, T) \
+    mh_show_(t, player, entity, MH_SENT_NUMBER_(mh_component_, T), MH_SHOWING_TRUTH, "", 0)
+
 // ---- Types
 
 typedef struct MhType_ {
     const char *name;
     uint32_t number, size;
     bool read_only, cancellable, declared;
+    MhRawDeclareHandling handling;
     MhQueued_ entry;
 } MhType_;
 
 // Each file that sees a type's definition registers it, and the first one counts.
 static MH_UNUSED_ __attribute__((noinline)) void
 mh_register_type_(MhType_ *type, const char *name, size_t size, void (*options)(MhType_ *), void (*declare)(void)) {
-    MhType_ seen = {name, mh_declared_.types + 1, (uint32_t)size, false, false, false, {declare, 0}};
+    MhType_ seen = {name, mh_declared_.types + 1, (uint32_t)size, false, false, false, {}, {declare, 0}};
     options(&seen);
     if (!type->number) {
         *type = seen;
@@ -2491,6 +2893,9 @@ static MH_UNUSED_ __attribute__((noinline)) void mh_declare_type_(MhType_ *type,
     void *value = mh_take_zeros_(&mh_tick_, 1, type->size);
     shape.set_defaults(value);
     mh_declaration_(MH_KIND_DECLARE_DEFAULT_, "", 0, value, type->size);
+    if (type->handling.audience || type->handling.from_clients || type->handling.unsaved) {
+        mh_declaration_(MH_KIND_DECLARE_HANDLING_, &type->handling, sizeof type->handling, "", 0);
+    }
     type->declared = true;
 }
 
@@ -2507,48 +2912,58 @@ MH_OTHERWISE_(uint32_t, mh_resource_, "this type is not a resource; define it wi
 MH_OTHERWISE_(uint32_t, mh_parameters_, "this type is not a condition's parameters; define it with MH_PARAMETERS")
 MH_OTHERWISE_(uint32_t, mh_asset_kind_, "this type is not a kind of asset; define it with MH_ASSET_KIND")
 
+// The host's types have other definitions of these two.
+#define MH_REGISTERS_ MH_ON_LOAD_
+#define MH_NOTE_USE_(registrar)
+
 #define MH_TYPE_(T, role, number_of, ...)                                                                  \
     MH_DESCRIBE_(T, __VA_ARGS__)                                                                           \
-    MH_OVERLOAD_ uint32_t number_of(MH_UNUSED_ T *type) {                                                  \
-        return mh_type_##T##_.number;                                                                      \
-    }                                                                                                      \
-    static void mh_options_of_##T##_(MH_UNUSED_ MhType_ *mh_self_) {                                       \
+    MH_MARK_IF_SENT_(T, __VA_ARGS__)                                                                       \
+    MH_INLINE_ void mh_options_of_##T##_(MH_UNUSED_ MhType_ *mh_self_) {                                   \
         typedef T MhSelf_ MH_UNUSED_;                                                                      \
+        enum { mh_role_ = (role) };                                                                        \
         MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                                              \
     }                                                                                                      \
-    static void mh_declare_type_##T##_(void) {                                                             \
+    MH_INLINE_ void mh_declare_type_##T##_(void) {                                                         \
         mh_declare_type_(&mh_type_##T##_, role, mh_shape_((T *)0));                                        \
         mh_options_of_##T##_(&mh_type_##T##_);                                                             \
     }                                                                                                      \
-    MH_ON_LOAD_ void mh_register_##T##_(void) {                                                            \
+    MH_REGISTERS_ void mh_register_##T##_(void) {                                                          \
         mh_register_type_(&mh_type_##T##_, #T, MH_SIZE_(T), mh_options_of_##T##_, mh_declare_type_##T##_); \
+    }                                                                                                      \
+    MH_OVERLOAD_ uint32_t number_of(MH_UNUSED_ T *type) {                                                  \
+        MH_NOTE_USE_(mh_register_##T##_)                                                                   \
+        return mh_type_##T##_.number;                                                                      \
     }
+
+#define MH_IS_(role) ((int)mh_role_ == (int)MH_ROLE_##role)
 
 #define MH_TYPE_STATE_(T) MH_SHARED_ MhType_ mh_type_##T##_;
 
-#define MH_AS_COMPONENT_(T, ...)                                                                 \
-    MH_TYPE_STATE_(T)                                                                            \
-    MH_TYPE_(T, MH_ROLE_COMPONENT, mh_component_, __VA_ARGS__)                                   \
-    MH_OVERLOAD_ void mh_add(MhTick *t, MhEntity entity, T value) {                              \
-        mh_typed_(t, MH_KIND_ADD_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));       \
-    }                                                                                            \
-    MH_OVERLOAD_ void mh_put(MhTick *t, MhEntity entity, T value) {                              \
-        mh_typed_(t, MH_KIND_PUT_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));       \
-    }                                                                                            \
-    MH_OVERLOAD_ bool mh_get(MhTick *t, MhEntity entity, T *value) {                             \
-        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_GET_, mh_type_##T##_.number), &entity, value); \
-    }                                                                                            \
+#define MH_AS_COMPONENT_(T, ...)                                                           \
+    MH_TYPE_STATE_(T)                                                                      \
+    MH_TYPE_(T, MH_ROLE_COMPONENT, mh_component_, __VA_ARGS__)                             \
+    MH_OVERLOAD_ void mh_add(MhTick *t, MhEntity entity, T value) {                        \
+        mh_typed_(t, MH_KIND_ADD_, entity, mh_component_(&value), 0, &value, MH_SIZE_(T)); \
+    }                                                                                      \
+    MH_OVERLOAD_ void mh_put(MhTick *t, MhEntity entity, T value) {                        \
+        mh_typed_(t, MH_KIND_PUT_, entity, mh_component_(&value), 0, &value, MH_SIZE_(T)); \
+    }                                                                                      \
+    MH_OVERLOAD_ bool mh_get(MhTick *t, MhEntity entity, T *value) {                       \
+        uint32_t type = mh_component_(value);                                              \
+        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_GET_, type), &entity, value);            \
+    }                                                                                      \
     MH_NEEDS_SEMICOLON_
 
-#define MH_AS_EVENT_(T, ...)                                                                \
-    MH_TYPE_STATE_(T)                                                                       \
-    MH_TYPE_(T, MH_ROLE_EVENT, mh_event_, __VA_ARGS__)                                      \
-    MH_OVERLOAD_ void mh_send_after(MhTick *t, uint32_t ticks, MhEntity to, T event) {      \
-        mh_typed_(t, MH_KIND_SEND_, to, mh_type_##T##_.number, ticks, &event, MH_SIZE_(T)); \
-    }                                                                                       \
-    MH_OVERLOAD_ void mh_send(MhTick *t, MhEntity to, T event) {                            \
-        mh_send_after(t, 0, to, event);                                                     \
-    }                                                                                       \
+#define MH_AS_EVENT_(T, ...)                                                            \
+    MH_TYPE_STATE_(T)                                                                   \
+    MH_TYPE_(T, MH_ROLE_EVENT, mh_event_, __VA_ARGS__)                                  \
+    MH_OVERLOAD_ void mh_send_after(MhTick *t, uint32_t ticks, MhEntity to, T event) {  \
+        mh_typed_(t, MH_KIND_SEND_, to, mh_event_(&event), ticks, &event, MH_SIZE_(T)); \
+    }                                                                                   \
+    MH_OVERLOAD_ void mh_send(MhTick *t, MhEntity to, T event) {                        \
+        mh_send_after(t, 0, to, event);                                                 \
+    }                                                                                   \
     MH_NEEDS_SEMICOLON_
 
 #define MH_AS_DATA_(T, role, number_of, ...)  \
@@ -2644,6 +3059,14 @@ MH_OTHERWISE_(uint32_t, mh_asset_kind_, "this type is not a kind of asset; defin
 /// A field's former name, as in MH_FIELD_RENAMED_FROM(level, "amount").
 #define MH_FIELD_RENAMED_FROM(field, former) \
     MH_DETAIL_((void)offsetof(MhSelf_, field), mh_declare_rename_(#field, former))
+
+/// Lets a reload or a load drop the stored values of a field that has gone, or no longer fits.
+#define MH_DISCARD(former) MH_DETAIL_(mh_named_declaration_(MH_KIND_DECLARE_DISCARD_, "", 0, former))
+
+/// The component or resource returns to its default when a save is loaded.
+#define MH_UNSAVED                                                                                                     \
+    MH_SETTING_(static_assert(MH_IS_(COMPONENT) || MH_IS_(RESOURCE), "only a component or a resource can be unsaved"); \
+                mh_self_->handling.unsaved = true)
 
 // ---- Assets, filters and bundles. Each macro defines a variable, which is set before any system runs.
 
@@ -2942,6 +3365,7 @@ MH_EXPORT_(MH_EXPORT_DECLARE_) uint32_t modhost_v1_declare(MH_UNUSED_ uint32_t z
         systems++;
     }
     mh_declared_.systems = (MhSystem_ **)mh_allocate_(systems * sizeof(MhSystem_ *));
+    mh_take_(&mh_tick_, 1, 1); // the first block of scratch
     mh_declared_.open = true;
     for (int queue = 0; queue < MH_QUEUES_; queue++) {
         for (const MhQueued_ *entry = mh_declared_.first[queue]; entry; entry = entry->next) {
@@ -2967,7 +3391,6 @@ MH_EXPORT_(MH_EXPORT_RESERVE_) void *modhost_v1_reserve(uint32_t size) {
 MH_EXPORT_(MH_EXPORT_RUN_) uint32_t modhost_v1_run(const MhRawFrame *frame) {
     MhTick *t = &mh_tick_;
     const MhSystem_ *system = mh_declared_.systems[frame->system - 1];
-    // Declaring the built-in types made the first block of scratch.
     mh_reset_scratch_(t->scratch_);
     *t = (MhTick){
         frame->tick, frame->delta, frame->rows, frame, system, 0, t->scratch_, frame->next_spawn, 0, MH_NEXT_CONTINUE};
@@ -3272,8 +3695,10 @@ MH_INLINE_ MhPlayerInfo *mh_read_player_each(MhTick *t, const MhPlayerId *keys, 
 }
 
 /// Finds the player with each name, in any letter case, online or not.
-MH_INLINE_ bool mh_find_player(MhTick *t, MhPlayerName key, MhPlayerInfo *row) {
+MH_INLINE_ bool mh_find_player(MhTick *t, const char *text, MhPlayerInfo *row) {
     MhRawFindPlayer body = {};
+    MhPlayerName key;
+    mh_set_text(key.name, text);
     return mh_ask_one_(t, MH_REQUEST_(MH_KIND_FIND_PLAYER_, body), &key, row);
 }
 
@@ -3417,19 +3842,38 @@ MH_INLINE_ MhPlayerInfo *mh_find_player_each(MhTick *t, const MhPlayerName *keys
 
 // ---- The host's types, which a mod uses without defining them
 
+// A mod declares only those that it uses. The compiler keeps a function's static variable only if
+// something calls the function, and the linker gathers these variables into one list.
+#ifdef __wasm__
+#undef MH_REGISTERS_
+#undef MH_NOTE_USE_
+#define MH_REGISTERS_ MH_INLINE_
+#define MH_NOTE_USE_(registrar) static MhRegistrar_ mh_use_ __attribute__((used, section("mh_used"))) = registrar;
+
+typedef void (*MhRegistrar_)(void);
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern MH_SHARED_ MhRegistrar_ __start_mh_used[], __stop_mh_used[];
+
+MH_ON_LOAD_ void mh_register_used_(void) {
+    for (MhRegistrar_ *registrar = __start_mh_used; registrar != __stop_mh_used; registrar++) {
+        (*registrar)();
+    }
+}
+#endif
+
 MH_DESCRIBE_(MhVec3, (float, x), (float, y), (float, z))
-MH_SCALAR_(MhPrefabId, MH_FIELD_KIND_ASSET, "Prefab")
-MH_SCALAR_(MhEffectId, MH_FIELD_KIND_ASSET, "Effect")
-MH_SCALAR_(MhCauseId, MH_FIELD_KIND_ASSET, "Cause")
-MH_SCALAR_(MhStatId, MH_FIELD_KIND_ASSET, "Stat")
-MH_SCALAR_(MhModifierId, MH_FIELD_KIND_ASSET, "Modifier")
-MH_SCALAR_(MhTagId, MH_FIELD_KIND_ASSET, "Tag")
-MH_SCALAR_(MhModelId, MH_FIELD_KIND_ASSET, "Model")
-MH_SCALAR_(MhBlockId, MH_FIELD_KIND_ASSET, "Block")
-MH_SCALAR_(MhPatternId, MH_FIELD_KIND_ASSET, "Pattern")
-MH_SCALAR_(MhGroupId, MH_FIELD_KIND_ASSET, "Group")
-MH_SCALAR_(MhPlayerId, MH_FIELD_KIND_ASSET, "Player")
-MH_SCALAR_(MhItemId, MH_FIELD_KIND_ASSET, "Item")
+MH_SCALAR_(MhPrefabId, MH_FIELD_KIND_ASSET, "host/Prefab")
+MH_SCALAR_(MhEffectId, MH_FIELD_KIND_ASSET, "host/Effect")
+MH_SCALAR_(MhCauseId, MH_FIELD_KIND_ASSET, "host/Cause")
+MH_SCALAR_(MhStatId, MH_FIELD_KIND_ASSET, "host/Stat")
+MH_SCALAR_(MhModifierId, MH_FIELD_KIND_ASSET, "host/Modifier")
+MH_SCALAR_(MhTagId, MH_FIELD_KIND_ASSET, "host/Tag")
+MH_SCALAR_(MhModelId, MH_FIELD_KIND_ASSET, "host/Model")
+MH_SCALAR_(MhBlockId, MH_FIELD_KIND_ASSET, "host/Block")
+MH_SCALAR_(MhPatternId, MH_FIELD_KIND_ASSET, "host/Pattern")
+MH_SCALAR_(MhGroupId, MH_FIELD_KIND_ASSET, "host/Group")
+MH_SCALAR_(MhPlayerId, MH_FIELD_KIND_ASSET, "host/Player")
+MH_SCALAR_(MhItemId, MH_FIELD_KIND_ASSET, "host/Item")
 MH_DESCRIBE_(MhOptional, (double, value), (bool, given))
 MH_DESCRIBE_(MhApplyEffect, (MhEntity, target), (MhEffectId, effect), (MhEntity, caster), (MhOptional, duration), (MhOptional, magnitude), (uint32_t, stacks))
 MH_DESCRIBE_(MhRemoveEffect, (MhEntity, target), (MhEffectId, effect), (MhRemovalBehavior, behavior))
@@ -3447,7 +3891,7 @@ MH_DESCRIBE_(MhSetModel, (MhEntity, target), (MhModelId, model))
 MH_DESCRIBE_(MhBlockPos, (int32_t, x), (int32_t, y), (int32_t, z))
 MH_DESCRIBE_(MhShowBlock, (MhEntity, player), (MhBlockId, block), (MhBlockPos, at), (uint8_t, rotation))
 MH_DESCRIBE_(MhShowTrueBlock, (MhEntity, player), (MhBlockPos, at))
-MH_AS_COMPONENT_(MhPosition, (float, x), (float, y), (float, z), MH_NAMED("host/Position"));
+MH_AS_COMPONENT_(MhPosition, (float, x), (float, y), (float, z), MH_NAMED("host/Position"), MH_TO_VIEWERS);
 MH_DESCRIBE_(MhFound, (MhEntity, entity), (MhVec3, position), (float, distance_squared))
 MH_DESCRIBE_(MhBounds, (MhVec3, min), (MhVec3, max))
 MH_DESCRIBE_(MhRemoval, (uint64_t, tick), (MhReason, reason), (char[128], by))
@@ -3460,45 +3904,51 @@ MH_DESCRIBE_(MhPlayerName, (char[32], name))
 MH_AS_COMPONENT_(MhVelocity, (float, x), (float, y), (float, z), MH_NAMED("host/Velocity"));
 MH_AS_COMPONENT_(MhNonTicking, MH_NAMED("host/NonTicking"));
 MH_AS_COMPONENT_(MhLiving, MH_NAMED("host/Living"));
-MH_AS_COMPONENT_(MhDead, (uint64_t, tick), (MhEntity, killer), MH_NAMED("host/Dead"));
-MH_AS_COMPONENT_(MhPlayer, (char[16], game_mode), MH_NAMED("host/Player"));
-MH_AS_COMPONENT_(MhActivity, (bool, sprinting), (bool, gliding), (bool, charging), (bool, wielding), (bool, suffocating), (bool, regen_health), MH_NAMED("host/Activity"));
+MH_AS_COMPONENT_(MhDead, (uint64_t, tick), (MhEntity, killer), MH_NAMED("host/Dead"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhPlayer, (char[16], game_mode), MH_NAMED("host/Player"), MH_TO_OWNER);
+MH_AS_COMPONENT_(MhActivity, (bool, sprinting), (bool, gliding), (bool, charging), (bool, wielding), (bool, suffocating), (bool, regen_health), MH_NAMED("host/Activity"), MH_TO_OWNER);
 MH_AS_EVENT_(MhHit, (MhCauseId, cause), (MhEntity, attacker), (MhEffectId, effect), (double, amount), MH_NAMED("host/Hit"));
 MH_AS_EVENT_(MhDamaged, (MhCauseId, cause), (MhEntity, attacker), (MhEffectId, effect), (double, dealt), (double, absorbed), (bool, deflected), MH_NAMED("host/Damaged"));
-MH_AS_EVENT_(MhDied, (MhEntity, killer), (MhCauseId, cause), (MhEffectId, effect), MH_NAMED("host/Died"));
+MH_AS_EVENT_(MhDied, (MhEntity, killer), (MhCauseId, cause), (MhEffectId, effect), MH_NAMED("host/Died"), MH_TO_VIEWERS);
 MH_AS_EVENT_(MhRevived, MH_NAMED("host/Revived"));
 MH_AS_EVENT_(MhEffectApplied, (MhEffectId, effect), (MhEntity, caster), (MhApplyResult, result), MH_NAMED("host/EffectApplied"));
 MH_AS_EVENT_(MhEffectRefused, (MhEffectId, effect), (MhEntity, caster), (MhAsset, because), (MhApplyResult, result), MH_NAMED("host/EffectRefused"));
 MH_AS_EVENT_(MhEffectCycled, (MhEffectId, effect), (MhEntity, caster), (uint32_t, stacks), (uint32_t, cycles), MH_NAMED("host/EffectCycled"));
 MH_AS_EVENT_(MhEffectRemoved, (MhEffectId, effect), (MhEntity, caster), (MhEnding, ending), MH_NAMED("host/EffectRemoved"));
-MH_AS_COMPONENT_(MhNameplate, (char[64], text), MH_NAMED("host/Nameplate"));
-MH_AS_COMPONENT_(MhUIComponents, (bool, health_bar), (bool, damage_numbers), (bool, effect_icons), MH_NAMED("host/UIComponents"));
-MH_AS_COMPONENT_(MhCombatText, (char[32], text), (uint32_t, color), (uint32_t, serial), MH_NAMED("host/CombatText"));
-MH_AS_COMPONENT_(MhModel, (MhModelId, model), (float, scale), MH_NAMED("host/Model"));
-MH_AS_COMPONENT_(MhPlayerSkin, (char[64], skin), (uint32_t, color), MH_NAMED("host/PlayerSkin"));
-MH_AS_COMPONENT_(MhItem, (MhItemId, item), (uint32_t, count), MH_NAMED("host/Item"));
-MH_AS_COMPONENT_(MhBlock, (MhBlockId, block), MH_NAMED("host/Block"));
-MH_AS_COMPONENT_(MhEquipment, (MhItemId, main_hand), (MhItemId, off_hand), (MhItemId, head), (MhItemId, chest), (MhItemId, hands), (MhItemId, legs), MH_NAMED("host/Equipment"));
-MH_AS_COMPONENT_(MhEntityStats, (MhStatId, stat), (double, value), (double, min), (double, max), MH_NAMED("host/EntityStats"));
-MH_AS_COMPONENT_(MhTransform, (float, yaw), (float, pitch), (float, roll), (float, scale), MH_NAMED("host/Transform"));
-MH_AS_COMPONENT_(MhMovementStates, (bool, on_ground), (bool, walking), (bool, sprinting), (bool, crouching), (bool, jumping), (bool, falling), (bool, swimming), (bool, climbing), (bool, flying), (bool, gliding), MH_NAMED("host/MovementStates"));
-MH_AS_COMPONENT_(MhEntityEffects, (MhEffectId, effect), (uint64_t, expires), (uint64_t, duration), (double, charges), (uint32_t, stacks), (uint32_t, cycles), (bool, suspended), MH_NAMED("host/EntityEffects"));
-MH_AS_COMPONENT_(MhInteractions, (char[32], primary), (char[32], secondary), (char[32], use), MH_NAMED("host/Interactions"));
-MH_AS_COMPONENT_(MhDynamicLight, (uint32_t, color), (float, radius), MH_NAMED("host/DynamicLight"));
-MH_AS_COMPONENT_(MhInteractable, MH_NAMED("host/Interactable"));
-MH_AS_COMPONENT_(MhIntangible, MH_NAMED("host/Intangible"));
-MH_AS_COMPONENT_(MhInvulnerable, MH_NAMED("host/Invulnerable"));
-MH_AS_COMPONENT_(MhRespondToHit, MH_NAMED("host/RespondToHit"));
-MH_AS_COMPONENT_(MhHitboxCollision, (float, width), (float, height), (bool, soft), MH_NAMED("host/HitboxCollision"));
-MH_AS_COMPONENT_(MhRepulsion, (float, radius), (float, min_force), (float, max_force), MH_NAMED("host/Repulsion"));
-MH_AS_COMPONENT_(MhPrediction, (uint64_t, number), MH_NAMED("host/Prediction"));
-MH_AS_COMPONENT_(MhAudio, (char[64], sound), (float, volume), (uint32_t, serial), (bool, loop), MH_NAMED("host/Audio"));
-MH_AS_COMPONENT_(MhMounted, (MhEntity, mount), (MhVec3, offset), MH_NAMED("host/Mounted"));
-MH_AS_COMPONENT_(MhNewSpawn, MH_NAMED("host/NewSpawn"));
-MH_AS_COMPONENT_(MhActiveAnimations, (char[32], movement), (char[32], action), (char[32], status), (char[32], emote), MH_NAMED("host/ActiveAnimations"));
-MH_AS_COMPONENT_(MhAccount, (MhPlayerId, player), (char[32], name), (char[16], locale), MH_NAMED("host/Account"));
+MH_AS_COMPONENT_(MhNameplate, (char[64], text), MH_NAMED("host/Nameplate"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhUIComponents, (bool, health_bar), (bool, damage_numbers), (bool, effect_icons), MH_NAMED("host/UIComponents"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhCombatText, (char[32], text), (uint32_t, color), (uint32_t, serial), MH_NAMED("host/CombatText"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhModel, (MhModelId, model), (float, scale), MH_NAMED("host/Model"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhPlayerSkin, (char[64], skin), (uint32_t, color), MH_NAMED("host/PlayerSkin"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhItem, (MhItemId, item), (uint32_t, count), MH_NAMED("host/Item"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhBlock, (MhBlockId, block), MH_NAMED("host/Block"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhEquipment, (MhItemId, main_hand), (MhItemId, off_hand), (MhItemId, head), (MhItemId, chest), (MhItemId, hands), (MhItemId, legs), MH_NAMED("host/Equipment"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhEntityStats, (MhStatId, stat), (double, value), (double, min), (double, max), MH_NAMED("host/EntityStats"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhTransform, (float, yaw), (float, pitch), (float, roll), (float, scale), MH_NAMED("host/Transform"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhMovementStates, (bool, on_ground), (bool, walking), (bool, sprinting), (bool, crouching), (bool, jumping), (bool, falling), (bool, swimming), (bool, climbing), (bool, flying), (bool, gliding), MH_NAMED("host/MovementStates"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhEntityEffects, (MhEffectId, effect), (uint64_t, expires), (uint64_t, duration), (double, charges), (uint32_t, stacks), (uint32_t, cycles), (bool, suspended), MH_NAMED("host/EntityEffects"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhInteractions, (char[32], primary), (char[32], secondary), (char[32], use), MH_NAMED("host/Interactions"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhDynamicLight, (uint32_t, color), (float, radius), MH_NAMED("host/DynamicLight"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhInteractable, MH_NAMED("host/Interactable"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhIntangible, MH_NAMED("host/Intangible"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhInvulnerable, MH_NAMED("host/Invulnerable"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhRespondToHit, MH_NAMED("host/RespondToHit"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhHitboxCollision, (float, width), (float, height), (bool, soft), MH_NAMED("host/HitboxCollision"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhRepulsion, (float, radius), (float, min_force), (float, max_force), MH_NAMED("host/Repulsion"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhPrediction, (uint64_t, number), MH_NAMED("host/Prediction"), MH_TO_OWNER);
+MH_AS_COMPONENT_(MhAudio, (char[64], sound), (float, volume), (uint32_t, serial), (bool, loop), MH_NAMED("host/Audio"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhMounted, (MhEntity, mount), (MhVec3, offset), MH_NAMED("host/Mounted"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhNewSpawn, MH_NAMED("host/NewSpawn"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhActiveAnimations, (char[32], movement), (char[32], action), (char[32], status), (char[32], emote), MH_NAMED("host/ActiveAnimations"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhAccount, (MhPlayerId, player), (char[32], name), (char[16], locale), MH_NAMED("host/Account"), MH_TO_OWNER);
 MH_AS_COMPONENT_(MhEntityViewer, (uint32_t, radius), MH_NAMED("host/EntityViewer"));
-MH_AS_COMPONENT_(MhOwnedBy, (MhPlayerId, player), MH_NAMED("host/OwnedBy"));
+MH_AS_COMPONENT_(MhOwnedBy, (MhPlayerId, player), MH_NAMED("host/OwnedBy"), MH_TO_OWNER);
 MH_AS_COMPONENT_(MhConcealed, MH_NAMED("host/Concealed"));
 MH_AS_EVENT_(MhJoined, (MhPlayerId, player), (bool, first), MH_NAMED("host/Joined"));
 MH_AS_EVENT_(MhLeaving, (MhPlayerId, player), MH_NAMED("host/Leaving"));
+
+// A mod's own types are declared whether or not it uses them.
+#undef MH_REGISTERS_
+#undef MH_NOTE_USE_
+#define MH_REGISTERS_ MH_ON_LOAD_
+#define MH_NOTE_USE_(registrar)

@@ -108,6 +108,12 @@ func TestTheCompilerRejectsMisuse(t *testing.T) {
 		{"MH_SYSTEM(i) { mh_send(t, MH_NOBODY, (MhPosition){}); }", "no matching function"},
 		{"MH_SYSTEM(j) { mh_has_tag(t, MH_NOBODY, MH_NO_EFFECT); }", "no matching function|different enumeration type"},
 		{"MH_SYSTEM(k) { char *text = 0; mh_set_text(text, \"\"); }", `expected a char\[N\] field`},
+		{"MH_SYSTEM(l) { mh_hide(t, MH_NOBODY, MH_NOBODY, MhVelocity); }", "no client receives this type"},
+		{"MH_SYSTEM(m) { mh_tell(t, MH_NOBODY, MH_NOBODY, (MhPosition){1, 2, 3}); }", "is not an event"},
+		{"MH_COMPONENT(N, MH_FROM_CLIENTS);", "clients can send only events"},
+		{"MH_RESOURCE(O, MH_TO_OWNER);", "only a component or an event has an owner"},
+		{"MH_EVENT(P, MH_UNSAVED);", "only a component or a resource can be unsaved"},
+		{"MH_COMPONENT(Q, (float, x), MH_OWNER_ONLY(y));", "no member named 'y'"},
 	}
 	code := include
 	for _, m := range misuses {

@@ -19,6 +19,25 @@ func inSystem(declarer, parameters, body string) string {
 	return "pub const declarations = .{mod." + declarer + `("s", s, .{})};` + "\nfn s(" + parameters + ") void { " + body + " }"
 }
 
+func purseWith(option string) string {
+	return "const Purse = extern struct { gold: u32, pub const modhost: mod.Type = .{ " + option + " }; }; pub const declarations = .{Purse};"
+}
+
+// Zig checks only what is used, and no mod uses every command and look-up.
+func TestEveryBindingCompiles(t *testing.T) {
+	testkit.Need(t, "zig")
+	dir := t.TempDir()
+	testkit.Write(t, filepath.Join(dir, "main.zig"), prelude+inSystem("system", "", `
+		inline for (@typeInfo(host).@"struct".decls) |declaration| {
+			const item = @field(host, declaration.name);
+			if (@TypeOf(item) == type) _ = @sizeOf(item) else @import("std").mem.doNotOptimizeAway(&item);
+		}`))
+	prepare(t, dir)
+	if output, err := zig(t, dir, "build-exe", "@build.args", "-fno-emit-bin"); err != nil {
+		t.Error(output)
+	}
+}
+
 func TestMisuseDoesNotCompile(t *testing.T) {
 	testkit.OnlyExercises(t, "zig")
 	for want, source := range map[string]string{
@@ -35,6 +54,11 @@ func TestMisuseDoesNotCompile(t *testing.T) {
 		"has no query":                       inSystem("system", "_: []const mod.Entity", ""),
 		"Died cannot be cancelled":           inSystem("handler", "deaths: mod.Events(host.Died)", "deaths.cancel(0);"),
 		"Fuel.left is not an f32":            inSystem("system", "fuel: []Fuel", "_ = mod.simd.flat(fuel);"),
+		"no client receives Velocity":        inSystem("system", "t: mod.Tick", "t.hide(.nobody, .nobody, host.Velocity);"),
+		"Nameplate is not declared":          inSystem("system", "t: mod.Tick", "t.put(.nobody, host.Nameplate{});"),
+		"clients can send only events":       purseWith(".from_clients = true"),
+		"Purse.gol is in `.wire`":            purseWith(`.wire = &.{.{ .field = "gol", .secrecy = .owner }}`),
+		"Purse.gold has a precision":         purseWith(`.wire = &.{.{ .field = "gold", .precision = 0.5 }}`),
 		"Loose has no fixed layout":          "const Loose = struct { a: u8 }; pub const declarations = .{Loose};",
 		"Bag.item is a *u8":                  "const Bag = extern struct { item: *u8 }; pub const declarations = .{Bag};",
 		"Bag.size is a usize":                "const Bag = extern struct { size: usize }; pub const declarations = .{Bag};",

@@ -858,7 +858,7 @@ export class Within {
 }
 
 /** Position is where an entity is, in blocks. Spatial look-ups find entities by it. */
-@component @named("host/Position")
+@component @named("host/Position") @toViewers
 export class Position {
   /** East. */
   x!: f32;
@@ -1156,7 +1156,7 @@ export class Living {
 }
 
 /** Dead marks a living entity from its death until it is revived. Only the host writes it. */
-@component @named("host/Dead") @readOnly
+@component @named("host/Dead") @readOnly @toViewers
 export class Dead {
   /** The tick of its death. */
   tick!: u64;
@@ -1165,14 +1165,14 @@ export class Dead {
 }
 
 /** Player marks an entity as a player's, for the conditions that ask. */
-@component @named("host/Player")
+@component @named("host/Player") @toOwner
 export class Player {
   /** The game mode, such as "Adventure" or "Creative". */
   @text(16) gameMode!: string;
 }
 
 /** Activity holds the flags that built-in conditions of the same names read. */
-@component @named("host/Activity")
+@component @named("host/Activity") @toOwner
 export class Activity {
   /** It is sprinting. */
   sprinting!: bool;
@@ -1219,7 +1219,7 @@ export class Damaged {
 }
 
 /** Died tells that the event's entity has died. */
-@event @named("host/Died") @readOnly
+@event @named("host/Died") @readOnly @toViewers
 export class Died {
   /** Who killed it, or nobody. */
   killer!: Entity;
@@ -1283,14 +1283,14 @@ export class EffectRemoved {
 }
 
 /** Nameplate is the name that is shown above an entity. */
-@component @named("host/Nameplate")
+@component @named("host/Nameplate") @toViewers
 export class Nameplate {
   /** What it says. */
   @text(64) text!: string;
 }
 
 /** UIComponents says which indicators are shown with an entity. */
-@component @named("host/UIComponents")
+@component @named("host/UIComponents") @toViewers
 export class UIComponents {
   /** A bar for its Health. */
   healthBar!: bool;
@@ -1301,7 +1301,7 @@ export class UIComponents {
 }
 
 /** CombatText floats up from an entity, once for each value that it takes. */
-@component @named("host/CombatText")
+@component @named("host/CombatText") @toViewers
 export class CombatText {
   /** What it says. */
   @text(32) text!: string;
@@ -1312,7 +1312,7 @@ export class CombatText {
 }
 
 /** Model is what an entity looks like. Clients get an effect's model in its place, and for a living entity without it, the one from SetModel. */
-@component @named("host/Model")
+@component @named("host/Model") @toViewers
 export class Model {
   /** The model. */
   model!: ModelID;
@@ -1321,7 +1321,7 @@ export class Model {
 }
 
 /** PlayerSkin is a player's look. */
-@component @named("host/PlayerSkin")
+@component @named("host/PlayerSkin") @toViewers
 export class PlayerSkin {
   /** The skin, in the client's own terms. */
   @text(64) skin!: string;
@@ -1330,7 +1330,7 @@ export class PlayerSkin {
 }
 
 /** Item shows an entity as an item. */
-@component @named("host/Item")
+@component @named("host/Item") @toViewers
 export class Item {
   /** The item. */
   item!: ItemID;
@@ -1339,14 +1339,14 @@ export class Item {
 }
 
 /** Block shows an entity as a block. */
-@component @named("host/Block")
+@component @named("host/Block") @toViewers
 export class Block {
   /** The type of block. */
   block!: BlockID;
 }
 
 /** Equipment is what an entity is seen to hold and wear. */
-@component @named("host/Equipment")
+@component @named("host/Equipment") @toViewers
 export class Equipment {
   /** In its main hand. */
   mainHand!: ItemID;
@@ -1363,7 +1363,7 @@ export class Equipment {
 }
 
 /** EntityStats is one stat of a living entity. Only clients have it, once for each stat that they may see. */
-@component @named("host/EntityStats") @readOnly
+@component @named("host/EntityStats") @readOnly @toViewers
 export class EntityStats {
   /** The stat. */
   stat!: StatID;
@@ -1376,7 +1376,7 @@ export class EntityStats {
 }
 
 /** Transform is how an entity is turned and scaled. Where it is, is its Position. */
-@component @named("host/Transform")
+@component @named("host/Transform") @toViewers
 export class Transform {
   /** Radians about the vertical, from south towards east. Clients get 256 steps to a turn. */
   yaw!: f32;
@@ -1389,7 +1389,7 @@ export class Transform {
 }
 
 /** MovementStates tells clients how to animate an entity's movement. */
-@component @named("host/MovementStates")
+@component @named("host/MovementStates") @toViewers
 export class MovementStates {
   /** It stands on something. */
   onGround!: bool;
@@ -1414,7 +1414,7 @@ export class MovementStates {
 }
 
 /** EntityEffects is one effect on a living entity. Only clients have it, once for each effect. */
-@component @named("host/EntityEffects") @readOnly
+@component @named("host/EntityEffects") @readOnly @toViewers
 export class EntityEffects {
   /** The effect. */
   effect!: EffectID;
@@ -1433,7 +1433,7 @@ export class EntityEffects {
 }
 
 /** Interactions names what a player can do with an entity. */
-@component @named("host/Interactions")
+@component @named("host/Interactions") @toViewers
 export class Interactions {
   /** What the primary button does. */
   @text(32) primary!: string;
@@ -1444,7 +1444,7 @@ export class Interactions {
 }
 
 /** DynamicLight makes an entity glow. */
-@component @named("host/DynamicLight")
+@component @named("host/DynamicLight") @toViewers
 export class DynamicLight {
   /** Its colour, as 0xRRGGBB. */
   color!: u32;
@@ -1453,27 +1453,27 @@ export class DynamicLight {
 }
 
 /** Interactable marks an entity that players can use. */
-@component @named("host/Interactable")
+@component @named("host/Interactable") @toViewers
 export class Interactable {
 }
 
 /** Intangible marks an entity that nothing collides with. */
-@component @named("host/Intangible")
+@component @named("host/Intangible") @toViewers
 export class Intangible {
 }
 
 /** Invulnerable keeps hits from hurting a living entity, as an effect that is Invulnerable does. */
-@component @named("host/Invulnerable")
+@component @named("host/Invulnerable") @toViewers
 export class Invulnerable {
 }
 
 /** RespondToHit marks an entity that clients show reacting to a hit. */
-@component @named("host/RespondToHit")
+@component @named("host/RespondToHit") @toViewers
 export class RespondToHit {
 }
 
 /** HitboxCollision is the box with which an entity collides, centred above its position. */
-@component @named("host/HitboxCollision")
+@component @named("host/HitboxCollision") @toViewers
 export class HitboxCollision {
   /** Its width, in blocks. */
   width!: f32;
@@ -1484,7 +1484,7 @@ export class HitboxCollision {
 }
 
 /** Repulsion pushes others away from an entity. */
-@component @named("host/Repulsion")
+@component @named("host/Repulsion") @toViewers
 export class Repulsion {
   /** How far it reaches, in blocks. */
   radius!: f32;
@@ -1495,14 +1495,14 @@ export class Repulsion {
 }
 
 /** Prediction ties an entity to the one that its owner's client made in advance. Only the owner is told. */
-@component @named("host/Prediction")
+@component @named("host/Prediction") @toOwner
 export class Prediction {
   /** The number that the client gave it. */
   number!: u64;
 }
 
 /** Audio is a sound that an entity makes. */
-@component @named("host/Audio")
+@component @named("host/Audio") @toViewers
 export class Audio {
   /** The sound, in the client's own terms. */
   @text(64) sound!: string;
@@ -1515,7 +1515,7 @@ export class Audio {
 }
 
 /** Mounted says what an entity rides. */
-@component @named("host/Mounted")
+@component @named("host/Mounted") @toViewers
 export class Mounted {
   /** What it rides. */
   mount!: Entity;
@@ -1524,12 +1524,12 @@ export class Mounted {
 }
 
 /** NewSpawn marks an entity in the update in which a client first sees it. Only clients have it. */
-@component @named("host/NewSpawn") @readOnly
+@component @named("host/NewSpawn") @readOnly @toViewers
 export class NewSpawn {
 }
 
 /** ActiveAnimations names the animations that an entity is playing. */
-@component @named("host/ActiveAnimations")
+@component @named("host/ActiveAnimations") @toViewers
 export class ActiveAnimations {
   /** Its gait. */
   @text(32) movement!: string;
@@ -1542,7 +1542,7 @@ export class ActiveAnimations {
 }
 
 /** Account says which player an entity is. Only the host writes it. */
-@component @named("host/Account") @readOnly
+@component @named("host/Account") @readOnly @toOwner
 export class Account {
   /** The player, online or not. */
   player!: PlayerID;
@@ -1560,7 +1560,7 @@ export class EntityViewer {
 }
 
 /** OwnedBy gives an entity an owner, who receives what is sent to owners. A player owns their own entity. */
-@component @named("host/OwnedBy")
+@component @named("host/OwnedBy") @toOwner
 export class OwnedBy {
   /** The owner. */
   player!: PlayerID;

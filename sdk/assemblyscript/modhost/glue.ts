@@ -1,12 +1,17 @@
 import {
+  Audience,
   DeclareDefault,
+  DeclareDiscard,
   DeclareField,
   DeclareFolder,
+  DeclareHandling,
   DeclareRename,
   DeclareType,
+  DeclareWire,
   FieldKind,
   Kind,
   Role,
+  Secrecy,
 } from "./abi_gen";
 import { Arena } from "./arena";
 import { Declaration, Section } from "./declare";
@@ -86,6 +91,23 @@ class Schema {
 
   rename(former: string, present: string): void {
     this.declaration.addNamed<DeclareRename>(Kind.DeclareRename, present).former = former;
+  }
+
+  discard(former: string): void {
+    this.declaration.addNamed<DeclareDiscard>(Kind.DeclareDiscard, former);
+  }
+
+  handling(audience: Audience, fromClients: bool, unsaved: bool): void {
+    const record = this.declaration.add<DeclareHandling>(Kind.DeclareHandling);
+    record.audience = audience;
+    record.fromClients = fromClients;
+    record.unsaved = unsaved;
+  }
+
+  wire(field: string, precision: f64, secrecy: Secrecy): void {
+    const record = this.declaration.addNamed<DeclareWire>(Kind.DeclareWire, field);
+    record.precision = precision;
+    record.secrecy = secrecy;
   }
 
   folder(path: string): void {

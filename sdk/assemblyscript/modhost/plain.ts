@@ -24,6 +24,12 @@ export class Plain {
     return changetype<T>(0).__number();
   }
 
+  /** Like number, for a type that clients receive. */
+  @inline static sentNumber<T>(): u32 {
+    if (!isDefined(changetype<T>(0).__sent)) ERROR("no client receives this class; give it @toViewers or @toOwner");
+    return Plain.number<T>();
+  }
+
   static nameOf<T>(): string {
     return changetype<T>(0).__name();
   }

@@ -98,60 +98,55 @@ export {
 
 /** Declares that the mod uses the Prefab with this id, and returns its reference. Call it at the top level. */
 export function prefabNamed(id: string): abi.PrefabID {
-  return useAsset("Prefab", id);
+  return useAsset("host/Prefab", id);
 }
 
 /** Declares that the mod uses the Effect with this id, and returns its reference. Call it at the top level. */
 export function effectNamed(id: string): abi.EffectID {
-  return useAsset("Effect", id);
+  return useAsset("host/Effect", id);
 }
 
 /** Declares that the mod uses the Cause with this id, and returns its reference. Call it at the top level. */
 export function causeNamed(id: string): abi.CauseID {
-  return useAsset("Cause", id);
+  return useAsset("host/Cause", id);
 }
 
 /** Declares that the mod uses the Stat with this id, and returns its reference. Call it at the top level. */
 export function statNamed(id: string): abi.StatID {
-  return useAsset("Stat", id);
+  return useAsset("host/Stat", id);
 }
 
 /** Declares that the mod uses the Modifier with this id, and returns its reference. Call it at the top level. */
 export function modifierNamed(id: string): abi.ModifierID {
-  return useAsset("Modifier", id);
+  return useAsset("host/Modifier", id);
 }
 
 /** Declares that the mod uses the Tag with this id, and returns its reference. Call it at the top level. */
 export function tagNamed(id: string): abi.TagID {
-  return useAsset("Tag", id);
+  return useAsset("host/Tag", id);
 }
 
 /** Declares that the mod uses the Model with this id, and returns its reference. Call it at the top level. */
 export function modelNamed(id: string): abi.ModelID {
-  return useAsset("Model", id);
+  return useAsset("host/Model", id);
 }
 
 /** Declares that the mod uses the Block with this id, and returns its reference. Call it at the top level. */
 export function blockNamed(id: string): abi.BlockID {
-  return useAsset("Block", id);
+  return useAsset("host/Block", id);
 }
 
 /** Declares that the mod uses the Pattern with this id, and returns its reference. Call it at the top level. */
 export function patternNamed(id: string): abi.PatternID {
-  return useAsset("Pattern", id);
+  return useAsset("host/Pattern", id);
 }
 
 /** Declares that the mod uses the Group with this id, and returns its reference. Call it at the top level. */
 export function groupNamed(id: string): abi.GroupID {
-  return useAsset("Group", id);
-}
-
-/** Declares that the mod uses the Player with this id, and returns its reference. Call it at the top level. */
-export function playerNamed(id: string): abi.PlayerID {
-  return useAsset("Player", id);
+  return useAsset("host/Group", id);
 }
 
 /** Declares that the mod uses the Item with this id, and returns its reference. Call it at the top level. */
 export function itemNamed(id: string): abi.ItemID {
-  return useAsset("Item", id);
+  return useAsset("host/Item", id);
 }

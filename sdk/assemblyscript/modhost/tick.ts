@@ -13,8 +13,11 @@ import {
   Remove,
   Select,
   Send,
+  Show,
+  Showing,
   Spawn,
   SpawnPrefab,
+  Tell,
 } from "./abi_gen";
 import { list, NO_KEY, row, rowEach, rowOrZero, whether, whetherEach } from "./answers";
 import { Batch } from "./batch";
@@ -145,6 +148,30 @@ export class Tick extends TickRecords {
     Plain.write(Outbox.tailOf<Send>(command), event);
   }
 
+  /** Sends an event to one player's client, and to no handler. It is about an entity that they see, or NOBODY. */
+  tell<E>(player: Entity, about: Entity, event: Fields<E>): void {
+    const command = Outbox.append<Tell>(Kind.Tell, Plain.size<E>());
+    command.player = player;
+    command.entity = about;
+    command.type = Plain.sentNumber<E>();
+    Plain.write(Outbox.tailOf<Tell>(command), event);
+  }
+
+  /** Makes one player see this value of an entity's component, until showTruth. */
+  show<T>(player: Entity, entity: Entity, component: Fields<T>): void {
+    Plain.write(show<T>(player, entity, Showing.Value, Plain.size<T>()), component);
+  }
+
+  /** Makes one player see an entity without a component, until showTruth. */
+  hide<T>(player: Entity, entity: Entity): void {
+    show<T>(player, entity, Showing.Nothing, 0);
+  }
+
+  /** Undoes show and hide. */
+  showTruth<T>(player: Entity, entity: Entity): void {
+    show<T>(player, entity, Showing.Truth, 0);
+  }
+
   /** Tells whether an entity is still in the world. whyGone tells more. */
   exists(entity: Entity): bool {
     return this.matches(entity, Filter.ANY);
@@ -211,4 +238,14 @@ function change<Body extends Put, T>(kind: Kind, entity: Entity, tail: usize): u
   command.entity = entity;
   command.type = Plain.number<T>();
   return Outbox.tailOf<Body>(command);
+}
+
+/** Appends a Show of the component T, and returns the address of its tail. */
+function show<T>(player: Entity, entity: Entity, showing: Showing, tail: usize): usize {
+  const command = Outbox.append<Show>(Kind.Show, tail);
+  command.player = player;
+  command.entity = entity;
+  command.type = Plain.sentNumber<T>();
+  command.showing = showing;
+  return Outbox.tailOf<Show>(command);
 }

@@ -413,9 +413,9 @@ export class TickRecords {
   }
 
   /** FindPlayer finds the player with each name, in any letter case, online or not. */
-  findPlayer(key: PlayerName): PlayerInfo | null {
+  findPlayer(key: string): PlayerInfo | null {
     const request = Outbox.request<FindPlayer>(Kind.FindPlayer);
-    return answers.row<PlayerName, PlayerInfo>(key);
+    return answers.row<PlayerName, PlayerInfo>({ name: key });
   }
 
   /** FindPlayer finds the player with each name, in any letter case, online or not. */

@@ -46,3 +46,20 @@ export class Pointing {
 // error: @named takes one string in quotes
 @named(3)
 export class Numbered {}
+
+@component
+export class Rounded {
+  // error: gold has a precision, but holds no float
+  @precision(0.5) gold: u32 = 0;
+}
+
+@resource
+// error: @toOwner does not apply to Unowned
+@toOwner
+export class Unowned {}
+
+@event
+@toOwner
+@toViewers
+// error: Torn takes @toViewers or @toOwner, not both
+export class Torn {}

@@ -25,6 +25,22 @@ export function stringArgument(node, name) {
 }
 
 /**
+ * Returns the arguments of each use of a decorator.
+ * @param {DeclarationStatement} node
+ * @param {string} name
+ */
+export function stringArguments(node, name) {
+  return (node.decorators ?? [])
+    .filter((d) => nameOf(d) === name)
+    .flatMap((found) => {
+      const strings = found.args?.filter((argument) => argument instanceof compiler.StringLiteralExpression) ?? [];
+      if (strings.length === 0 || strings.length !== found.args?.length)
+        throw new Mistake(found, `@${name} takes strings in quotes`);
+      return strings.map((argument) => argument.value);
+    });
+}
+
+/**
  * Returns the argument of a decorator that the field must have.
  * @param {DeclarationStatement} field
  * @param {string} name

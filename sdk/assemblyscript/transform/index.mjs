@@ -2,12 +2,14 @@
 // view of bytes in C layout, and declares its schema, so that a mod names each field once.
 /** @import { ClassDeclaration, Parser, Program, Source, Statement } from "assemblyscript" */
 /** @import { Struct } from "./layout.mjs" */
+import { checkLayout, unusedBuiltins } from "./builtins.mjs";
 import { compiler, Mistake } from "./compiler.mjs";
 import { allowOnly } from "./decorators.mjs";
 import { hostName, Layouts, roleDecorator, roles } from "./layout.mjs";
 import { accessorPrefix, members, placeholder } from "./members.mjs";
 import { Names } from "./names.mjs";
 import { declaration } from "./schema.mjs";
+import { handlingOf, handlingOptions } from "./wire.mjs";
 
 export default class Transform {
   /** @type {Map<ClassDeclaration, Struct>} */
@@ -24,13 +26,17 @@ export default class Transform {
         try {
           check(node, source);
           this.classes.set(node, layouts.struct(node));
+          checkLayout(node, layouts.struct(node));
         } catch (error) {
           if (!(error instanceof Mistake)) throw error;
           parser.error(compiler.DiagnosticCode.User_defined_0, error.range, error.message);
         }
       }
     }
-    for (const [node, struct] of this.classes) this.rewrite(node, struct);
+    const isUnused = unusedBuiltins(parser.sources);
+    for (const [node, struct] of this.classes) {
+      this.rewrite(node, struct, isUnused(node) ? undefined : roles.get(`${roleDecorator(node)}`));
+    }
   }
 
   /**
@@ -48,12 +54,14 @@ export default class Transform {
   /**
    * @param {ClassDeclaration} node
    * @param {Struct} struct
+   * @param {string | undefined} role Without one, the host is not told of the class.
    */
-  rewrite(node, struct) {
+  rewrite(node, struct, role) {
     const { source } = node.range;
     const name = node.name.text;
-    const role = roles.get(`${roleDecorator(node)}`);
-    const declared = role ? { number: ++this.typeCount, name: hostName(node) } : undefined;
+    const declared = role
+      ? { number: ++this.typeCount, name: hostName(node), sent: handlingOf(node).audience !== 0 }
+      : undefined;
     const code = `@final @unmanaged class ${name} { ${members(name, struct, declared)} }`;
     const [view] = classesIn(parse(code, source));
     restoreInitializers(view, struct);
@@ -84,7 +92,8 @@ function classesIn(statements) {
 function check(node, source) {
   const name = node.name.text;
   const role = `${roleDecorator(node)}`;
-  const options = role === "struct" ? [] : ["named", "renamedFrom", "readOnly"];
+  const options =
+    role === "struct" ? [] : ["named", "renamedFrom", "discard", "readOnly", ...(handlingOptions[role] ?? [])];
   allowOnly(node, [role, ...options, ...(role === "event" ? ["cancellable"] : [])]);
   // Read now, so that a wrong argument is reported like any other mistake.
   if (role !== "struct") declaration(node, role, { is: "struct", size: 0, align: 1, fields: [] });

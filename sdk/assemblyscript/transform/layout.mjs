@@ -4,6 +4,7 @@
 import { assetKinds } from "./abi_gen.mjs";
 import { compiler, Mistake } from "./compiler.mjs";
 import { allowOnly, countArgument, decorator, stringArgument } from "./decorators.mjs";
+import { wireOf, wireOptions } from "./wire.mjs";
 
 /**
  * @typedef {{ size: number, align: number }} Extent
@@ -11,7 +12,8 @@ import { allowOnly, countArgument, decorator, stringArgument } from "./decorator
  * @typedef {Extent & { is: "array", element: Shape, count: number }} FixedArray
  * @typedef {Extent & { is: "struct", fields: Field[] }} Struct
  * @typedef {Leaf | FixedArray | Struct} Shape
- * @typedef {{ node: FieldDeclaration, name: string, former?: string, offset: number, shape: Shape }} Field
+ * @typedef {{ precision: number, secrecy: number }} Wire
+ * @typedef {{ node: FieldDeclaration, name: string, former?: string, offset: number, shape: Shape, wire?: Wire }} Field
  */
 
 /** The decorators that make a class plain data, and the ABI's role for each. */
@@ -90,12 +92,12 @@ export class Layouts {
     const struct = { is: "struct", size: 0, align: 1, fields: [] };
     for (const member of node.members) {
       if (!(member instanceof compiler.FieldDeclaration) || member.is(compiler.CommonFlags.Static)) continue;
-      allowOnly(member, ["text", "length", "refersTo", "named", "renamedFrom"]);
+      allowOnly(member, ["text", "length", "refersTo", "named", "renamedFrom", ...wireOptions]);
       if (!member.type) throw new Mistake(member.name, `${member.name.text} needs a type, such as f32`);
       const shape = this.shape(member.type, member);
       const offset = alignUp(struct.size, shape.align);
       const former = stringArgument(member, "renamedFrom");
-      struct.fields.push({ node: member, name: hostName(member), former, offset, shape });
+      struct.fields.push({ node: member, name: hostName(member), former, offset, shape, wire: wireOf(member, shape) });
       struct.size = offset + shape.size;
       struct.align = Math.max(struct.align, shape.align);
     }

@@ -17,7 +17,7 @@ const self = "changetype<usize>(this)";
 /**
  * @param {string} name
  * @param {Struct} struct
- * @param {{ number: number, name: string } | undefined} declared What the host knows it as.
+ * @param {{ number: number, name: string, sent: boolean } | undefined} declared What the host knows it as.
  */
 export function members(name, struct, declared) {
   const { size, fields } = struct;
@@ -34,6 +34,7 @@ export function members(name, struct, declared) {
     onlyFloats(struct) ? "__floats(): void {}" : "",
     declared ? `@inline __number(): u32 { return ${declared.number}; }` : "",
     declared ? `__name(): string { return ${literal(declared.name)}; }` : "",
+    declared?.sent ? "__sent(): void {}" : "",
     ...fields.map(accessors),
   ].join("\n");
 }

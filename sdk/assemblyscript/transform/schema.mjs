@@ -2,9 +2,10 @@
 /** @import { ClassDeclaration } from "assemblyscript" */
 /** @import { Shape, Struct } from "./layout.mjs" */
 import { fieldKinds, roleNumbers } from "./abi_gen.mjs";
-import { decorator, stringArgument } from "./decorators.mjs";
+import { decorator, stringArgument, stringArguments } from "./decorators.mjs";
 import { hostName } from "./layout.mjs";
 import { literal } from "./literal.mjs";
+import { handlingOf } from "./wire.mjs";
 
 /** @type {(method: string, ...values: unknown[]) => string} */
 const call = (method, ...values) => `schema.${method}(${values.map(literal).join(", ")});`;
@@ -18,6 +19,7 @@ export function declaration(node, role, struct) {
   const flags = ["readOnly", "cancellable"].map((flag) => Boolean(decorator(node, flag)));
   const former = stringArgument(node, "renamedFrom");
   const folder = decorator(node, "assetKind")?.args?.length && stringArgument(node, "assetKind");
+  const handling = Object.values(handlingOf(node));
   const value = `new ${node.name.text}()`;
   return [
     `{ const schema = ModhostGlue.declareType(${value}, ${literal(hostName(node))},`,
@@ -26,7 +28,9 @@ export function declaration(node, role, struct) {
     "schema.finish();",
     former ? call("rename", former, "") : "",
     folder ? call("folder", folder) : "",
-    ...renames(struct, []),
+    handling.some(Boolean) ? call("handling", ...handling) : "",
+    ...stringArguments(node, "discard").map((field) => call("discard", field)),
+    ...details(struct, []),
     "}",
   ].join("\n");
 }
@@ -53,20 +57,22 @@ function* flatten(shape, path, offset, count = 1) {
 }
 
 /**
+ * Lists the renames, and how fields travel. A nested field's precision comes first, and so holds.
  * @param {Shape} shape
  * @param {(string | number)[]} path
  * @param {(string | number)[]} formerPath
  * @returns {Generator<string>}
  */
-function* renames(shape, path, formerPath = path) {
+function* details(shape, path, formerPath = path) {
   if (shape.is === "array" && shape.element.is === "struct") {
-    for (let i = 0; i < shape.count; i++) yield* renames(shape.element, [...path, i], [...formerPath, i]);
+    for (let i = 0; i < shape.count; i++) yield* details(shape.element, [...path, i], [...formerPath, i]);
   }
   if (shape.is !== "struct") return;
   for (const field of shape.fields) {
     const now = [...path, field.name];
     const before = [...formerPath, field.former ?? field.name];
     if (field.former) yield call("rename", before.join("."), now.join("."));
-    yield* renames(field.shape, now, before);
+    yield* details(field.shape, now, before);
+    if (field.wire) yield call("wire", now.join("."), field.wire.precision, field.wire.secrecy);
   }
 }

@@ -21,6 +21,7 @@
 #define MH_SHARED_ __attribute__((weak))
 #define MH_ON_LOAD_ __attribute__((constructor)) static
 #define MH_NEEDS_SEMICOLON_ static_assert(true, "")
+#define MH_LIES_AT_(T, field, offset) static_assert(offsetof(T, field) == (offset), "the layout must be the ABI's")
 
 #ifdef __cplusplus
 #define MH_OVERLOAD_ MH_INLINE_

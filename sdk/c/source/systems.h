@@ -214,6 +214,7 @@ MH_EXPORT_(MH_EXPORT_DECLARE_) uint32_t modhost_v1_declare(MH_UNUSED_ uint32_t z
         systems++;
     }
     mh_declared_.systems = (MhSystem_ **)mh_allocate_(systems * sizeof(MhSystem_ *));
+    mh_take_(&mh_tick_, 1, 1); // the first block of scratch
     mh_declared_.open = true;
     for (int queue = 0; queue < MH_QUEUES_; queue++) {
         for (const MhQueued_ *entry = mh_declared_.first[queue]; entry; entry = entry->next) {
@@ -239,7 +240,6 @@ MH_EXPORT_(MH_EXPORT_RESERVE_) void *modhost_v1_reserve(uint32_t size) {
 MH_EXPORT_(MH_EXPORT_RUN_) uint32_t modhost_v1_run(const MhRawFrame *frame) {
     MhTick *t = &mh_tick_;
     const MhSystem_ *system = mh_declared_.systems[frame->system - 1];
-    // Declaring the built-in types made the first block of scratch.
     mh_reset_scratch_(t->scratch_);
     *t = (MhTick){
         frame->tick, frame->delta, frame->rows, frame, system, 0, t->scratch_, frame->next_spawn, 0, MH_NEXT_CONTINUE};

@@ -4,13 +4,14 @@ typedef struct MhType_ {
     const char *name;
     uint32_t number, size;
     bool read_only, cancellable, declared;
+    MhRawDeclareHandling handling;
     MhQueued_ entry;
 } MhType_;
 
 // Each file that sees a type's definition registers it, and the first one counts.
 static MH_UNUSED_ __attribute__((noinline)) void
 mh_register_type_(MhType_ *type, const char *name, size_t size, void (*options)(MhType_ *), void (*declare)(void)) {
-    MhType_ seen = {name, mh_declared_.types + 1, (uint32_t)size, false, false, false, {declare, 0}};
+    MhType_ seen = {name, mh_declared_.types + 1, (uint32_t)size, false, false, false, {}, {declare, 0}};
     options(&seen);
     if (!type->number) {
         *type = seen;
@@ -28,6 +29,9 @@ static MH_UNUSED_ __attribute__((noinline)) void mh_declare_type_(MhType_ *type,
     void *value = mh_take_zeros_(&mh_tick_, 1, type->size);
     shape.set_defaults(value);
     mh_declaration_(MH_KIND_DECLARE_DEFAULT_, "", 0, value, type->size);
+    if (type->handling.audience || type->handling.from_clients || type->handling.unsaved) {
+        mh_declaration_(MH_KIND_DECLARE_HANDLING_, &type->handling, sizeof type->handling, "", 0);
+    }
     type->declared = true;
 }
 
@@ -44,48 +48,58 @@ MH_OTHERWISE_(uint32_t, mh_resource_, "this type is not a resource; define it wi
 MH_OTHERWISE_(uint32_t, mh_parameters_, "this type is not a condition's parameters; define it with MH_PARAMETERS")
 MH_OTHERWISE_(uint32_t, mh_asset_kind_, "this type is not a kind of asset; define it with MH_ASSET_KIND")
 
+// The host's types have other definitions of these two.
+#define MH_REGISTERS_ MH_ON_LOAD_
+#define MH_NOTE_USE_(registrar)
+
 #define MH_TYPE_(T, role, number_of, ...)                                                                  \
     MH_DESCRIBE_(T, __VA_ARGS__)                                                                           \
-    MH_OVERLOAD_ uint32_t number_of(MH_UNUSED_ T *type) {                                                  \
-        return mh_type_##T##_.number;                                                                      \
-    }                                                                                                      \
-    static void mh_options_of_##T##_(MH_UNUSED_ MhType_ *mh_self_) {                                       \
+    MH_MARK_IF_SENT_(T, __VA_ARGS__)                                                                       \
+    MH_INLINE_ void mh_options_of_##T##_(MH_UNUSED_ MhType_ *mh_self_) {                                   \
         typedef T MhSelf_ MH_UNUSED_;                                                                      \
+        enum { mh_role_ = (role) };                                                                        \
         MH_EACH_(MH_RUN_OPTION_, __VA_ARGS__)                                                              \
     }                                                                                                      \
-    static void mh_declare_type_##T##_(void) {                                                             \
+    MH_INLINE_ void mh_declare_type_##T##_(void) {                                                         \
         mh_declare_type_(&mh_type_##T##_, role, mh_shape_((T *)0));                                        \
         mh_options_of_##T##_(&mh_type_##T##_);                                                             \
     }                                                                                                      \
-    MH_ON_LOAD_ void mh_register_##T##_(void) {                                                            \
+    MH_REGISTERS_ void mh_register_##T##_(void) {                                                          \
         mh_register_type_(&mh_type_##T##_, #T, MH_SIZE_(T), mh_options_of_##T##_, mh_declare_type_##T##_); \
+    }                                                                                                      \
+    MH_OVERLOAD_ uint32_t number_of(MH_UNUSED_ T *type) {                                                  \
+        MH_NOTE_USE_(mh_register_##T##_)                                                                   \
+        return mh_type_##T##_.number;                                                                      \
     }
+
+#define MH_IS_(role) ((int)mh_role_ == (int)MH_ROLE_##role)
 
 #define MH_TYPE_STATE_(T) MH_SHARED_ MhType_ mh_type_##T##_;
 
-#define MH_AS_COMPONENT_(T, ...)                                                                 \
-    MH_TYPE_STATE_(T)                                                                            \
-    MH_TYPE_(T, MH_ROLE_COMPONENT, mh_component_, __VA_ARGS__)                                   \
-    MH_OVERLOAD_ void mh_add(MhTick *t, MhEntity entity, T value) {                              \
-        mh_typed_(t, MH_KIND_ADD_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));       \
-    }                                                                                            \
-    MH_OVERLOAD_ void mh_put(MhTick *t, MhEntity entity, T value) {                              \
-        mh_typed_(t, MH_KIND_PUT_, entity, mh_type_##T##_.number, 0, &value, MH_SIZE_(T));       \
-    }                                                                                            \
-    MH_OVERLOAD_ bool mh_get(MhTick *t, MhEntity entity, T *value) {                             \
-        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_GET_, mh_type_##T##_.number), &entity, value); \
-    }                                                                                            \
+#define MH_AS_COMPONENT_(T, ...)                                                           \
+    MH_TYPE_STATE_(T)                                                                      \
+    MH_TYPE_(T, MH_ROLE_COMPONENT, mh_component_, __VA_ARGS__)                             \
+    MH_OVERLOAD_ void mh_add(MhTick *t, MhEntity entity, T value) {                        \
+        mh_typed_(t, MH_KIND_ADD_, entity, mh_component_(&value), 0, &value, MH_SIZE_(T)); \
+    }                                                                                      \
+    MH_OVERLOAD_ void mh_put(MhTick *t, MhEntity entity, T value) {                        \
+        mh_typed_(t, MH_KIND_PUT_, entity, mh_component_(&value), 0, &value, MH_SIZE_(T)); \
+    }                                                                                      \
+    MH_OVERLOAD_ bool mh_get(MhTick *t, MhEntity entity, T *value) {                       \
+        uint32_t type = mh_component_(value);                                              \
+        return mh_ask_one_(t, MH_REQUEST_(MH_KIND_GET_, type), &entity, value);            \
+    }                                                                                      \
     MH_NEEDS_SEMICOLON_
 
-#define MH_AS_EVENT_(T, ...)                                                                \
-    MH_TYPE_STATE_(T)                                                                       \
-    MH_TYPE_(T, MH_ROLE_EVENT, mh_event_, __VA_ARGS__)                                      \
-    MH_OVERLOAD_ void mh_send_after(MhTick *t, uint32_t ticks, MhEntity to, T event) {      \
-        mh_typed_(t, MH_KIND_SEND_, to, mh_type_##T##_.number, ticks, &event, MH_SIZE_(T)); \
-    }                                                                                       \
-    MH_OVERLOAD_ void mh_send(MhTick *t, MhEntity to, T event) {                            \
-        mh_send_after(t, 0, to, event);                                                     \
-    }                                                                                       \
+#define MH_AS_EVENT_(T, ...)                                                            \
+    MH_TYPE_STATE_(T)                                                                   \
+    MH_TYPE_(T, MH_ROLE_EVENT, mh_event_, __VA_ARGS__)                                  \
+    MH_OVERLOAD_ void mh_send_after(MhTick *t, uint32_t ticks, MhEntity to, T event) {  \
+        mh_typed_(t, MH_KIND_SEND_, to, mh_event_(&event), ticks, &event, MH_SIZE_(T)); \
+    }                                                                                   \
+    MH_OVERLOAD_ void mh_send(MhTick *t, MhEntity to, T event) {                        \
+        mh_send_after(t, 0, to, event);                                                 \
+    }                                                                                   \
     MH_NEEDS_SEMICOLON_
 
 #define MH_AS_DATA_(T, role, number_of, ...)  \
@@ -181,3 +195,11 @@ MH_OTHERWISE_(uint32_t, mh_asset_kind_, "this type is not a kind of asset; defin
 /// A field's former name, as in MH_FIELD_RENAMED_FROM(level, "amount").
 #define MH_FIELD_RENAMED_FROM(field, former) \
     MH_DETAIL_((void)offsetof(MhSelf_, field), mh_declare_rename_(#field, former))
+
+/// Lets a reload or a load drop the stored values of a field that has gone, or no longer fits.
+#define MH_DISCARD(former) MH_DETAIL_(mh_named_declaration_(MH_KIND_DECLARE_DISCARD_, "", 0, former))
+
+/// The component or resource returns to its default when a save is loaded.
+#define MH_UNSAVED                                                                                                     \
+    MH_SETTING_(static_assert(MH_IS_(COMPONENT) || MH_IS_(RESOURCE), "only a component or a resource can be unsaved"); \
+                mh_self_->handling.unsaved = true)

@@ -15,53 +15,13 @@ pub const column_alignment = 16;
 pub extern "modhost" fn submit(records: [*]const u8, length: u32) void;
 pub extern "modhost" fn lookup(request: *const anyopaque, keys: *const anyopaque, key_count: u32, counts: [*]u32, rows: *anyopaque, row_capacity: u32) u32;
 
-pub const builtins = .{
+pub const basics = .{
     host.Position,
     host.Velocity,
     host.NonTicking,
     host.Living,
-    host.Dead,
     host.Player,
     host.Activity,
-    host.Hit,
-    host.Damaged,
-    host.Died,
-    host.Revived,
-    host.EffectApplied,
-    host.EffectRefused,
-    host.EffectCycled,
-    host.EffectRemoved,
-    host.Nameplate,
-    host.UIComponents,
-    host.CombatText,
-    host.Model,
-    host.PlayerSkin,
-    host.Item,
-    host.Block,
-    host.Equipment,
-    host.EntityStats,
-    host.Transform,
-    host.MovementStates,
-    host.EntityEffects,
-    host.Interactions,
-    host.DynamicLight,
-    host.Interactable,
-    host.Intangible,
-    host.Invulnerable,
-    host.RespondToHit,
-    host.HitboxCollision,
-    host.Repulsion,
-    host.Prediction,
-    host.Audio,
-    host.Mounted,
-    host.NewSpawn,
-    host.ActiveAnimations,
-    host.Account,
-    host.EntityViewer,
-    host.OwnedBy,
-    host.Concealed,
-    host.Joined,
-    host.Leaving,
 };
 
 /// Next is what a batch returns.
@@ -221,6 +181,8 @@ pub const Header = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "kind") == 0);
+        std.debug.assert(@offsetOf(@This(), "size") == 4);
     }
 };
 
@@ -247,6 +209,15 @@ pub const Frame = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 48);
+        std.debug.assert(@offsetOf(@This(), "tick") == 0);
+        std.debug.assert(@offsetOf(@This(), "seed") == 8);
+        std.debug.assert(@offsetOf(@This(), "next_spawn") == 16);
+        std.debug.assert(@offsetOf(@This(), "system") == 24);
+        std.debug.assert(@offsetOf(@This(), "rows") == 28);
+        std.debug.assert(@offsetOf(@This(), "first_row") == 32);
+        std.debug.assert(@offsetOf(@This(), "delta") == 36);
+        std.debug.assert(@offsetOf(@This(), "flags") == 40);
+        std.debug.assert(@offsetOf(@This(), "slots") == 44);
     }
 };
 
@@ -259,6 +230,8 @@ pub const Slot = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "data") == 0);
+        std.debug.assert(@offsetOf(@This(), "present") == 4);
     }
 };
 
@@ -276,6 +249,10 @@ pub const DeclareType = extern struct {
     pub const record_kind = 1;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "size") == 0);
+        std.debug.assert(@offsetOf(@This(), "role") == 4);
+        std.debug.assert(@offsetOf(@This(), "read_only") == 5);
+        std.debug.assert(@offsetOf(@This(), "cancellable") == 6);
     }
 };
 
@@ -293,6 +270,10 @@ pub const DeclareField = extern struct {
     pub const record_kind = 2;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 140);
+        std.debug.assert(@offsetOf(@This(), "offset") == 0);
+        std.debug.assert(@offsetOf(@This(), "count") == 4);
+        std.debug.assert(@offsetOf(@This(), "kind") == 8);
+        std.debug.assert(@offsetOf(@This(), "asset_kind") == 9);
     }
 };
 
@@ -320,6 +301,7 @@ pub const DeclareAsset = extern struct {
     pub const record_kind = 5;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 128);
+        std.debug.assert(@offsetOf(@This(), "kind") == 0);
     }
 };
 
@@ -335,6 +317,9 @@ pub const DeclareFilter = extern struct {
     pub const record_kind = 6;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 12);
+        std.debug.assert(@offsetOf(@This(), "a") == 0);
+        std.debug.assert(@offsetOf(@This(), "b") == 4);
+        std.debug.assert(@offsetOf(@This(), "op") == 8);
     }
 };
 
@@ -354,6 +339,7 @@ pub const DeclareBundleValue = extern struct {
     pub const record_kind = 8;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 4);
+        std.debug.assert(@offsetOf(@This(), "type") == 0);
     }
 };
 
@@ -379,6 +365,14 @@ pub const DeclareSystem = extern struct {
     pub const record_kind = 9;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 20);
+        std.debug.assert(@offsetOf(@This(), "subject") == 0);
+        std.debug.assert(@offsetOf(@This(), "filter") == 4);
+        std.debug.assert(@offsetOf(@This(), "every") == 8);
+        std.debug.assert(@offsetOf(@This(), "trigger") == 12);
+        std.debug.assert(@offsetOf(@This(), "serial") == 13);
+        std.debug.assert(@offsetOf(@This(), "parallel") == 14);
+        std.debug.assert(@offsetOf(@This(), "fail_closed") == 15);
+        std.debug.assert(@offsetOf(@This(), "spatial") == 16);
     }
 };
 
@@ -396,6 +390,10 @@ pub const DeclareAccess = extern struct {
     pub const record_kind = 10;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "type") == 0);
+        std.debug.assert(@offsetOf(@This(), "use") == 4);
+        std.debug.assert(@offsetOf(@This(), "write") == 5);
+        std.debug.assert(@offsetOf(@This(), "optional") == 6);
     }
 };
 
@@ -415,6 +413,7 @@ pub const DeclareOrder = extern struct {
     pub const record_kind = 12;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 1);
+        std.debug.assert(@offsetOf(@This(), "relation") == 0);
     }
 };
 
@@ -426,6 +425,7 @@ pub const DeclareRename = extern struct {
     pub const record_kind = 13;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 128);
+        std.debug.assert(@offsetOf(@This(), "former") == 0);
     }
 };
 
@@ -441,6 +441,9 @@ pub const DeclareHandling = extern struct {
     pub const record_kind = 14;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 3);
+        std.debug.assert(@offsetOf(@This(), "audience") == 0);
+        std.debug.assert(@offsetOf(@This(), "from_clients") == 1);
+        std.debug.assert(@offsetOf(@This(), "unsaved") == 2);
     }
 };
 
@@ -454,6 +457,8 @@ pub const DeclareWire = extern struct {
     pub const record_kind = 15;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "precision") == 0);
+        std.debug.assert(@offsetOf(@This(), "secrecy") == 8);
     }
 };
 
@@ -475,6 +480,8 @@ pub const Spawn = extern struct {
     pub const record_kind = 32;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "bundle") == 0);
+        std.debug.assert(@offsetOf(@This(), "load") == 4);
     }
 };
 
@@ -488,6 +495,8 @@ pub const Clone = extern struct {
     pub const record_kind = 33;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "source") == 0);
+        std.debug.assert(@offsetOf(@This(), "load") == 8);
     }
 };
 
@@ -499,6 +508,7 @@ pub const SpawnPrefab = extern struct {
     pub const record_kind = 34;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "prefab") == 0);
     }
 };
 
@@ -512,6 +522,8 @@ pub const Despawn = extern struct {
     pub const record_kind = 35;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "entity") == 0);
+        std.debug.assert(@offsetOf(@This(), "unload") == 8);
     }
 };
 
@@ -525,6 +537,8 @@ pub const Add = extern struct {
     pub const record_kind = 36;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "entity") == 0);
+        std.debug.assert(@offsetOf(@This(), "type") == 8);
     }
 };
 
@@ -538,6 +552,8 @@ pub const Put = extern struct {
     pub const record_kind = 37;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "entity") == 0);
+        std.debug.assert(@offsetOf(@This(), "type") == 8);
     }
 };
 
@@ -551,6 +567,8 @@ pub const Remove = extern struct {
     pub const record_kind = 38;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "entity") == 0);
+        std.debug.assert(@offsetOf(@This(), "type") == 8);
     }
 };
 
@@ -566,6 +584,9 @@ pub const Send = extern struct {
     pub const record_kind = 39;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "entity") == 0);
+        std.debug.assert(@offsetOf(@This(), "type") == 8);
+        std.debug.assert(@offsetOf(@This(), "delay") == 12);
     }
 };
 
@@ -581,6 +602,9 @@ pub const Tell = extern struct {
     pub const record_kind = 40;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "entity") == 8);
+        std.debug.assert(@offsetOf(@This(), "type") == 16);
     }
 };
 
@@ -598,6 +622,10 @@ pub const Show = extern struct {
     pub const record_kind = 41;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "entity") == 8);
+        std.debug.assert(@offsetOf(@This(), "type") == 16);
+        std.debug.assert(@offsetOf(@This(), "showing") == 20);
     }
 };
 
@@ -617,6 +645,7 @@ pub const Get = extern struct {
     pub const record_kind = 129;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 4);
+        std.debug.assert(@offsetOf(@This(), "type") == 0);
     }
 };
 
@@ -628,6 +657,7 @@ pub const Matches = extern struct {
     pub const record_kind = 130;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 4);
+        std.debug.assert(@offsetOf(@This(), "filter") == 0);
     }
 };
 
@@ -639,6 +669,7 @@ pub const Count = extern struct {
     pub const record_kind = 131;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 4);
+        std.debug.assert(@offsetOf(@This(), "filter") == 0);
     }
 };
 
@@ -650,6 +681,7 @@ pub const Select = extern struct {
     pub const record_kind = 132;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 4);
+        std.debug.assert(@offsetOf(@This(), "filter") == 0);
     }
 };
 
@@ -663,6 +695,8 @@ pub const Within = extern struct {
     pub const record_kind = 133;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "filter") == 0);
+        std.debug.assert(@offsetOf(@This(), "radius") == 4);
     }
 };
 
@@ -674,6 +708,7 @@ pub const InBox = extern struct {
     pub const record_kind = 134;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 4);
+        std.debug.assert(@offsetOf(@This(), "filter") == 0);
     }
 };
 
@@ -689,6 +724,9 @@ pub const Nearest = extern struct {
     pub const record_kind = 135;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 12);
+        std.debug.assert(@offsetOf(@This(), "filter") == 0);
+        std.debug.assert(@offsetOf(@This(), "limit") == 4);
+        std.debug.assert(@offsetOf(@This(), "radius") == 8);
     }
 };
 
@@ -700,6 +738,7 @@ pub const ReadAsset = extern struct {
     pub const record_kind = 136;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 4);
+        std.debug.assert(@offsetOf(@This(), "type") == 0);
     }
 };
 
@@ -719,6 +758,7 @@ pub const ReadStat = extern struct {
     pub const record_kind = 145;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "stat") == 0);
     }
 };
 
@@ -730,6 +770,7 @@ pub const HasTag = extern struct {
     pub const record_kind = 146;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "tag") == 0);
     }
 };
 
@@ -743,6 +784,8 @@ pub const AssetsWithTag = extern struct {
     pub const record_kind = 147;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 136);
+        std.debug.assert(@offsetOf(@This(), "tag") == 0);
+        std.debug.assert(@offsetOf(@This(), "kind") == 8);
     }
 };
 
@@ -762,6 +805,7 @@ pub const ExplainStat = extern struct {
     pub const record_kind = 149;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "stat") == 0);
     }
 };
 
@@ -773,6 +817,7 @@ pub const ReadEffect = extern struct {
     pub const record_kind = 150;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "effect") == 0);
     }
 };
 
@@ -800,6 +845,7 @@ pub const AbilityLocked = extern struct {
     pub const record_kind = 153;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 32);
+        std.debug.assert(@offsetOf(@This(), "ability") == 0);
     }
 };
 
@@ -819,6 +865,7 @@ pub const MatchesPattern = extern struct {
     pub const record_kind = 155;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "pattern") == 0);
     }
 };
 
@@ -832,6 +879,8 @@ pub const AssetsMatching = extern struct {
     pub const record_kind = 156;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 136);
+        std.debug.assert(@offsetOf(@This(), "pattern") == 0);
+        std.debug.assert(@offsetOf(@This(), "kind") == 8);
     }
 };
 
@@ -845,6 +894,8 @@ pub const AssetHasTag = extern struct {
     pub const record_kind = 157;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 136);
+        std.debug.assert(@offsetOf(@This(), "tag") == 0);
+        std.debug.assert(@offsetOf(@This(), "kind") == 8);
     }
 };
 
@@ -860,6 +911,9 @@ pub const InGroup = extern struct {
     pub const record_kind = 158;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "group") == 0);
+        std.debug.assert(@offsetOf(@This(), "asker") == 8);
+        std.debug.assert(@offsetOf(@This(), "player") == 16);
     }
 };
 

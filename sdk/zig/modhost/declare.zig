@@ -6,6 +6,7 @@ const outbox = @import("outbox.zig");
 const registry = @import("registry.zig");
 const systems = @import("systems.zig");
 const types = @import("types.zig");
+const wire = @import("wire.zig");
 
 pub fn all() void {
     @setEvalBranchQuota(std.math.maxInt(u32));
@@ -14,6 +15,7 @@ pub fn all() void {
         const fields = comptime types.fieldsOf(entry.T);
         const default = comptime types.defaultOf(entry.T);
         dataType(comptime types.nameOf(entry.T), entry.role, comptime types.infoOf(entry.T), fields, std.mem.asBytes(&default));
+        forClients(comptime wire.handlingOf(entry.T, entry.role), comptime wire.wiresOf(entry.T, ""));
     }
     inline for (declared.assets) |use| push(abi.DeclareAsset{ .kind = .of(use.Ref.asset_kind) }, use.id);
     for (declared.filters) |step| push(step, "");
@@ -45,6 +47,12 @@ noinline fn dataType(name: []const u8, role: abi.Role, info: types.Type, fields:
     if (info.folder) |folder| push(abi.DeclareFolder{}, folder);
     if (info.formerly) |former| push(abi.DeclareRename{ .former = .of(former) }, "");
     for (info.renames) |rename| push(abi.DeclareRename{ .former = .of(rename.formerly) }, rename.field);
+    for (info.discards) |former| push(abi.DeclareDiscard{}, former);
+}
+
+noinline fn forClients(handling: abi.DeclareHandling, wires: []const wire.Wire) void {
+    if (!std.meta.eql(handling, .{})) push(handling, "");
+    for (wires) |w| push(abi.DeclareWire{ .precision = w.precision, .secrecy = w.secrecy }, w.field);
 }
 
 fn system(comptime entry: registry.DeclaredSystem) void {

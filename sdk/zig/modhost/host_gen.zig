@@ -11,40 +11,40 @@ const Tick = @import("tick.zig").Tick;
 const Type = @import("types.zig").Type;
 
 /// PrefabId refers to a prefab.
-pub const PrefabId = assets.Reference("Prefab", void);
+pub const PrefabId = assets.Reference("host/Prefab", void);
 
 /// EffectId refers to a status effect.
-pub const EffectId = assets.Reference("Effect", void);
+pub const EffectId = assets.Reference("host/Effect", void);
 
 /// CauseId refers to a damage cause.
-pub const CauseId = assets.Reference("Cause", void);
+pub const CauseId = assets.Reference("host/Cause", void);
 
 /// StatId refers to a stat.
-pub const StatId = assets.Reference("Stat", void);
+pub const StatId = assets.Reference("host/Stat", void);
 
 /// ModifierId refers to a keyed modifier. Any name will do.
-pub const ModifierId = assets.Reference("Modifier", void);
+pub const ModifierId = assets.Reference("host/Modifier", void);
 
 /// TagId refers to a tag in any of its forms: Category, value or Category=value.
-pub const TagId = assets.Reference("Tag", void);
+pub const TagId = assets.Reference("host/Tag", void);
 
 /// ModelId refers to a model.
-pub const ModelId = assets.Reference("Model", void);
+pub const ModelId = assets.Reference("host/Model", void);
 
 /// BlockId refers to a type of block.
-pub const BlockId = assets.Reference("Block", void);
+pub const BlockId = assets.Reference("host/Block", void);
 
 /// PatternId refers to a tag pattern.
-pub const PatternId = assets.Reference("Pattern", void);
+pub const PatternId = assets.Reference("host/Pattern", void);
 
 /// GroupId refers to a group of NPC roles.
-pub const GroupId = assets.Reference("Group", void);
+pub const GroupId = assets.Reference("host/Group", void);
 
 /// PlayerId refers to a player, and stays valid while they are offline.
-pub const PlayerId = assets.Reference("Player", void);
+pub const PlayerId = assets.Reference("host/Player", void);
 
 /// ItemId refers to an item.
-pub const ItemId = assets.Reference("Item", void);
+pub const ItemId = assets.Reference("host/Item", void);
 
 /// RemovalBehavior is how a removed effect ends.
 pub const RemovalBehavior = enum(u8) {
@@ -162,6 +162,8 @@ pub const Optional = extern struct {
     }
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "value") == 0);
+        std.debug.assert(@offsetOf(@This(), "given") == 8);
     }
 };
 
@@ -183,6 +185,12 @@ pub const ApplyEffect = extern struct {
     pub const record_kind = 48;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 64);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
+        std.debug.assert(@offsetOf(@This(), "effect") == 8);
+        std.debug.assert(@offsetOf(@This(), "caster") == 16);
+        std.debug.assert(@offsetOf(@This(), "duration") == 24);
+        std.debug.assert(@offsetOf(@This(), "magnitude") == 40);
+        std.debug.assert(@offsetOf(@This(), "stacks") == 56);
     }
 };
 
@@ -198,6 +206,9 @@ pub const RemoveEffect = extern struct {
     pub const record_kind = 49;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
+        std.debug.assert(@offsetOf(@This(), "effect") == 8);
+        std.debug.assert(@offsetOf(@This(), "behavior") == 16);
     }
 };
 
@@ -209,6 +220,7 @@ pub const ClearEffects = extern struct {
     pub const record_kind = 50;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
     }
 };
 
@@ -226,6 +238,10 @@ pub const Damage = extern struct {
     pub const record_kind = 51;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 32);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
+        std.debug.assert(@offsetOf(@This(), "cause") == 8);
+        std.debug.assert(@offsetOf(@This(), "attacker") == 16);
+        std.debug.assert(@offsetOf(@This(), "amount") == 24);
     }
 };
 
@@ -241,6 +257,9 @@ pub const ChangeStat = extern struct {
     pub const record_kind = 52;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
+        std.debug.assert(@offsetOf(@This(), "stat") == 8);
+        std.debug.assert(@offsetOf(@This(), "amount") == 16);
     }
 };
 
@@ -256,6 +275,9 @@ pub const SetStat = extern struct {
     pub const record_kind = 53;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
+        std.debug.assert(@offsetOf(@This(), "stat") == 8);
+        std.debug.assert(@offsetOf(@This(), "value") == 16);
     }
 };
 
@@ -277,6 +299,12 @@ pub const SetModifier = extern struct {
     pub const record_kind = 54;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 40);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
+        std.debug.assert(@offsetOf(@This(), "key") == 8);
+        std.debug.assert(@offsetOf(@This(), "stat") == 16);
+        std.debug.assert(@offsetOf(@This(), "amount") == 24);
+        std.debug.assert(@offsetOf(@This(), "part") == 32);
+        std.debug.assert(@offsetOf(@This(), "multiply") == 33);
     }
 };
 
@@ -290,6 +318,8 @@ pub const ClearModifier = extern struct {
     pub const record_kind = 55;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
+        std.debug.assert(@offsetOf(@This(), "key") == 8);
     }
 };
 
@@ -307,6 +337,10 @@ pub const AdjustEffect = extern struct {
     pub const record_kind = 56;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 32);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
+        std.debug.assert(@offsetOf(@This(), "effect") == 8);
+        std.debug.assert(@offsetOf(@This(), "amount") == 16);
+        std.debug.assert(@offsetOf(@This(), "adjustment") == 24);
     }
 };
 
@@ -318,6 +352,7 @@ pub const Revive = extern struct {
     pub const record_kind = 57;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
     }
 };
 
@@ -331,6 +366,8 @@ pub const AddTag = extern struct {
     pub const record_kind = 58;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
+        std.debug.assert(@offsetOf(@This(), "tag") == 8);
     }
 };
 
@@ -344,6 +381,8 @@ pub const RemoveTag = extern struct {
     pub const record_kind = 59;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
+        std.debug.assert(@offsetOf(@This(), "tag") == 8);
     }
 };
 
@@ -357,6 +396,8 @@ pub const SetModel = extern struct {
     pub const record_kind = 60;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "target") == 0);
+        std.debug.assert(@offsetOf(@This(), "model") == 8);
     }
 };
 
@@ -371,6 +412,9 @@ pub const BlockPos = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 12);
+        std.debug.assert(@offsetOf(@This(), "x") == 0);
+        std.debug.assert(@offsetOf(@This(), "y") == 4);
+        std.debug.assert(@offsetOf(@This(), "z") == 8);
     }
 };
 
@@ -388,6 +432,10 @@ pub const ShowBlock = extern struct {
     pub const record_kind = 80;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 32);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "block") == 8);
+        std.debug.assert(@offsetOf(@This(), "at") == 16);
+        std.debug.assert(@offsetOf(@This(), "rotation") == 28);
     }
 };
 
@@ -401,6 +449,8 @@ pub const ShowTrueBlock = extern struct {
     pub const record_kind = 81;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "at") == 8);
     }
 };
 
@@ -413,7 +463,7 @@ pub const Position = extern struct {
     /// South.
     z: f32 = 0,
 
-    pub const modhost: Type = .{ .name = "host/Position", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Position", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     pub const add = vector.Methods(@This()).add;
     pub const sub = vector.Methods(@This()).sub;
     pub const scale = vector.Methods(@This()).scale;
@@ -425,6 +475,9 @@ pub const Position = extern struct {
     pub const as = vector.Methods(@This()).as;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 12);
+        std.debug.assert(@offsetOf(@This(), "x") == 0);
+        std.debug.assert(@offsetOf(@This(), "y") == 4);
+        std.debug.assert(@offsetOf(@This(), "z") == 8);
     }
 };
 
@@ -439,6 +492,9 @@ pub const Found = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "entity") == 0);
+        std.debug.assert(@offsetOf(@This(), "position") == 8);
+        std.debug.assert(@offsetOf(@This(), "distance_squared") == 20);
     }
 };
 
@@ -451,6 +507,8 @@ pub const Bounds = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "min") == 0);
+        std.debug.assert(@offsetOf(@This(), "max") == 12);
     }
 };
 
@@ -465,6 +523,9 @@ pub const Removal = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 144);
+        std.debug.assert(@offsetOf(@This(), "tick") == 0);
+        std.debug.assert(@offsetOf(@This(), "reason") == 8);
+        std.debug.assert(@offsetOf(@This(), "by") == 9);
     }
 };
 
@@ -479,6 +540,9 @@ pub const StatValue = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "value") == 0);
+        std.debug.assert(@offsetOf(@This(), "min") == 8);
+        std.debug.assert(@offsetOf(@This(), "max") == 16);
     }
 };
 
@@ -503,6 +567,14 @@ pub const EffectState = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 48);
+        std.debug.assert(@offsetOf(@This(), "effect") == 0);
+        std.debug.assert(@offsetOf(@This(), "caster") == 8);
+        std.debug.assert(@offsetOf(@This(), "ticks_left") == 16);
+        std.debug.assert(@offsetOf(@This(), "magnitude") == 24);
+        std.debug.assert(@offsetOf(@This(), "charges") == 32);
+        std.debug.assert(@offsetOf(@This(), "stacks") == 40);
+        std.debug.assert(@offsetOf(@This(), "infinite") == 44);
+        std.debug.assert(@offsetOf(@This(), "suspended") == 45);
     }
 };
 
@@ -531,6 +603,16 @@ pub const Movement = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "speed") == 0);
+        std.debug.assert(@offsetOf(@This(), "knockback") == 8);
+        std.debug.assert(@offsetOf(@This(), "forward_locked") == 16);
+        std.debug.assert(@offsetOf(@This(), "backward_locked") == 17);
+        std.debug.assert(@offsetOf(@This(), "left_locked") == 18);
+        std.debug.assert(@offsetOf(@This(), "right_locked") == 19);
+        std.debug.assert(@offsetOf(@This(), "sprint_locked") == 20);
+        std.debug.assert(@offsetOf(@This(), "jump_locked") == 21);
+        std.debug.assert(@offsetOf(@This(), "crouch_locked") == 22);
+        std.debug.assert(@offsetOf(@This(), "invulnerable") == 23);
     }
 };
 
@@ -543,6 +625,8 @@ pub const Appearance = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "model") == 0);
+        std.debug.assert(@offsetOf(@This(), "scale") == 8);
     }
 };
 
@@ -557,6 +641,9 @@ pub const PlayerInfo = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 48);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "entity") == 8);
+        std.debug.assert(@offsetOf(@This(), "name") == 16);
     }
 };
 
@@ -567,6 +654,7 @@ pub const PlayerName = extern struct {
 
     comptime {
         std.debug.assert(@sizeOf(@This()) == 32);
+        std.debug.assert(@offsetOf(@This(), "name") == 0);
     }
 };
 
@@ -579,7 +667,7 @@ pub const Velocity = extern struct {
     /// South.
     z: f32 = 0,
 
-    pub const modhost: Type = .{ .name = "host/Velocity", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Velocity", .role = .component, .read_only = false, .cancellable = false, .audience = .nobody };
     pub const add = vector.Methods(@This()).add;
     pub const sub = vector.Methods(@This()).sub;
     pub const scale = vector.Methods(@This()).scale;
@@ -591,12 +679,15 @@ pub const Velocity = extern struct {
     pub const as = vector.Methods(@This()).as;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 12);
+        std.debug.assert(@offsetOf(@This(), "x") == 0);
+        std.debug.assert(@offsetOf(@This(), "y") == 4);
+        std.debug.assert(@offsetOf(@This(), "z") == 8);
     }
 };
 
 /// NonTicking hides an entity from systems that run on the tick, unless their query names it.
 pub const NonTicking = extern struct {
-    pub const modhost: Type = .{ .name = "host/NonTicking", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/NonTicking", .role = .component, .read_only = false, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 0);
     }
@@ -604,7 +695,7 @@ pub const NonTicking = extern struct {
 
 /// Living gives an entity stats, tags and effects for as long as it has this component.
 pub const Living = extern struct {
-    pub const modhost: Type = .{ .name = "host/Living", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Living", .role = .component, .read_only = false, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 0);
     }
@@ -617,9 +708,11 @@ pub const Dead = extern struct {
     /// Who killed it, or nobody.
     killer: values.Entity = .nobody,
 
-    pub const modhost: Type = .{ .name = "host/Dead", .role = .component, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Dead", .role = .component, .read_only = true, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "tick") == 0);
+        std.debug.assert(@offsetOf(@This(), "killer") == 8);
     }
 };
 
@@ -628,9 +721,10 @@ pub const Player = extern struct {
     /// The game mode, such as "Adventure" or "Creative".
     game_mode: values.Text(16) = .{},
 
-    pub const modhost: Type = .{ .name = "host/Player", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Player", .role = .component, .read_only = false, .cancellable = false, .audience = .owner };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "game_mode") == 0);
     }
 };
 
@@ -649,9 +743,15 @@ pub const Activity = extern struct {
     /// Its health may regenerate.
     regen_health: bool = false,
 
-    pub const modhost: Type = .{ .name = "host/Activity", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Activity", .role = .component, .read_only = false, .cancellable = false, .audience = .owner };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 6);
+        std.debug.assert(@offsetOf(@This(), "sprinting") == 0);
+        std.debug.assert(@offsetOf(@This(), "gliding") == 1);
+        std.debug.assert(@offsetOf(@This(), "charging") == 2);
+        std.debug.assert(@offsetOf(@This(), "wielding") == 3);
+        std.debug.assert(@offsetOf(@This(), "suffocating") == 4);
+        std.debug.assert(@offsetOf(@This(), "regen_health") == 5);
     }
 };
 
@@ -666,9 +766,13 @@ pub const Hit = extern struct {
     /// The damage before resistances.
     amount: f64 = 0,
 
-    pub const modhost: Type = .{ .name = "host/Hit", .role = .event, .read_only = true, .cancellable = true };
+    pub const modhost: Type = .{ .name = "host/Hit", .role = .event, .read_only = true, .cancellable = true, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 32);
+        std.debug.assert(@offsetOf(@This(), "cause") == 0);
+        std.debug.assert(@offsetOf(@This(), "attacker") == 8);
+        std.debug.assert(@offsetOf(@This(), "effect") == 16);
+        std.debug.assert(@offsetOf(@This(), "amount") == 24);
     }
 };
 
@@ -687,9 +791,15 @@ pub const Damaged = extern struct {
     /// A guard voided it.
     deflected: bool = false,
 
-    pub const modhost: Type = .{ .name = "host/Damaged", .role = .event, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Damaged", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 48);
+        std.debug.assert(@offsetOf(@This(), "cause") == 0);
+        std.debug.assert(@offsetOf(@This(), "attacker") == 8);
+        std.debug.assert(@offsetOf(@This(), "effect") == 16);
+        std.debug.assert(@offsetOf(@This(), "dealt") == 24);
+        std.debug.assert(@offsetOf(@This(), "absorbed") == 32);
+        std.debug.assert(@offsetOf(@This(), "deflected") == 40);
     }
 };
 
@@ -702,15 +812,18 @@ pub const Died = extern struct {
     /// The effect that killed it, if one did.
     effect: EffectId = .none,
 
-    pub const modhost: Type = .{ .name = "host/Died", .role = .event, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Died", .role = .event, .read_only = true, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "killer") == 0);
+        std.debug.assert(@offsetOf(@This(), "cause") == 8);
+        std.debug.assert(@offsetOf(@This(), "effect") == 16);
     }
 };
 
 /// Revived tells that the event's entity is alive again.
 pub const Revived = extern struct {
-    pub const modhost: Type = .{ .name = "host/Revived", .role = .event, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Revived", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 0);
     }
@@ -725,9 +838,12 @@ pub const EffectApplied = extern struct {
     /// What came of it.
     result: ApplyResult = .added,
 
-    pub const modhost: Type = .{ .name = "host/EffectApplied", .role = .event, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/EffectApplied", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "effect") == 0);
+        std.debug.assert(@offsetOf(@This(), "caster") == 8);
+        std.debug.assert(@offsetOf(@This(), "result") == 16);
     }
 };
 
@@ -742,9 +858,13 @@ pub const EffectRefused = extern struct {
     /// Why it was refused.
     result: ApplyResult = .added,
 
-    pub const modhost: Type = .{ .name = "host/EffectRefused", .role = .event, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/EffectRefused", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 32);
+        std.debug.assert(@offsetOf(@This(), "effect") == 0);
+        std.debug.assert(@offsetOf(@This(), "caster") == 8);
+        std.debug.assert(@offsetOf(@This(), "because") == 16);
+        std.debug.assert(@offsetOf(@This(), "result") == 24);
     }
 };
 
@@ -759,9 +879,13 @@ pub const EffectCycled = extern struct {
     /// The cycles that the instance has run, this one included.
     cycles: u32 = 0,
 
-    pub const modhost: Type = .{ .name = "host/EffectCycled", .role = .event, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/EffectCycled", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "effect") == 0);
+        std.debug.assert(@offsetOf(@This(), "caster") == 8);
+        std.debug.assert(@offsetOf(@This(), "stacks") == 16);
+        std.debug.assert(@offsetOf(@This(), "cycles") == 20);
     }
 };
 
@@ -774,9 +898,12 @@ pub const EffectRemoved = extern struct {
     /// Why it ended.
     ending: Ending = .expired,
 
-    pub const modhost: Type = .{ .name = "host/EffectRemoved", .role = .event, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/EffectRemoved", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "effect") == 0);
+        std.debug.assert(@offsetOf(@This(), "caster") == 8);
+        std.debug.assert(@offsetOf(@This(), "ending") == 16);
     }
 };
 
@@ -785,9 +912,10 @@ pub const Nameplate = extern struct {
     /// What it says.
     text: values.Text(64) = .{},
 
-    pub const modhost: Type = .{ .name = "host/Nameplate", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Nameplate", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 64);
+        std.debug.assert(@offsetOf(@This(), "text") == 0);
     }
 };
 
@@ -800,9 +928,12 @@ pub const UIComponents = extern struct {
     /// An icon for each effect.
     effect_icons: bool = false,
 
-    pub const modhost: Type = .{ .name = "host/UIComponents", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/UIComponents", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 3);
+        std.debug.assert(@offsetOf(@This(), "health_bar") == 0);
+        std.debug.assert(@offsetOf(@This(), "damage_numbers") == 1);
+        std.debug.assert(@offsetOf(@This(), "effect_icons") == 2);
     }
 };
 
@@ -815,9 +946,12 @@ pub const CombatText = extern struct {
     /// Raise it to show the same text again.
     serial: u32 = 0,
 
-    pub const modhost: Type = .{ .name = "host/CombatText", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/CombatText", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 40);
+        std.debug.assert(@offsetOf(@This(), "text") == 0);
+        std.debug.assert(@offsetOf(@This(), "color") == 32);
+        std.debug.assert(@offsetOf(@This(), "serial") == 36);
     }
 };
 
@@ -828,9 +962,11 @@ pub const Model = extern struct {
     /// Its scale. 0 means 1.
     scale: f32 = 0,
 
-    pub const modhost: Type = .{ .name = "host/Model", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Model", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "model") == 0);
+        std.debug.assert(@offsetOf(@This(), "scale") == 8);
     }
 };
 
@@ -841,9 +977,11 @@ pub const PlayerSkin = extern struct {
     /// Its tint, as 0xRRGGBB.
     color: u32 = 0,
 
-    pub const modhost: Type = .{ .name = "host/PlayerSkin", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/PlayerSkin", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 68);
+        std.debug.assert(@offsetOf(@This(), "skin") == 0);
+        std.debug.assert(@offsetOf(@This(), "color") == 64);
     }
 };
 
@@ -854,9 +992,11 @@ pub const Item = extern struct {
     /// How many.
     count: u32 = 0,
 
-    pub const modhost: Type = .{ .name = "host/Item", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Item", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "item") == 0);
+        std.debug.assert(@offsetOf(@This(), "count") == 8);
     }
 };
 
@@ -865,9 +1005,10 @@ pub const Block = extern struct {
     /// The type of block.
     block: BlockId = .none,
 
-    pub const modhost: Type = .{ .name = "host/Block", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Block", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "block") == 0);
     }
 };
 
@@ -886,9 +1027,15 @@ pub const Equipment = extern struct {
     /// On its legs.
     legs: ItemId = .none,
 
-    pub const modhost: Type = .{ .name = "host/Equipment", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Equipment", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 48);
+        std.debug.assert(@offsetOf(@This(), "main_hand") == 0);
+        std.debug.assert(@offsetOf(@This(), "off_hand") == 8);
+        std.debug.assert(@offsetOf(@This(), "head") == 16);
+        std.debug.assert(@offsetOf(@This(), "chest") == 24);
+        std.debug.assert(@offsetOf(@This(), "hands") == 32);
+        std.debug.assert(@offsetOf(@This(), "legs") == 40);
     }
 };
 
@@ -903,9 +1050,13 @@ pub const EntityStats = extern struct {
     /// Its maximum, which may be infinite.
     max: f64 = 0,
 
-    pub const modhost: Type = .{ .name = "host/EntityStats", .role = .component, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/EntityStats", .role = .component, .read_only = true, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 32);
+        std.debug.assert(@offsetOf(@This(), "stat") == 0);
+        std.debug.assert(@offsetOf(@This(), "value") == 8);
+        std.debug.assert(@offsetOf(@This(), "min") == 16);
+        std.debug.assert(@offsetOf(@This(), "max") == 24);
     }
 };
 
@@ -920,9 +1071,13 @@ pub const Transform = extern struct {
     /// Its size. 0 means 1.
     scale: f32 = 0,
 
-    pub const modhost: Type = .{ .name = "host/Transform", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Transform", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "yaw") == 0);
+        std.debug.assert(@offsetOf(@This(), "pitch") == 4);
+        std.debug.assert(@offsetOf(@This(), "roll") == 8);
+        std.debug.assert(@offsetOf(@This(), "scale") == 12);
     }
 };
 
@@ -949,9 +1104,19 @@ pub const MovementStates = extern struct {
     /// It is gliding.
     gliding: bool = false,
 
-    pub const modhost: Type = .{ .name = "host/MovementStates", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/MovementStates", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 10);
+        std.debug.assert(@offsetOf(@This(), "on_ground") == 0);
+        std.debug.assert(@offsetOf(@This(), "walking") == 1);
+        std.debug.assert(@offsetOf(@This(), "sprinting") == 2);
+        std.debug.assert(@offsetOf(@This(), "crouching") == 3);
+        std.debug.assert(@offsetOf(@This(), "jumping") == 4);
+        std.debug.assert(@offsetOf(@This(), "falling") == 5);
+        std.debug.assert(@offsetOf(@This(), "swimming") == 6);
+        std.debug.assert(@offsetOf(@This(), "climbing") == 7);
+        std.debug.assert(@offsetOf(@This(), "flying") == 8);
+        std.debug.assert(@offsetOf(@This(), "gliding") == 9);
     }
 };
 
@@ -972,9 +1137,16 @@ pub const EntityEffects = extern struct {
     /// A condition has failed, so it does nothing for now.
     suspended: bool = false,
 
-    pub const modhost: Type = .{ .name = "host/EntityEffects", .role = .component, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/EntityEffects", .role = .component, .read_only = true, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 48);
+        std.debug.assert(@offsetOf(@This(), "effect") == 0);
+        std.debug.assert(@offsetOf(@This(), "expires") == 8);
+        std.debug.assert(@offsetOf(@This(), "duration") == 16);
+        std.debug.assert(@offsetOf(@This(), "charges") == 24);
+        std.debug.assert(@offsetOf(@This(), "stacks") == 32);
+        std.debug.assert(@offsetOf(@This(), "cycles") == 36);
+        std.debug.assert(@offsetOf(@This(), "suspended") == 40);
     }
 };
 
@@ -987,9 +1159,12 @@ pub const Interactions = extern struct {
     /// What the use key does.
     use: values.Text(32) = .{},
 
-    pub const modhost: Type = .{ .name = "host/Interactions", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Interactions", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 96);
+        std.debug.assert(@offsetOf(@This(), "primary") == 0);
+        std.debug.assert(@offsetOf(@This(), "secondary") == 32);
+        std.debug.assert(@offsetOf(@This(), "use") == 64);
     }
 };
 
@@ -1000,15 +1175,17 @@ pub const DynamicLight = extern struct {
     /// How far it reaches, in blocks.
     radius: f32 = 0,
 
-    pub const modhost: Type = .{ .name = "host/DynamicLight", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/DynamicLight", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "color") == 0);
+        std.debug.assert(@offsetOf(@This(), "radius") == 4);
     }
 };
 
 /// Interactable marks an entity that players can use.
 pub const Interactable = extern struct {
-    pub const modhost: Type = .{ .name = "host/Interactable", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Interactable", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 0);
     }
@@ -1016,7 +1193,7 @@ pub const Interactable = extern struct {
 
 /// Intangible marks an entity that nothing collides with.
 pub const Intangible = extern struct {
-    pub const modhost: Type = .{ .name = "host/Intangible", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Intangible", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 0);
     }
@@ -1024,7 +1201,7 @@ pub const Intangible = extern struct {
 
 /// Invulnerable keeps hits from hurting a living entity, as an effect that is Invulnerable does.
 pub const Invulnerable = extern struct {
-    pub const modhost: Type = .{ .name = "host/Invulnerable", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Invulnerable", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 0);
     }
@@ -1032,7 +1209,7 @@ pub const Invulnerable = extern struct {
 
 /// RespondToHit marks an entity that clients show reacting to a hit.
 pub const RespondToHit = extern struct {
-    pub const modhost: Type = .{ .name = "host/RespondToHit", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/RespondToHit", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 0);
     }
@@ -1047,9 +1224,12 @@ pub const HitboxCollision = extern struct {
     /// Others may push into it.
     soft: bool = false,
 
-    pub const modhost: Type = .{ .name = "host/HitboxCollision", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/HitboxCollision", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 12);
+        std.debug.assert(@offsetOf(@This(), "width") == 0);
+        std.debug.assert(@offsetOf(@This(), "height") == 4);
+        std.debug.assert(@offsetOf(@This(), "soft") == 8);
     }
 };
 
@@ -1062,9 +1242,12 @@ pub const Repulsion = extern struct {
     /// The push at its centre.
     max_force: f32 = 0,
 
-    pub const modhost: Type = .{ .name = "host/Repulsion", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Repulsion", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 12);
+        std.debug.assert(@offsetOf(@This(), "radius") == 0);
+        std.debug.assert(@offsetOf(@This(), "min_force") == 4);
+        std.debug.assert(@offsetOf(@This(), "max_force") == 8);
     }
 };
 
@@ -1073,9 +1256,10 @@ pub const Prediction = extern struct {
     /// The number that the client gave it.
     number: u64 = 0,
 
-    pub const modhost: Type = .{ .name = "host/Prediction", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Prediction", .role = .component, .read_only = false, .cancellable = false, .audience = .owner };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "number") == 0);
     }
 };
 
@@ -1090,9 +1274,13 @@ pub const Audio = extern struct {
     /// It repeats.
     loop: bool = false,
 
-    pub const modhost: Type = .{ .name = "host/Audio", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Audio", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 76);
+        std.debug.assert(@offsetOf(@This(), "sound") == 0);
+        std.debug.assert(@offsetOf(@This(), "volume") == 64);
+        std.debug.assert(@offsetOf(@This(), "serial") == 68);
+        std.debug.assert(@offsetOf(@This(), "loop") == 72);
     }
 };
 
@@ -1103,15 +1291,17 @@ pub const Mounted = extern struct {
     /// Where it sits, from the mount's position.
     offset: vector.Vec3 = .{},
 
-    pub const modhost: Type = .{ .name = "host/Mounted", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Mounted", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "mount") == 0);
+        std.debug.assert(@offsetOf(@This(), "offset") == 8);
     }
 };
 
 /// NewSpawn marks an entity in the update in which a client first sees it. Only clients have it.
 pub const NewSpawn = extern struct {
-    pub const modhost: Type = .{ .name = "host/NewSpawn", .role = .component, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/NewSpawn", .role = .component, .read_only = true, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 0);
     }
@@ -1128,9 +1318,13 @@ pub const ActiveAnimations = extern struct {
     /// Its expression or gesture.
     emote: values.Text(32) = .{},
 
-    pub const modhost: Type = .{ .name = "host/ActiveAnimations", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/ActiveAnimations", .role = .component, .read_only = false, .cancellable = false, .audience = .viewers };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 128);
+        std.debug.assert(@offsetOf(@This(), "movement") == 0);
+        std.debug.assert(@offsetOf(@This(), "action") == 32);
+        std.debug.assert(@offsetOf(@This(), "status") == 64);
+        std.debug.assert(@offsetOf(@This(), "emote") == 96);
     }
 };
 
@@ -1143,9 +1337,12 @@ pub const Account = extern struct {
     /// Their language, such as "en-US".
     locale: values.Text(16) = .{},
 
-    pub const modhost: Type = .{ .name = "host/Account", .role = .component, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Account", .role = .component, .read_only = true, .cancellable = false, .audience = .owner };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 56);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "name") == 8);
+        std.debug.assert(@offsetOf(@This(), "locale") == 40);
     }
 };
 
@@ -1154,9 +1351,10 @@ pub const EntityViewer = extern struct {
     /// In chunks, up to the host's ViewRadius.
     radius: u32 = 0,
 
-    pub const modhost: Type = .{ .name = "host/EntityViewer", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/EntityViewer", .role = .component, .read_only = false, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 4);
+        std.debug.assert(@offsetOf(@This(), "radius") == 0);
     }
 };
 
@@ -1165,15 +1363,16 @@ pub const OwnedBy = extern struct {
     /// The owner.
     player: PlayerId = .none,
 
-    pub const modhost: Type = .{ .name = "host/OwnedBy", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/OwnedBy", .role = .component, .read_only = false, .cancellable = false, .audience = .owner };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
     }
 };
 
 /// Concealed keeps an entity from every client but its owner's.
 pub const Concealed = extern struct {
-    pub const modhost: Type = .{ .name = "host/Concealed", .role = .component, .read_only = false, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Concealed", .role = .component, .read_only = false, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 0);
     }
@@ -1186,9 +1385,11 @@ pub const Joined = extern struct {
     /// They have not been here before.
     first: bool = false,
 
-    pub const modhost: Type = .{ .name = "host/Joined", .role = .event, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Joined", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "first") == 8);
     }
 };
 
@@ -1197,9 +1398,10 @@ pub const Leaving = extern struct {
     /// The player.
     player: PlayerId = .none,
 
-    pub const modhost: Type = .{ .name = "host/Leaving", .role = .event, .read_only = true, .cancellable = false };
+    pub const modhost: Type = .{ .name = "host/Leaving", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
     comptime {
         std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
     }
 };
 
@@ -1439,8 +1641,8 @@ pub fn readPlayerEach(_: Tick, keys: []const PlayerId) answers.Each(PlayerInfo) 
 }
 
 /// Finds the player with each name, in any letter case, online or not.
-pub fn findPlayer(_: Tick, key: PlayerName) ?PlayerInfo {
-    return answers.one(PlayerInfo, abi.FindPlayer{}, key);
+pub fn findPlayer(_: Tick, key: []const u8) ?PlayerInfo {
+    return answers.one(PlayerInfo, abi.FindPlayer{}, PlayerName{ .name = .of(key) });
 }
 
 /// `findPlayer` for many keys in one call.

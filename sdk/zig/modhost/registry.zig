@@ -13,7 +13,7 @@ pub const declared: Registry = collect: {
     const main = @import("main");
     if (!@hasDecl(main, "declarations")) @compileError("main.zig declares nothing; list the mod's systems in `pub const declarations = .{ ... };`");
     var r: Registry = .{};
-    r.add(abi.builtins);
+    r.add(abi.basics);
     r.add(main.declarations);
     break :collect r;
 };

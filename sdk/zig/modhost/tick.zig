@@ -5,6 +5,7 @@ const batch = @import("batch.zig");
 const host = @import("host_gen.zig");
 const outbox = @import("outbox.zig");
 const registry = @import("registry.zig");
+const wire = @import("wire.zig");
 const Bundle = @import("bundle.zig").Bundle;
 const Entity = @import("values.zig").Entity;
 const Filter = @import("filter.zig").Filter;
@@ -109,6 +110,27 @@ pub const Tick = struct {
         outbox.push(abi.Send{ .entity = to, .type = number, .delay = ticks }, std.mem.asBytes(&event));
     }
 
+    /// Sends an event to one player's client, and to no handler. It is about an entity that they see, or `.nobody`.
+    pub fn tell(_: Tick, player: Entity, e: Entity, event: anytype) void {
+        const number = comptime sentNumber(@TypeOf(event), .event);
+        outbox.push(abi.Tell{ .player = player, .entity = e, .type = number }, std.mem.asBytes(&event));
+    }
+
+    /// Makes one player see this value of an entity's component, until `showTruth`.
+    pub fn show(_: Tick, player: Entity, e: Entity, component: anytype) void {
+        outbox.push(showing(player, e, @TypeOf(component), .value), std.mem.asBytes(&component));
+    }
+
+    /// Makes one player see an entity without a component, until `showTruth`.
+    pub fn hide(_: Tick, player: Entity, e: Entity, comptime T: type) void {
+        outbox.push(showing(player, e, T, .nothing), "");
+    }
+
+    /// Undoes `show` and `hide`.
+    pub fn showTruth(_: Tick, player: Entity, e: Entity, comptime T: type) void {
+        outbox.push(showing(player, e, T, .truth), "");
+    }
+
     /// Whether an entity is still in the world. `host.whyGone` tells more.
     pub fn exists(t: Tick, e: Entity) bool {
         return t.matches(e, .everything);
@@ -148,6 +170,15 @@ pub const Tick = struct {
 
 fn about(comptime Command: type, e: Entity, comptime Component: type) Command {
     return .{ .entity = e, .type = comptime registry.typeNumber(Component, .component) };
+}
+
+fn showing(player: Entity, e: Entity, comptime Component: type, what: abi.Showing) abi.Show {
+    return .{ .player = player, .entity = e, .type = comptime sentNumber(Component, .component), .showing = what };
+}
+
+fn sentNumber(comptime T: type, comptime role: abi.Role) u32 {
+    wire.requireAudience(T);
+    return registry.typeNumber(T, role);
 }
 
 fn make(command: anytype) Entity {

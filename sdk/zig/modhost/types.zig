@@ -3,6 +3,7 @@
 const std = @import("std");
 const abi = @import("abi_gen.zig");
 const Entity = @import("values.zig").Entity;
+const Wire = @import("wire.zig").Wire;
 
 /// Says what a struct is for, as its declaration `pub const modhost: Type`.
 /// A struct without one is a component of this mod, named as it is in Zig.
@@ -21,6 +22,16 @@ pub const Type = struct {
     formerly: ?[]const u8 = null,
     /// The same for fields and nested structs.
     renames: []const struct { field: []const u8, formerly: []const u8 } = &.{},
+    /// The former names of fields and nested structs whose stored values a reload or a load may drop.
+    discards: []const []const u8 = &.{},
+    /// This component or resource returns to its default when a save is loaded.
+    unsaved: bool = false,
+    /// Which clients receive it: `.viewers` of its entity, or only that of its `.owner`.
+    audience: abi.Audience = .nobody,
+    /// Clients may send this event, which then comes from their player's entity.
+    from_clients: bool = false,
+    /// How fields travel to clients. A nested struct's list holds wherever it is nested.
+    wire: []const Wire = &.{},
 };
 
 pub fn infoOf(comptime T: type) Type {
@@ -133,9 +144,9 @@ test "nested structs and arrays are flattened" {
     try std.testing.expectEqualDeep(&[_]Field{
         .{ .name = "mood", .offset = 0, .kind = .uint16 },
         .{ .name = "label", .offset = 2, .count = 5, .kind = .text },
-        .{ .name = "pockets.0.item", .offset = 8, .kind = .asset, .asset_kind = "Prefab" },
+        .{ .name = "pockets.0.item", .offset = 8, .kind = .asset, .asset_kind = "host/Prefab" },
         .{ .name = "pockets.0.counts", .offset = 16, .count = 3, .kind = .uint8 },
-        .{ .name = "pockets.1.item", .offset = 24, .kind = .asset, .asset_kind = "Prefab" },
+        .{ .name = "pockets.1.item", .offset = 24, .kind = .asset, .asset_kind = "host/Prefab" },
         .{ .name = "pockets.1.counts", .offset = 32, .count = 3, .kind = .uint8 },
         .{ .name = "grid.0", .offset = 40, .count = 2, .kind = .float32 },
     }, comptime fieldsOf(Bag));

@@ -19,4 +19,7 @@ MH_SYSTEM(use, MH_STARTUP, MH_READ_RESOURCE(core_Tuning, tuning)) {
 
 MH_SYSTEM(refuse, MH_HANDLE(core_Offer, offers)) {
     mh_cancel(t, 0);
+    if (t->number == 99) {
+        mh_tell(t, MH_NOBODY, MH_NOBODY, offers[0]);
+    }
 }

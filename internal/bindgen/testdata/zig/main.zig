@@ -14,5 +14,6 @@ fn use(t: mod.Tick, tuning: *const deps.core.Tuning) void {
     const e = t.spawn(empty);
     t.add(e, bag);
     t.add(e, deps.evil_core.Marker{});
+    if (t.number == 99) t.show(e, e, bag);
     t.send(e, deps.core.Offer{ .price = 1 });
 }

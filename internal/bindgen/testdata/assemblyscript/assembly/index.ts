@@ -18,5 +18,6 @@ function use(t: Tick, tuning: ReadResource<coreTypes.Tuning>): void {
   const e = t.spawn(empty);
   t.add<typeTypes.Bag>(e, bag);
   t.addDefault<evilcoreTypes.Marker>(e);
+  if (t.number === 99) t.show<typeTypes.Bag>(e, e, bag);
   t.send<coreTypes.Offer>(e, { price: 1 });
 }

@@ -18,6 +18,9 @@ modhost::main!(|m| {
         let e = t.spawn(Bundle::EMPTY);
         t.add(e, bag);
         t.add(e, evil_core::Marker);
+        if t.number == 99 {
+            t.show(e, e, bag);
+        }
         t.send(e, core::Offer { price: 1 });
     })
     .startup();
