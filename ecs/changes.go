@@ -21,11 +21,13 @@ type tracker struct {
 
 const stampSize = 8
 
+func historySize(value uintptr) uintptr { return stampSize + (value+7)&^7 }
+
 func (w *World) track(typ *Type) *tracker {
 	if typ.tracker != nil {
 		return typ.tracker
 	}
-	history := &Type{id: len(w.types), size: stampSize + (typ.size+7)&^7}
+	history := &Type{id: len(w.types), size: historySize(typ.size)}
 	history.defaults = history.newRows(1)
 	history.chooseKernel()
 	w.types = append(w.types, history)

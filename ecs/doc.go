@@ -12,6 +12,7 @@
 //   - To host code that is known only at run time, use [World.Define], [Owner],
 //     [Tick.Batches] and the methods whose names end in Bytes. Replace that code
 //     in a running world with [World.Draft] and [World.Adopt].
+//   - To save a world, copy it to an [Image] with [World.Capture]; [World.Restore] goes on from one.
 //
 // A World is not safe for concurrent use. Mistakes in calling Go code, such as
 // reading a component that a system did not declare, panic.

@@ -89,22 +89,40 @@ func (w *World) readd(n node) {
 }
 
 // redefine returns the type that the world already has, if nothing about it has changed. Otherwise it registers t.
-func (w *World) redefine(t *Type, spec TypeSpec) (*Type, error) {
-	d := w.draft
-	present, former := typeKey{t.name, t.role}, typeKey{spec.Former, t.role}
-	was := cmp.Or(d.previous[present], d.previous[former], d.dormant[present], d.dormant[former])
-	if was == nil || was.owner != t.owner || w.typesByName[t.name] != nil {
+func (w *World) redefine(t *Type) (*Type, error) {
+	if w.typesByName[t.name] != nil {
 		return t, w.register(t)
+	}
+	switch was := w.draft.takePredecessor(t); {
+	case was == nil:
+	case was.sameAs(t):
+		w.typesByName[was.name] = was
+		return was, nil
+	default:
+		w.draft.replace(was, t)
+	}
+	return t, w.register(t)
+}
+
+// takePredecessor returns the type whose data t inherits, or nil.
+func (d *draft) takePredecessor(t *Type) *Type {
+	present, former := typeKey{t.name, t.role}, typeKey{t.former, t.role}
+	was := cmp.Or(d.previous[present], d.previous[former], d.dormant[present], d.dormant[former])
+	if was == nil || was.owner != t.owner {
+		return nil
 	}
 	delete(d.previous, typeKey{was.name, was.role})
 	delete(d.dormant, typeKey{was.name, was.role})
-	if was.name == t.name && was.readOnly == t.readOnly && was.cancellable == t.cancellable && was.size == t.size && was.schema.Handling == t.schema.Handling &&
-		slices.Equal(was.schema.Fields, t.schema.Fields) && was.schema.Equal(was.schema.Default, t.schema.Default) {
-		w.typesByName[was.name] = was
-		return was, nil
-	}
-	d.replacements = append(d.replacements, replacement{was, t, schema.NewMigration(was.schema, t.schema, spec.Renames), spec.Discards})
-	return t, w.register(t)
+	return was
+}
+
+func (t *Type) sameAs(other *Type) bool {
+	return t.schema != nil && t.name == other.name && t.readOnly == other.readOnly && t.cancellable == other.cancellable && t.size == other.size &&
+		t.schema.Handling == other.schema.Handling && slices.Equal(t.schema.Fields, other.schema.Fields) && t.schema.Equal(t.schema.Default, other.schema.Default)
+}
+
+func (d *draft) replace(was, now *Type) {
+	d.replacements = append(d.replacements, replacement{was, now, schema.NewMigration(was.schema, now.schema, now.renames), now.discards})
 }
 
 // Adopt makes the world run a draft of it that has been started, between ticks.
@@ -131,12 +149,7 @@ func (w *World) Adopt(next *World) error {
 			o.terms = renewed
 		}
 	}
-	for _, r := range d.replacements {
-		w.replaceType(r)
-	}
-	for _, v := range d.resources {
-		w.Set(v)
-	}
+	w.carryOver(d)
 	for _, q := range d.queries {
 		q.world = w
 	}
@@ -144,6 +157,15 @@ func (w *World) Adopt(next *World) error {
 	w.install()
 	w.keepPlaceInHistory(previous)
 	return nil
+}
+
+func (w *World) carryOver(d *draft) {
+	for _, r := range d.replacements {
+		w.replaceType(r)
+	}
+	for _, v := range d.resources {
+		w.Set(v)
+	}
 }
 
 func (t *Type) atDefault() bool { return t.schema.Equal(t.bytes(t.value), t.schema.Default) }
@@ -181,6 +203,9 @@ func (w *World) replaceColumn(t *table, r replacement) {
 		t.removeColumn(r.was.tracker.history)
 	}
 	t.addColumn(r.now)
+	if r.now.tracker != nil {
+		r.now.tracker.addHistory(t)
+	}
 	if after, _, _ := rows.ColumnBytes(r.now); len(after) > 0 {
 		r.migration.Apply(after, before)
 	}

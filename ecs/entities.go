@@ -145,14 +145,18 @@ func (w *World) WhyGone(e Entity) *GoneError {
 	// An entity that has been packed may have gone more than once.
 	for age := range uint64(recentRemovals) {
 		if r := &w.removals[(w.removed-1-age)%recentRemovals]; r.entity == e && e != Nobody {
-			gone := &GoneError{Entity: e, Recent: true, Tick: r.tick, Reason: r.reason}
-			if r.system != nil {
-				gone.System = *r.system
-			}
-			return gone
+			return new(r.explain())
 		}
 	}
 	return &GoneError{Entity: e}
+}
+
+func (r *removal) explain() GoneError {
+	gone := GoneError{Entity: r.entity, Recent: true, Tick: r.tick, Reason: r.reason}
+	if r.system != nil {
+		gone.System = *r.system
+	}
+	return gone
 }
 
 func (w *World) noteRemovals(run []command) {

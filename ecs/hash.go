@@ -11,6 +11,7 @@ import (
 // Hash sums up the tick, every entity with its handle and components, the
 // resources and the delayed events. It goes by names and field values, so it is the
 // same whatever the layouts, the order of rows, and the types that nothing uses.
+// Of an unsaved component, only its presence counts.
 func (w *World) Hash() uint64 {
 	scratch := binary.LittleEndian.AppendUint64(nil, w.now)
 	sum := xxh3.Hash(scratch) + w.ledger.hash
@@ -18,7 +19,7 @@ func (w *World) Hash() uint64 {
 		sum += t.hash()
 	}
 	for _, typ := range w.types {
-		if typ.role == RoleResource && typ.schema != nil && !typ.atDefault() {
+		if typ.role == RoleResource && saved(typ.schema) && !typ.atDefault() {
 			scratch = typ.schema.AppendCanonical(scratch[:0], typ.bytes(typ.value))
 			sum += xxh3.HashSeed(scratch, xxh3.HashString(typ.name))
 		}
@@ -36,8 +37,10 @@ func (t *table) hash() (sum uint64) {
 	var names uint64
 	for _, typ := range slices.SortedFunc(slices.Values(t.types), func(a, b *Type) int { return cmp.Compare(a.name, b.name) }) {
 		if typ.schema != nil {
-			columns = append(columns, t.column(typ))
 			names = xxh3.HashStringSeed(typ.name, names)
+		}
+		if saved(typ.schema) {
+			columns = append(columns, t.column(typ))
 		}
 	}
 	var scratch []byte

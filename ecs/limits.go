@@ -131,7 +131,7 @@ func (w *World) surelyFits(ticks []*Tick, commands int) bool {
 				}
 			case opSpawn:
 				growth += int64(t.bundle(c).weight)
-				if b := t.bundle(c); b.table == nil && b != lastNew {
+				if b := t.bundle(c); !b.placed() && b != lastNew {
 					lastNew, newBundles = b, newBundles+1
 				}
 			case opSend:

@@ -41,6 +41,9 @@ func (q *Query) refresh() {
 func (q *Query) judgeNewTables() {
 	q.refreshing.Lock()
 	defer q.refreshing.Unlock()
+	if w := q.world; w.now == 0 && q.matches == nil {
+		w.earlyQueries = append(w.earlyQueries, q)
+	}
 	for _, t := range q.world.tables[len(q.matches):] {
 		match := t.id != nowhere && q.filter.match(t.has)
 		q.matches = append(q.matches, match)

@@ -22,7 +22,9 @@ func (w *World) Changes() []Change { return w.draft.changes }
 // review notes what adopting a draft would change, and fails if it may not.
 func (w *World) review(next *World) error {
 	d := next.draft
-	note := func(typ *Type, text string) { d.changes = append(d.changes, Change{typ.name, schema.Change{Text: text}}) }
+	note := func(typ *Type, text string) {
+		d.changes = append(d.changes, Change{typ.name, schema.Change{Text: text}})
+	}
 	successors := map[*Type]*Type{}
 	var problems []error
 	for _, r := range d.replacements {

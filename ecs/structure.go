@@ -28,8 +28,11 @@ func (w *World) Bundle(values ...Value) *Bundle {
 	return b
 }
 
+// placed reports whether the bundle knows its table. A restore takes the ids of those that it replaces.
+func (b *Bundle) placed() bool { return b.table != nil && b.table.id != nowhere }
+
 func (w *World) tableFor(b *Bundle) *table {
-	if b.table == nil {
+	if !b.placed() {
 		b.table = w.tableOf(slices.Clone(b.types))
 	}
 	return b.table
@@ -74,7 +77,7 @@ func (w *World) finishSpawn(e Entity, t *table, b *Bundle, reason Reason) {
 // clonedTable returns the table with those of the source's components that the owner may write.
 func (w *World) clonedTable(source *table, owner *Owner) *table {
 	t := source
-	for _, typ := range source.types {
+	for _, typ := range source.ranked {
 		if !owner.mayWrite(typ) {
 			t = w.toggle(t, typ).to
 		}

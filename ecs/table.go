@@ -19,9 +19,10 @@ type table struct {
 	// index holds, by type id, one more than the column's position, or 0.
 	index []uint16
 
-	types    []*Type // the components, by id; columns also has their histories
-	watched  []*Type
-	rowBytes int
+	types []*Type // the components, by id; columns also has their histories
+	// ranked and watched are in an order that outlasts a restore, as ids do not.
+	ranked, watched []*Type
+	rowBytes        int
 	// tracked says that some column is a history, which no command fills.
 	tracked bool
 	// peak is the most rows held since the last trim, and trimmedPeak the most before it.
@@ -98,7 +99,8 @@ func (t *table) reindex() {
 }
 
 func (t *table) listWatched() {
-	t.watched = slices.DeleteFunc(slices.Clone(t.types), func(typ *Type) bool { return !typ.watched() })
+	t.ranked = slices.SortedFunc(slices.Values(t.types), byRank)
+	t.watched = slices.DeleteFunc(slices.Clone(t.ranked), func(typ *Type) bool { return !typ.watched() })
 }
 
 func (t *table) heard() bool { return slices.ContainsFunc(t.watched, (*Type).heard) }

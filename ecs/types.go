@@ -39,7 +39,7 @@ type TypeSpec struct {
 	ReadOnly bool
 	// Cancellable lets handlers change or cancel an event.
 	Cancellable bool
-	// Former is the name that the type had before, and Renames is that of [schema.NewMigration]. Both are for drafts.
+	// Former is the name that the type had before, and Renames is that of [schema.NewMigration]. Both are for drafts and images.
 	Former  string
 	Renames map[string]string
 	// Discards names former fields whose stored values may be dropped.
@@ -67,6 +67,12 @@ type Type struct {
 	// bound says that Go code relies on the layout, so that no draft may change it.
 	bound    bool
 	defaults unsafe.Pointer
+	// These are those of its TypeSpec.
+	former   string
+	renames  map[string]string
+	discards []string
+	// rank is its place, from 1, in the image that the world was restored from; see byRank.
+	rank int
 
 	tables  []*table             // those with this component
 	channel *channel             // its handlers or observers, if it has any
@@ -101,16 +107,22 @@ func (t *Type) Handled() bool { return t.channel != nil }
 
 // Define adds a type.
 func (w *World) Define(spec TypeSpec) (*Type, error) {
+	t := newType(spec)
+	if w.draft != nil {
+		return w.redefine(t)
+	}
+	return t, w.register(t)
+}
+
+func newType(spec TypeSpec) *Type {
 	s := spec.Schema
 	t := &Type{
 		name: s.Name, size: uintptr(s.Size), role: spec.Role, schema: s, owner: spec.Owner,
 		readOnly: spec.ReadOnly, cancellable: spec.Cancellable, hasEntities: s.HasEntities(),
+		former: spec.Former, renames: spec.Renames, discards: spec.Discards,
 	}
 	t.defaults = t.ValueBytes(s.Default).data
-	if w.draft != nil {
-		return w.redefine(t, spec)
-	}
-	return t, w.register(t)
+	return t
 }
 
 // maxTypes leaves half of a command's 16 bits for histories.
@@ -120,6 +132,15 @@ func (w *World) register(t *Type) error {
 	if w.typesByName[t.name] != nil {
 		return fmt.Errorf("%q is declared twice; give each type its own name", t.name)
 	}
+	err := w.enrol(t)
+	if err == nil {
+		w.typesByName[t.name] = t
+	}
+	return err
+}
+
+// enrol gives a type its id. Until it has a name in the world too, it is dormant.
+func (w *World) enrol(t *Type) error {
 	if len(w.types) >= maxTypes {
 		return fmt.Errorf("%q is one type too many: a world holds %d", t.name, len(w.types))
 	}
@@ -133,7 +154,6 @@ func (w *World) register(t *Type) error {
 	t.chooseKernel()
 	t.id = len(w.types)
 	w.types = append(w.types, t)
-	w.typesByName[t.name] = t
 	return nil
 }
 

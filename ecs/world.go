@@ -47,6 +47,9 @@ type World struct {
 	// draft is nil unless the world is one; see [World.Draft].
 	draft       *draft
 	emptyBundle *Bundle
+	// earlyQueries have judged tables before the first tick, which [World.Restore] would replace.
+	earlyQueries []*Query
+	restored     bool
 
 	entities
 	storage
