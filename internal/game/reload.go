@@ -60,7 +60,8 @@ func (g *Game) loadNext(betweenTicks func(func()), problems *problem.List) (*Gam
 	return next, err
 }
 
-// wouldLose reports whether next lacks an effect or a stat, whose state a reload drops.
+// wouldLose reports whether next lacks an effect or a stat. Their own data would only lie dormant,
+// but the stats whose bounds they had widened, such as Health, would be cut for good.
 func (g *Game) wouldLose(next *Game) bool {
 	return slices.ContainsFunc([]string{pack.KindEffect, pack.KindStat}, func(kind string) bool {
 		return slices.ContainsFunc(g.Assets.Kind(kind).IDs(), func(id string) bool { return next.Assets.Kind(kind).Get(id) == nil })

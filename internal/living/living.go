@@ -38,11 +38,12 @@ type Binding struct {
 	Living ecs.Component[abi.Living]
 	Dead   ecs.Component[abi.Dead]
 
-	world    *ecs.World
-	config   Config
-	limits   Limits
-	player   ecs.Component[abi.Player]
-	activity ecs.Component[abi.Activity]
+	world        *ecs.World
+	config       Config
+	limits       Limits
+	player       ecs.Component[abi.Player]
+	activity     ecs.Component[abi.Activity]
+	invulnerable ecs.Component[abi.Invulnerable]
 	// actions holds an *action[Command] for each type of command.
 	actions map[reflect.Type]any
 	// sources lists the mods that have set modifiers, to name their keys in explanations.
@@ -59,7 +60,7 @@ type Binding struct {
 func New(world *ecs.World, config Config) (*Binding, error) {
 	b := &Binding{world: world, config: config, actions: map[reflect.Type]any{}}
 	err := errors.Join(component(world, &b.Living), component(world, &b.Dead), component(world, &b.player), component(world, &b.activity),
-		b.events.bind(world), b.defineActions(), world.AddPhase("Effects", b.step))
+		component(world, &b.invulnerable), b.events.bind(world), b.defineActions(), world.AddPhase("Effects", b.step))
 	return b, err
 }
 
@@ -71,18 +72,13 @@ func component[T any](world *ecs.World, into *ecs.Component[T]) (err error) {
 // Start makes the engine. Call it after [ecs.World.Start], when it is known which events have handlers.
 func (b *Binding) Start(catalog *effects.Catalog, limits Limits) (err error) {
 	b.limits = limits
-	b.Engine, err = effects.New(catalog, effects.Config{TickRate: b.world.TickRate(), Seed: b.config.Seed, World: surroundings{b}, MaxLoad: limits.Load})
-	if err != nil {
+	if b.Engine, err = b.newEngine(catalog); err != nil {
 		return err
 	}
-	b.Engine.SetHooks(b.hooks())
 	b.world.OnCommit(ecs.CommitHook{Preview: b.preview, Before: b.beforeCommit, After: b.afterCommit})
 	b.world.Watch(b.Living, b.livingChanged)
-	for chunk := range b.world.Query(ecs.Has(b.Living)).Chunks {
-		for _, e := range chunk.Entities() {
-			b.livingChanged(e, ecs.ReasonSpawn)
-		}
-	}
+	b.world.Watch(b.invulnerable, b.invulnerableChanged)
+	b.enlivenAll()
 	return nil
 }
 
@@ -108,8 +104,8 @@ func (b *Binding) livingChanged(e ecs.Entity, reason ecs.Reason) {
 // Enliven gives a new entity its stats, model and tags, from [ecs.Bundle.OnSpawn].
 // An entity whose slot is beyond [effects.MaxEntities] goes without.
 func (b *Binding) Enliven(e ecs.Entity, spawn effects.Spawn) {
-	if !b.Engine.Has(e) {
-		_ = b.Engine.Spawn(e, spawn)
+	if !b.Engine.Has(e) && b.Engine.Spawn(e, spawn) == nil && b.world.Has(e, b.invulnerable) {
+		b.invulnerableChanged(e, ecs.ReasonSpawn)
 	}
 }
 
