@@ -6,82 +6,48 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tetratelabs/wazero"
-
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/internal/conformance/declared"
 	"github.com/modhost/modhost/internal/conformance/suite"
 	"github.com/modhost/modhost/internal/game"
-	"github.com/modhost/modhost/internal/meter"
 	"github.com/modhost/modhost/internal/sandbox"
 	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/schema"
 )
 
-// tap is an engine that notes the kind of each record that a guest hands to the host.
-type tap struct {
-	sandbox.Engine
-	// imports are the names of the module's imported functions, in order.
-	imports []string
-	seen    map[abi.Kind]bool
-}
-
-type tappedCode struct {
-	sandbox.Code
-	*tap
-}
-
-func (p *tap) Compile(wasm []byte, dir string) (sandbox.Code, error) {
-	code, err := p.Engine.Compile(wasm, dir)
-	return tappedCode{code, p}, err
-}
-
-func (c tappedCode) Instantiate(host func([]uint64)) (guest sandbox.Guest, err error) {
-	guest, err = c.Code.Instantiate(func(words []uint64) {
-		if op := uint32(words[0]); op >= meter.OpImport {
-			c.note(c.imports[op-meter.OpImport], guest.Memory(), uint32(words[3]), uint32(words[4]))
+func TestTheSuiteUsesEveryShapeOfRecordAndBuiltInType(t *testing.T) {
+	records, builtins := usedRecords(t), usedBuiltins(t)
+	covered, needed := map[string]bool{}, map[string]string{}
+	note := func(name string, used bool, shapes []string) {
+		for _, shape := range shapes {
+			covered[shape], needed[shape] = covered[shape] || used, name
 		}
-		host(words)
-	})
-	return guest, err
-}
-
-func (p *tap) note(function string, memory []byte, address, length uint32) {
-	switch function {
-	case abi.ImportSubmit:
-		for kind := range declared.Records(memory[address:][:length]) {
-			p.seen[kind] = true
-		}
-	case abi.ImportLookup:
-		for kind := range declared.Records(memory[address:]) {
-			p.seen[kind] = true
-			break
+	}
+	for _, r := range abi.Records() {
+		note(r.Body.Name(), records[r.Kind], recordShapes(r))
+	}
+	for _, b := range abi.Builtins() {
+		note(b.Type.Name(), builtins[abi.HostPrefix+b.Type.Name()], builtinShapes(b))
+	}
+	for shape, example := range needed {
+		if !covered[shape] {
+			t.Errorf("no part uses %s, as %s does; add one to docs/sdk-conformance.md and to each language's version", shape, example)
 		}
 	}
 }
 
-func TestTheSuiteUsesEveryRecord(t *testing.T) {
-	wasm, engine := build(t, "go"), &tap{Engine: sandbox.Wazero(), seen: map[abi.Kind]bool{}}
-	parser := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
-	defer parser.Close(t.Context())
-	module, err := parser.CompileModule(t.Context(), wasm)
+func usedRecords(t *testing.T) map[abi.Kind]bool {
+	wasm, used := build(t, "go"), map[abi.Kind]bool{}
+	_, err := suite.Run(wasm, []sandbox.Engine{suite.Tap(sandbox.Wazero(), wasm, func(kind abi.Kind, _ []byte) bool {
+		used[kind] = true
+		return false
+	})}, cacheDir())
 	testkit.Must(t, err)
-	for _, function := range module.ImportedFunctions() {
-		_, name, _ := function.Import()
-		engine.imports = append(engine.imports, name)
-	}
-
-	_, err = suite.Run(wasm, []sandbox.Engine{engine}, cacheDir())
-	testkit.Must(t, err)
-	for _, record := range abi.Records() {
-		if !engine.seen[record.Kind] {
-			t.Errorf("no part uses %s; add it to docs/sdk-conformance.md and to each language's version", record.Body.Name())
-		}
-	}
+	return used
 }
 
-func TestTheSuiteUsesEveryBuiltInType(t *testing.T) {
-	module := goDeclarations(t)
+func usedBuiltins(t *testing.T) map[string]bool {
+	module := declarations(t, "go")
 	expected, err := os.ReadFile(expectedFile)
 	testkit.Must(t, err)
 	used := map[string]bool{}
@@ -97,11 +63,7 @@ func TestTheSuiteUsesEveryBuiltInType(t *testing.T) {
 			used[module.Types[number].Schema.Name] = true
 		}
 	}
-	for _, builtin := range abi.Builtins() {
-		if name := abi.HostPrefix + builtin.Type.Name(); !used[name] {
-			t.Errorf("no system that changes the world uses %s; add one to docs/sdk-conformance.md and to each language's version", name)
-		}
-	}
+	return used
 }
 
 // filtered lists the types that a filter names.
@@ -117,11 +79,11 @@ func filtered(module *declared.Module, filter uint32) []uint32 {
 }
 
 func TestTheSuiteUsesEveryKindOfDeclaration(t *testing.T) {
-	module, used := goDeclarations(t), map[any]bool{}
+	module, used := declarations(t, "go"), map[any]bool{}
 	for _, typ := range module.Types[1:] {
-		used[typ.Role] = true
+		used[typ.Role], used[typ.Schema.Audience] = true, true
 		for _, field := range typ.Schema.Fields {
-			used[field.Kind] = true
+			used[field.Kind], used[field.Secrecy] = true, true
 		}
 	}
 	for _, filter := range module.Filters[1:] {
@@ -134,6 +96,7 @@ func TestTheSuiteUsesEveryKindOfDeclaration(t *testing.T) {
 		}
 	}
 	for _, value := range slices.Concat(upTo(abi.RoleComponent, abi.RoleAsset), upTo(schema.KindBool, schema.KindText),
+		upTo(schema.ToNobody, schema.ToViewers), upTo(schema.NotSecret, schema.ServerOnly),
 		upTo(abi.FilterOpHas, abi.FilterOpNot), upTo(abi.TriggerTick, abi.TriggerCondition), upTo(abi.UseColumn, abi.UseChanged)) {
 		if !used[value] {
 			t.Errorf("no part uses the %T %[1]v", value)
@@ -148,9 +111,9 @@ func upTo[E ~uint8](first, last E) (values []any) {
 	return values
 }
 
-func goDeclarations(t *testing.T) *declared.Module {
+func declarations(t *testing.T, folder string) *declared.Module {
 	t.Helper()
-	module, err := declared.Read(build(t, "go"), game.Options{Engine: sandbox.Wazero(), CacheDir: cacheDir()}, game.DefaultConfig().Limits)
+	module, err := declared.Read(build(t, folder), game.Options{Engine: sandbox.Wazero(), CacheDir: cacheDir()}, game.DefaultConfig().Limits)
 	testkit.Must(t, err)
 	return module
 }

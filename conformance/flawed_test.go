@@ -23,6 +23,8 @@ func TestAFlawedVersionIsToldWhichPartsDiffer(t *testing.T) {
 		{"effects", "living.go", `Magnitude: mod.Given(1.5), `, ``, `^tick 1, system "treat": entity \d+v1: Effects.Venom.Magnitude: expected 1.5, got 1$`},
 		{"conditions", "main.go", `declareConditions()`, ``, `^missing`},
 		{"faults", "commands.go", `"on purpose"`, `"oops"`, `^tick 4, system "guard": faults: expected a panic with the message "on purpose", got panicked.*oops`},
+		{"handling", "clients.go", `precision=0.5,owner`, `precision=0.5`, `declaration of Banner.Home.X: expected .*precision 0.5, owner-only, got .*precision 0.5$`},
+		{"clients", "clients.go", `mod.Hide[`, `mod.ShowTruth[`, `^tick 2: Sent.4: expected Show.*showing: 1.*, got Show.*showing: 2`},
 	}
 	testkit.Must(t, copyCheckout())
 	dir := filepath.Join(scratch, "conformance", "flawed")

@@ -89,6 +89,11 @@ func TestSDKs(t *testing.T) {
 			if report.Failed > 0 {
 				t.Error(report)
 			}
+			for _, typ := range declarations(t, folder).Types {
+				if name := typ.Schema.Name; name == "host/Equipment" || name == "host/Joined" {
+					t.Errorf("it declares %s, which it does not use", name)
+				}
+			}
 		})
 	}
 }

@@ -28,6 +28,8 @@ func init() {
 	declareConditions()
 	declareBuiltins()
 	declareFaults()
+	declareHandling()
+	declareClients()
 }
 
 // sum is a field that values are folded into.

@@ -6,4 +6,5 @@ pub const declarations = .{
     @import("lookups.zig").declarations,
     @import("living.zig").declarations,
     @import("faults.zig").declarations,
+    @import("clients.zig").declarations,
 };

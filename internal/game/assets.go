@@ -59,6 +59,8 @@ func (g *Game) indexKinds() kindIndexes {
 		indexes[kindName{kind: schema.TextOf[[128]byte](kind.Name)}] = index
 		if slash := strings.LastIndex(kind.Name, "/"); slash >= 0 {
 			indexes[kindName{schema.AssetOf(kind.Name[:slash]), schema.TextOf[[128]byte](kind.Name[slash+1:])}] = index
+		} else {
+			indexes[kindName{kind: schema.TextOf[[128]byte](abi.HostPrefix + kind.Name)}] = index
 		}
 	}
 	return indexes

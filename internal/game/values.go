@@ -16,13 +16,15 @@ import (
 )
 
 // FindType resolves the name of a type in one of author's files. A plain name is
-// the author's own, or else the host's, or else that of the one dependency that has it.
+// the author's own, or else that of the one dependency that has it, or else the host's.
+// The host comes last so that a new built-in type changes no mod's files.
 func (g *Game) FindType(name string, role ecs.Role, author *pack.Mod) (*ecs.Type, error) {
 	prefixes := []string{author.ID + "/", ""}
 	for _, dependency := range author.Dependencies {
 		prefixes = append(prefixes, dependency.ID+"/")
 	}
 	var found []*ecs.Type
+	var hosts *ecs.Type
 	var known []string
 	for typ := range g.World.Types() {
 		local := typ.Name()[strings.LastIndex(typ.Name(), "/")+1:]
@@ -34,6 +36,8 @@ func (g *Game) FindType(name string, role ecs.Role, author *pack.Mod) (*ecs.Type
 		case rank < 0:
 		case name == typ.Name() && name != local, rank == 1 && name == abi.HostPrefix+local, rank == 0 && name == local:
 			return typ, nil
+		case name == local && rank == 1:
+			hosts = typ
 		case name == local:
 			found = append(found, typ)
 		default:
@@ -41,9 +45,11 @@ func (g *Game) FindType(name string, role ecs.Role, author *pack.Mod) (*ecs.Type
 		}
 	}
 	switch {
+	case len(found) == 0 && hosts != nil:
+		return hosts, nil
 	case len(found) == 0:
 		return nil, fmt.Errorf("unknown %v %q%s", role, name, g.problems.Hint(name, slices.Values(known)))
-	case len(found) > 1 && found[0].Name() != name:
+	case len(found) > 1:
 		return nil, fmt.Errorf("%q could be %s or %s; write the one that you mean", name, found[0].Name(), found[1].Name())
 	}
 	return found[0], nil

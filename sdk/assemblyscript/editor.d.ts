@@ -50,5 +50,5 @@ declare function serverOnly(target: unknown, field: string): void;
 declare function text(capacity: number): FieldDecorator;
 /** How many elements a Slice field holds. */
 declare function length(elements: number): FieldDecorator;
-/** The kind of asset that an Asset field refers to, such as "NPCRole". */
+/** The kind of asset that an Asset field refers to, such as "Role". */
 declare function refersTo(kind: string): FieldDecorator;

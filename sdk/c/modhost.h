@@ -2761,7 +2761,7 @@ mh_in_box_each(MhTick *t, const MhBounds *boxes, uint32_t key_count, MhFilter fi
 // ---- Clients
 
 // The options that give a type an audience have `sent` in their first place.
-#define MH_AUDIENCE_(to, fits, message) (sent, , static_assert(fits, message); mh_self_->handling.audience = (to);)
+#define MH_AUDIENCE_(to, fits, message) (sent, , static_assert(fits, message); mh_self_->audience = (to);)
 
 /// Sends a component or an event to the clients that see its entity. Every client gets such a
 /// resource, settings, or event for the world.
@@ -2776,7 +2776,7 @@ mh_in_box_each(MhTick *t, const MhBounds *boxes, uint32_t key_count, MhFilter fi
 
 /// Lets clients send an event, which then comes from their player's entity.
 #define MH_FROM_CLIENTS \
-    MH_SETTING_(static_assert(MH_IS_(EVENT), "clients can send only events"); mh_self_->handling.from_clients = true)
+    MH_SETTING_(static_assert(MH_IS_(EVENT), "clients can send only events"); mh_self_->from_clients = true)
 
 MH_INLINE_ void mh_declare_wire_(const char *field, double precision, MhSecrecy secrecy) {
     char path[512];
@@ -2867,15 +2867,24 @@ MH_INLINE_ void mh_show_(
 typedef struct MhType_ {
     const char *name;
     uint32_t number, size;
-    bool read_only, cancellable, declared;
-    MhRawDeclareHandling handling;
+    MhAudience audience;
+    bool read_only, cancellable, from_clients, unsaved, declared;
     MhQueued_ entry;
 } MhType_;
 
 // Each file that sees a type's definition registers it, and the first one counts.
 static MH_UNUSED_ __attribute__((noinline)) void
 mh_register_type_(MhType_ *type, const char *name, size_t size, void (*options)(MhType_ *), void (*declare)(void)) {
-    MhType_ seen = {name, mh_declared_.types + 1, (uint32_t)size, false, false, false, {}, {declare, 0}};
+    MhType_ seen = {name,
+                    mh_declared_.types + 1,
+                    (uint32_t)size,
+                    MH_AUDIENCE_NOBODY,
+                    false,
+                    false,
+                    false,
+                    false,
+                    false,
+                    {declare, 0}};
     options(&seen);
     if (!type->number) {
         *type = seen;
@@ -2893,9 +2902,8 @@ static MH_UNUSED_ __attribute__((noinline)) void mh_declare_type_(MhType_ *type,
     void *value = mh_take_zeros_(&mh_tick_, 1, type->size);
     shape.set_defaults(value);
     mh_declaration_(MH_KIND_DECLARE_DEFAULT_, "", 0, value, type->size);
-    if (type->handling.audience || type->handling.from_clients || type->handling.unsaved) {
-        mh_declaration_(MH_KIND_DECLARE_HANDLING_, &type->handling, sizeof type->handling, "", 0);
-    }
+    MhRawDeclareHandling handling = {type->audience, type->from_clients, type->unsaved};
+    mh_declaration_(MH_KIND_DECLARE_HANDLING_, &handling, sizeof handling, "", 0);
     type->declared = true;
 }
 
@@ -3066,7 +3074,7 @@ MH_OTHERWISE_(uint32_t, mh_asset_kind_, "this type is not a kind of asset; defin
 /// The component or resource returns to its default when a save is loaded.
 #define MH_UNSAVED                                                                                                     \
     MH_SETTING_(static_assert(MH_IS_(COMPONENT) || MH_IS_(RESOURCE), "only a component or a resource can be unsaved"); \
-                mh_self_->handling.unsaved = true)
+                mh_self_->unsaved = true)
 
 // ---- Assets, filters and bundles. Each macro defines a variable, which is set before any system runs.
 

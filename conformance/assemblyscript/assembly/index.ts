@@ -5,3 +5,4 @@ import "./commands";
 import "./lookups";
 import "./living";
 import "./handlers";
+import "./clients";

@@ -1,5 +1,6 @@
 //! The mod that docs/sdk-conformance.md specifies, in Rust.
 
+mod clients;
 mod commands;
 mod fold;
 mod living;
@@ -26,4 +27,6 @@ fn declare(m: &mut modhost::Mod) {
     living::conditions(m);
     living::builtins(m);
     commands::faults(m);
+    clients::handling(m);
+    clients::clients(m);
 }

@@ -13,8 +13,10 @@ import (
 )
 
 var (
-	roles    = []string{"a component", "an event", "a resource", "settings", "parameters", "a kind of asset"}
-	triggers = []string{"on the tick", "at start-up", "on events", "on outcomes", "on own outcomes", "observing", "as a condition"}
+	roles     = []string{"a component", "an event", "a resource", "settings", "parameters", "a kind of asset"}
+	audiences = []string{"", "to the owner", "to viewers"}
+	secrecies = []string{"", "owner-only", "server-only"}
+	triggers  = []string{"on the tick", "at start-up", "on events", "on outcomes", "on own outcomes", "observing", "as a condition"}
 )
 
 // describe words a module's declarations, many of which, such as a rename, no run would
@@ -28,9 +30,11 @@ func (w *world) describe(m *declared.Module) (facts []state.Change) {
 		if t.Role == abi.RoleParameters || strings.HasPrefix(name, abi.HostPrefix) || t.Schema.Check() != nil {
 			continue
 		}
-		add(name, "", words(roles[t.Role], flag(t.ReadOnly && t.Role != abi.RoleSettings, "read-only"), flag(t.Cancellable, "cancellable")))
+		add(name, "", words(roles[t.Role], flag(t.ReadOnly && t.Role != abi.RoleSettings, "read-only"), flag(t.Cancellable, "cancellable"),
+			audiences[t.Schema.Audience], flag(t.Schema.FromClients, "from clients"), flag(t.Schema.Unsaved, "unsaved")))
 		for _, f := range t.Schema.Fields {
-			add(name, f.Name, words(fmt.Sprintf("%d of %v", f.Count, f.Kind), state.Local(f.AssetKind)))
+			add(name, f.Name, words(fmt.Sprintf("%d of %v", f.Count, f.Kind), state.Local(f.AssetKind),
+				flag(f.Precision != 0, fmt.Sprint("precision ", f.Precision)), secrecies[f.Secrecy]))
 		}
 		defaults := state.Fields(w.Game, &t.Schema, t.Schema.Default)
 		for _, field := range slices.Sorted(maps.Keys(defaults)) {
@@ -38,6 +42,9 @@ func (w *world) describe(m *declared.Module) (facts []state.Change) {
 		}
 		for _, field := range slices.Sorted(maps.Keys(t.Formerly)) {
 			add(name, field+"(formerly)", formerName(field, t.Formerly[field]))
+		}
+		for _, field := range t.Discards {
+			add(name, field+"(former)", "may be discarded")
 		}
 	}
 	for _, s := range m.Systems {

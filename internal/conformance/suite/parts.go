@@ -22,6 +22,9 @@ type part struct {
 // spawningPart owns the entities that the mod makes. No other part spawns or despawns, so their handles never depend on it.
 const spawningPart = "entities"
 
+// clientsPart's first entity stands for a player's.
+const clientsPart = "clients"
+
 var parts = []part{
 	{name: "fields", names: []string{"Sample", "fields"}, entities: []string{`"Sample": {}`, `"Sample": {"Flag": false, "Octet": 9}`}},
 	{name: "views", names: []string{"Gauge", "views"}, entities: []string{
@@ -69,6 +72,10 @@ var parts = []part{
 		},
 	},
 	{name: "faults", names: []string{"Risk", "Risks", "guard", "risks"}, script: sendRisks},
+	{name: "handling", names: []string{"Banner", "Transform", "Wave", "Weather"}},
+	{name: clientsPart, names: []string{"Item", "Whisper", "Guests", "greet", "seek", sentType}, entities: []string{
+		``, `"Nameplate": {"Text": "A sign"}, "OwnedBy": {"Player": "ann"}`, `"Nameplate": {"Text": "A post"}, "OwnedBy": {"Player": "zed"}`,
+	}},
 }
 
 // gauge is the dependency's component of which the mod has a view.

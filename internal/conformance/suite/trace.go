@@ -28,16 +28,15 @@ func record(wasm []byte, options game.Options) (*trace, error) {
 	if err := unpack(dir, wasm); err != nil {
 		return nil, err
 	}
-	w, err := load(dir, options)
+	w, err := load(dir, wasm, options)
 	if err != nil {
 		return nil, err
 	}
 	defer w.Close()
-	module, err := declared.Read(wasm, options, w.Config.Limits)
-	if err != nil {
+	if w.module, err = declared.Read(wasm, options, w.Config.Limits); err != nil {
 		return nil, err
 	}
-	t := &trace{{hash: w.Hash(), changes: w.byPart(w.describe(module))}}
+	t := &trace{{hash: w.Hash(), changes: w.byPart(w.describe(w.module))}}
 	for tick := 1; tick <= ticks; tick++ {
 		t[tick].changes = w.byPart(w.step(tick))
 		t[tick].hash = w.Hash()

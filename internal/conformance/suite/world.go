@@ -14,6 +14,7 @@ import (
 
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/effects"
+	"github.com/modhost/modhost/internal/conformance/declared"
 	"github.com/modhost/modhost/internal/conformance/state"
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/guest"
@@ -45,6 +46,9 @@ type world struct {
 	recorder *state.Recorder
 	own      map[string][]ecs.Entity
 	partOf   map[ecs.Entity]string
+	module   *declared.Module
+	// sent counts the commands for players.
+	sent int
 	// heard holds this tick's faults and log lines.
 	heard []state.Change
 }
@@ -61,8 +65,9 @@ func unpack(dir string, wasm []byte) error {
 	return os.WriteFile(filepath.Join(dir, "conformance", "mod.wasm"), wasm, 0o600)
 }
 
-func load(dir string, options game.Options) (*world, error) {
+func load(dir string, wasm []byte, options game.Options) (*world, error) {
 	w := &world{own: map[string][]ecs.Entity{}, partOf: map[ecs.Entity]string{}}
+	options.Engine = Tap(options.Engine, wasm, w.takeSent)
 	options.Seed, options.BatchRows, options.Workers = seed, batchRows, 1
 	options.Logger, options.OnFault, options.AfterMods = slog.New(logHandler{slog.DiscardHandler, w}), w.hearFault, standInConditions
 	options.BeforeMods = func(g *game.Game) error {
@@ -85,6 +90,7 @@ func load(dir string, options game.Options) (*world, error) {
 	}
 	w.mod = w.Mods[slices.IndexFunc(w.Mods, func(m *pack.Mod) bool { return m.ID == "modhost:conformance" })]
 	w.populate()
+	w.standInPlayers()
 	w.recorder = state.NewRecorder(w.Game)
 	return w, nil
 }
@@ -124,7 +130,7 @@ func (w *world) value(role ecs.Role, name string, fields *jsonc.Node, own []ecs.
 	if err != nil {
 		return ecs.Value{}, false
 	}
-	return game.Decode(&jsonc.Decoder{Problems: &problem.List{}, Entity: func(index string) (ecs.Entity, error) {
+	return game.Decode(&jsonc.Decoder{Problems: &problem.List{}, Asset: w.Assets.Resolve, Entity: func(index string) (ecs.Entity, error) {
 		i, err := strconv.Atoi(index)
 		return own[i], err
 	}}, typ, fields)

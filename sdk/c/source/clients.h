@@ -1,7 +1,7 @@
 // ---- Clients
 
 // The options that give a type an audience have `sent` in their first place.
-#define MH_AUDIENCE_(to, fits, message) (sent, , static_assert(fits, message); mh_self_->handling.audience = (to);)
+#define MH_AUDIENCE_(to, fits, message) (sent, , static_assert(fits, message); mh_self_->audience = (to);)
 
 /// Sends a component or an event to the clients that see its entity. Every client gets such a
 /// resource, settings, or event for the world.
@@ -16,7 +16,7 @@
 
 /// Lets clients send an event, which then comes from their player's entity.
 #define MH_FROM_CLIENTS \
-    MH_SETTING_(static_assert(MH_IS_(EVENT), "clients can send only events"); mh_self_->handling.from_clients = true)
+    MH_SETTING_(static_assert(MH_IS_(EVENT), "clients can send only events"); mh_self_->from_clients = true)
 
 MH_INLINE_ void mh_declare_wire_(const char *field, double precision, MhSecrecy secrecy) {
     char path[512];

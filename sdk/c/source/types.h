@@ -3,15 +3,24 @@
 typedef struct MhType_ {
     const char *name;
     uint32_t number, size;
-    bool read_only, cancellable, declared;
-    MhRawDeclareHandling handling;
+    MhAudience audience;
+    bool read_only, cancellable, from_clients, unsaved, declared;
     MhQueued_ entry;
 } MhType_;
 
 // Each file that sees a type's definition registers it, and the first one counts.
 static MH_UNUSED_ __attribute__((noinline)) void
 mh_register_type_(MhType_ *type, const char *name, size_t size, void (*options)(MhType_ *), void (*declare)(void)) {
-    MhType_ seen = {name, mh_declared_.types + 1, (uint32_t)size, false, false, false, {}, {declare, 0}};
+    MhType_ seen = {name,
+                    mh_declared_.types + 1,
+                    (uint32_t)size,
+                    MH_AUDIENCE_NOBODY,
+                    false,
+                    false,
+                    false,
+                    false,
+                    false,
+                    {declare, 0}};
     options(&seen);
     if (!type->number) {
         *type = seen;
@@ -29,9 +38,8 @@ static MH_UNUSED_ __attribute__((noinline)) void mh_declare_type_(MhType_ *type,
     void *value = mh_take_zeros_(&mh_tick_, 1, type->size);
     shape.set_defaults(value);
     mh_declaration_(MH_KIND_DECLARE_DEFAULT_, "", 0, value, type->size);
-    if (type->handling.audience || type->handling.from_clients || type->handling.unsaved) {
-        mh_declaration_(MH_KIND_DECLARE_HANDLING_, &type->handling, sizeof type->handling, "", 0);
-    }
+    MhRawDeclareHandling handling = {type->audience, type->from_clients, type->unsaved};
+    mh_declaration_(MH_KIND_DECLARE_HANDLING_, &handling, sizeof handling, "", 0);
     type->declared = true;
 }
 
@@ -202,4 +210,4 @@ MH_OTHERWISE_(uint32_t, mh_asset_kind_, "this type is not a kind of asset; defin
 /// The component or resource returns to its default when a save is loaded.
 #define MH_UNSAVED                                                                                                     \
     MH_SETTING_(static_assert(MH_IS_(COMPONENT) || MH_IS_(RESOURCE), "only a component or a resource can be unsaved"); \
-                mh_self_->handling.unsaved = true)
+                mh_self_->unsaved = true)

@@ -247,7 +247,7 @@ macro_rules! __define {
         [$($role:tt)*] $(#[$meta:meta])* $vis:vis struct $name:ident $(was $former:literal)?
         $(as $link:literal)? $(in $folder:literal)? $(discards $($gone:literal),+)? $(: $flag:ident $(+ $flags:ident)*)? {
             $($(#[$doc:meta])* $field_vis:vis $field:ident $(was $old:literal)?: $type:ty $(= $default:expr)?
-                $(=> $($wire:ident $(($step:expr))?)++)?),* $(,)?
+                $(=> $wire:ident $(($step:expr))? $(+ $wires:ident $(($steps:expr))?)*)?),* $(,)?
         }
         $($rest:tt)*
     ) => {
@@ -258,7 +258,7 @@ macro_rules! __define {
             $($(#[$doc])* $field_vis $field: $type,)*
         }
 
-        $crate::__define!(@plain $name $($field [$($old)?]: $type [$($default)?] [$($($wire ($($step)?))+)?])*);
+        $crate::__define!(@plain $name $($field [$($old)?]: $type [$($default)?] [$($wire ($($step)?) $($wires ($($steps)?))*)?])*);
         $crate::__define!(@type [$($role)*] $name [$($link)?] [$($folder)?] [$($former)?] [$($($gone)+)?] $($flag $($flags)*)?);
         $crate::__define!([$($role)*] $($rest)*);
     };
