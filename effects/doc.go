@@ -13,7 +13,9 @@
 //   - What effects add up to: [Engine.Movement], [Engine.Model], [Engine.HasTag].
 //   - Batches: [Engine.Judge] then [Engine.ApplyJudged]; [Engine.Review] then [Engine.Land].
 //   - Watching: [Hooks], [Engine.ExplainStat], [Engine.ExplainApply], [Engine.Hash], [Engine.Counts].
-//   - Changing definitions in a running world: [Engine.Reload].
+//   - Changing definitions in a running world: [Engine.Reload], [Engine.Dormant], [Engine.Purge].
+//   - Saving: [Engine.AppendRecord] and [Engine.Restore] for an entity; [Engine.Snapshot] and [Engine.Load] for all.
+//   - Clients: [Engine.Changes], [Catalog.ClientJSON], [Engine.AppendOwnerRecord], [Predictor].
 //
 // # Structure
 //

@@ -23,7 +23,10 @@ type Config struct {
 	MaxLoad uint64
 }
 
-const defaultMaxLoad = 50_000_000
+const (
+	defaultMaxLoad = 50_000_000
+	maxStartTick   = 1 << 62
+)
 
 // World is what the engine needs to know about entities from its host.
 type World interface {
@@ -82,6 +85,8 @@ type Engine struct {
 	stepWheel, regenWheel wheel
 	// saving holds the snapshots that may not have been encoded yet.
 	saving []*Snapshot
+	// prediction is nil on a server.
+	prediction *prediction
 
 	// The rest is scratch, and holds nothing between calls.
 	busy    bool
@@ -111,7 +116,7 @@ func New(catalog *Catalog, config Config) (*Engine, error) {
 	if rate < 1 || rate > MaxTickRate {
 		return nil, invalid("the tick rate is %d; use 1 to %d", rate, MaxTickRate)
 	}
-	if config.StartTick > 1<<62 {
+	if config.StartTick > maxStartTick {
 		return nil, invalid("the start tick is %d; use at most 2^62", config.StartTick)
 	}
 	g := &Engine{

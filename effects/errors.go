@@ -11,6 +11,7 @@ var (
 	ErrDead       = errors.New("the entity is dead")
 	ErrAlive      = errors.New("the entity is not dead")
 	ErrNoInstance = errors.New("the entity does not have that effect")
+	ErrBacklog    = fmt.Errorf("%d inputs are waiting for the server; predict no more until it answers", MaxInputs)
 	ErrFull       = fmt.Errorf("an entity holds at most %d keyed modifiers and %d own tags; remove some first", MaxModifiers, MaxTags)
 )
 

@@ -50,7 +50,11 @@ func (n uint48) get() uint64 { return uint64(n[0]) | uint64(n[1])<<16 | uint64(n
 func (g *Engine) effectOf(in *instance) *effect { return &g.catalog.effects.items[in.effect] }
 
 func (g *Engine) seedOf(e *entity, in *instance) uint64 {
-	return mix(mix(mix(g.seed, uint64(in.born)), uint64(e.handle)), uint64(g.effectOf(in).asset))
+	handle := e.handle
+	if g.prediction != nil {
+		handle ^= g.prediction.alias
+	}
+	return mix(mix(mix(g.seed, uint64(in.born)), uint64(handle)), uint64(g.effectOf(in).asset))
 }
 
 // each yields the instances, oldest first, that are in none of the states to skip.

@@ -47,10 +47,17 @@ func (g *Engine) editInstance(target schema.Entity, id schema.Asset, operation f
 	})
 }
 
+func (b RemovalBehavior) check() error {
+	if b != "" && !slices.Contains(b.Values(), string(b)) {
+		return ErrChoice
+	}
+	return nil
+}
+
 // Remove ends an instance, or winds it down. An empty behaviour means the effect's own.
 func (g *Engine) Remove(target schema.Entity, id schema.Asset, behavior RemovalBehavior) error {
-	if behavior != "" && !slices.Contains(behavior.Values(), string(behavior)) {
-		return ErrChoice
+	if err := behavior.check(); err != nil {
+		return err
 	}
 	return g.editInstance(target, id, func(e *entity, in *instance, f *effect) {
 		switch behavior := cmp.Or(behavior, f.removal); {

@@ -90,7 +90,11 @@ func (g *Engine) stepEntity(e *entity, index uint32) {
 	e.flagIf(e.lastHit == g.now, changed) // the fast path may have got part of the way
 	for in := range e.rungBy(rung) {
 		for in.state&(ended|fresh) == 0 && g.takeCycle(in) {
-			if in.state&suspended == 0 {
+			switch {
+			case in.state&suspended != 0:
+			case g.prediction != nil:
+				g.predictCycle(e, in, g.effectOf(in))
+			default:
 				g.cycle(e, in, g.effectOf(in))
 			}
 		}

@@ -42,6 +42,13 @@ func (w *wheel) arm(index uint32, tick, now uint64) {
 	}
 }
 
+// disarm cancels an entity's visit, for when the clock is set.
+func (w *wheel) disarm(index uint32) {
+	if int(index) < len(w.at) {
+		w.at[index] = never
+	}
+}
+
 // take appends the entities to visit now and disarms them. It must be called for every tick.
 func (w *wheel) take(due []uint32, now uint64) []uint32 {
 	if now%wheelSlots == 0 {
