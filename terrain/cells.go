@@ -11,8 +11,8 @@ import (
 
 // cells is a chunk's blocks and fluids: a palette, and an index into it for each cell.
 //
-// No two entries of the palette are equal. An entry with a count of 0 is unused. If
-// one entry has all the cells it is the only one, and the indices take no bits.
+// No two entries of the palette are equal. An entry with a count of 0 is unused. Edits never
+// narrow the indices, or a few of them could force a repack again and again.
 type cells struct {
 	palette []Cell
 	traits  []traits
@@ -131,7 +131,7 @@ func (c *cells) repack() {
 	}
 }
 
-// set gives a run of cells one entry of the palette. Call tidy after the last.
+// set gives a run of cells one entry of the palette.
 func (c *cells) set(from, count, entry int) {
 	for i := from; i < from+count && !c.uniform(); i++ {
 		c.counts[c.indices.get(i)]--
@@ -140,14 +140,17 @@ func (c *cells) set(from, count, entry int) {
 	}
 }
 
-func (c *cells) tidy() {
+// tidied returns the cells without indices, if they are all alike.
+func (c *cells) tidied() *cells {
 	if entry := c.indices.get(0); c.counts[entry] == chunkCells && !c.uniform() {
-		*c = *uniformCells(c.palette[entry], c.traits[entry])
+		return uniformCells(c.palette[entry], c.traits[entry])
 	}
+	return c
 }
 
 // hash does not depend on the order of the palette.
 func (c *cells) hash(seed uint64) uint64 {
+	c = c.tidied()
 	hashes := make([]uint64, len(c.palette))
 	for at, cell := range c.palette {
 		var entry [entrySize]byte

@@ -42,10 +42,7 @@ func (w *World) beginEdit(c *Column, chunk int) *cells {
 	return c.chunks[chunk].cells
 }
 
-func (w *World) endEdit(cells *cells) {
-	cells.tidy()
-	w.bytes += int64(cells.bytes())
-}
+func (w *World) endEdit(cells *cells) { w.bytes += int64(cells.bytes()) }
 
 // Shape fills the part of a box that is in one column, far faster than [World.SetBlock].
 // It works only on a column that [World.Load] is showing to its caller as new, and reports whether this is one.
@@ -64,7 +61,7 @@ func (w *World) Shape(pos ColumnPos, box Box, cell Cell) bool {
 			continue
 		}
 		cells := w.beginEdit(c, i)
-		if part == whole {
+		if part == whole && cells.uniform() {
 			*cells = *uniformCells(cell, w.types.of(cell))
 		} else {
 			entry, width := cells.entry(cell, &w.types), int(part.Max.X-part.Min.X)+1

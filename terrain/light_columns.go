@@ -24,8 +24,15 @@ func (w *World) Relight() {
 	l.stale = slices.Delete(l.stale, 0, done)
 }
 
-// Busy reports whether light has used up [Options.LightWork], so that further loads had better wait.
-func (w *World) Busy() bool { return w.lighting.exhausted() }
+// lightNew lights a column that has just been made, or leaves it dark for Relight.
+func (w *World) lightNew(c *Column) {
+	if w.lighting.exhausted() {
+		w.link(c)
+		w.spoil(c)
+	} else {
+		w.light(c)
+	}
+}
 
 func (w *World) link(c *Column) {
 	c.lit = true

@@ -126,12 +126,21 @@ func (w *World) Load(columns []ColumnPos, shape func(generated []ColumnPos)) (er
 		shape(generated)
 	}
 	for _, pos := range loaded {
-		w.light(w.columns[pos])
+		w.tidy(w.columns[pos])
+		w.lightNew(w.columns[pos])
 	}
 	for _, pos := range loaded {
 		w.tell(pos, true)
 	}
 	return err
+}
+
+func (w *World) tidy(c *Column) {
+	w.bytes -= int64(c.bytes())
+	for i := range c.chunks {
+		c.chunks[i].cells = c.chunks[i].cells.tidied()
+	}
+	w.bytes += int64(c.bytes())
 }
 
 func (w *World) fetch(pos ColumnPos) (*Column, error) {
@@ -187,7 +196,7 @@ func (w *World) SetGenerator(g *Generator) {
 	}
 	for _, old := range unchanged {
 		c := w.insert(w.generate(old.pos))
-		w.light(c)
+		w.lightNew(c)
 		w.changes.resend(c)
 	}
 }

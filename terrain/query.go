@@ -1,6 +1,7 @@
 package terrain
 
 import (
+	"iter"
 	"math"
 
 	"github.com/modhost/modhost/schema"
@@ -22,15 +23,33 @@ func (w *World) Surface(x, z int32) (y int32, loaded bool) {
 	return int32(i>>10) + MinY + 1, true
 }
 
-// Region visits every place of a box in the order of [Box.All]. Where nothing is loaded, the cell and the light are zero.
-func (w *World) Region(box Box, visit func(cell Cell, light Light, loaded bool)) {
-	var r reader
-	for p := range box.All {
-		if c := r.column(w, p); c != nil && p.Y >= MinY && p.Y <= MaxY {
-			i := p.index()
-			visit(c.cell(i), Light{c.level(local, i), c.level(sky, i)}, true)
-		} else {
-			visit(Cell{}, Light{}, false)
+// State is all that is known of a place. It is zero unless the place is loaded.
+type State struct {
+	Cell
+	Light         Light
+	Solid, Loaded bool
+}
+
+// State describes a place.
+func (w *World) State(p Pos) State { return w.Column(p.Column()).state(p) }
+
+func (c *Column) state(p Pos) State {
+	if c == nil || p.Y < MinY || p.Y > MaxY {
+		return State{}
+	}
+	chunk, i := &c.chunks[p.index()/chunkCells], p.index()%chunkCells
+	entry := chunk.cells.indices.get(i)
+	return State{chunk.cells.palette[entry], Light{chunk.light[local].get(i), chunk.light[sky].get(i)}, chunk.cells.traits[entry].solid, true}
+}
+
+// Region describes every place of a box, in the order of [Box.All].
+func (w *World) Region(box Box) iter.Seq[State] {
+	return func(yield func(State) bool) {
+		var r reader
+		for p := range box.All {
+			if !yield(r.column(w, p).state(p)) {
+				return
+			}
 		}
 	}
 }

@@ -56,11 +56,11 @@ func (w *World) freeze(c *Column) FrozenColumn {
 // store had at the snapshot, and over that each of its Changed columns, encoded. After an error
 // the world lacks the columns that it names.
 func (w *World) Restore(store Store, loaded []ColumnPos, storedHash uint64) error {
-	watchers := w.watchers
+	watchers, limit := w.watchers, w.lighting.limit
 	w.columns, w.reserved, w.store, w.watchers, w.bytes = map[ColumnPos]*Column{}, nil, store, nil, 0
-	w.lighting.stale, w.changes = nil, changeLog{wanted: w.changes.wanted}
+	w.lighting, w.changes = lighting{}, changeLog{wanted: w.changes.wanted}
 	err := w.Reserve(loaded)
-	w.watchers, w.storedHash, w.lighting.work = watchers, storedHash, 0
+	w.watchers, w.storedHash, w.lighting = watchers, storedHash, lighting{limit: limit}
 	return err
 }
 

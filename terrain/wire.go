@@ -23,6 +23,7 @@ func (c *Chunk) AppendLocalLight(out []byte) []byte { return c.light[local].appe
 func (c *Chunk) AppendGlobalLight(out []byte) []byte { return c.light[sky].append(out) }
 
 func (c *cells) append(out []byte) []byte {
+	c = c.tidied()
 	out = binary.LittleEndian.AppendUint32(append(out, byte(c.indices.bits)), uint32(len(c.palette)))
 	for _, cell := range c.palette {
 		out = appendEntry(out, cell)
@@ -83,8 +84,7 @@ func readCells(data []byte, types *typeTable) (c *cells, rest []byte, err error)
 		}
 		c.counts[entry]++
 	}
-	c.tidy()
-	return c, data[packedSize(bits):], nil
+	return c.tidied(), data[packedSize(bits):], nil
 }
 
 func readLevels(data []byte) (levels, error) {
