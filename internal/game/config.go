@@ -14,6 +14,7 @@ import (
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/guest"
 	"github.com/modhost/modhost/internal/jsonc"
+	"github.com/modhost/modhost/internal/land"
 	"github.com/modhost/modhost/internal/living"
 	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
@@ -24,14 +25,16 @@ const ConfigName = "modhost.json"
 
 // Config is the host's configuration file.
 type Config struct {
-	TickRate int                    `doc:"Ticks in a second."`
-	Enable   []string               `doc:"Ids of mods to load although they are disabled by default."`
-	Disable  []string               `doc:"Ids of mods to leave out."`
-	Limits   Limits                 `doc:"What each mod may use."`
-	Settings map[string]*jsonc.Node `doc:"The settings that mods declare: a mod's id to the fields that differ from its defaults."`
+	TickRate    int                    `doc:"Ticks in a second."`
+	ViewRadius  int                    `doc:"The furthest that a player sees, in chunks."`
+	SpawnRadius int                    `doc:"How many chunks around the origin are always loaded."`
+	Enable      []string               `doc:"Ids of mods to load although they are disabled by default."`
+	Disable     []string               `doc:"Ids of mods to leave out."`
+	Limits      Limits                 `doc:"What each mod may use."`
+	Settings    map[string]*jsonc.Node `doc:"The settings that mods declare: a mod's id to the fields that differ from its defaults."`
 }
 
-// Limits bound each mod, except Effects and EffectHits, which bound the world.
+// Limits bound each mod, except Effects, EffectHits, AnchoredColumns and TerrainBytes, which bound the world.
 type Limits struct {
 	Fuel            int64   `doc:"Instructions that a mod may run in one tick, the host's work for it included."`
 	DeadlineSeconds float64 `doc:"Wall-clock time that a mod may take in one tick of a served world."`
@@ -43,16 +46,18 @@ type Limits struct {
 	Types           int     `doc:"Components, events, resources and kinds of asset that a mod owns."`
 	Effects         int     `doc:"Effects, modifiers, changed stats and own tags on all entities together."`
 	EffectHits      int64   `doc:"Hits and stat changes that all periodic effects together make in a second. Past it, applications are refused."`
+	AnchoredColumns int     `doc:"Columns of terrain that entities other than players keep loaded."`
+	TerrainBytes    int64   `doc:"Memory that blocks and fluids may take before mods' edits are refused."`
 	Faults          int     `doc:"A mod is quarantined once it has faulted on this many ticks within FaultSeconds."`
 	FaultSeconds    float64 `doc:"How long a fault counts towards quarantine."`
 }
 
 // DefaultConfig is what holds where the file is silent.
 func DefaultConfig() Config {
-	return Config{TickRate: 30, Limits: Limits{
+	return Config{TickRate: 30, ViewRadius: 4, SpawnRadius: 2, Limits: Limits{
 		Fuel: 500_000_000, DeadlineSeconds: 1, MemoryBytes: 256 << 20, CommandBytes: 256 << 20,
 		Entities: 2_000_000, Archetypes: 4096, StorageBytes: 512 << 20, Types: 256, Effects: 20_000_000, EffectHits: 12_000_000,
-		Faults: 5, FaultSeconds: 60,
+		AnchoredColumns: 1024, TerrainBytes: 2 << 30, Faults: 5, FaultSeconds: 60,
 	}}
 }
 
@@ -63,7 +68,7 @@ var floors = Limits{MemoryBytes: 64<<10 - 1}
 var ceilings = Limits{
 	Fuel: 1e15, DeadlineSeconds: 3600, MemoryBytes: 2 << 30, CommandBytes: 4 << 30,
 	Entities: effects.MaxEntities, Archetypes: 65536, StorageBytes: 1 << 40, Types: 4096, Effects: 2e9, EffectHits: 1e12,
-	Faults: 1e6, FaultSeconds: 1e9,
+	AnchoredColumns: 1 << 20, TerrainBytes: 1 << 40, Faults: 1e6, FaultSeconds: 1e9,
 }
 
 // ConfigSchema returns the JSON Schema of the configuration file.
@@ -89,6 +94,12 @@ func readConfig(dir, file string, problems *problem.List) Config {
 	if config.TickRate < 1 || config.TickRate > effects.MaxTickRate {
 		problems.Errorf(tree.Nearest("TickRate").Place, "TickRate must be from 1 to %d", effects.MaxTickRate)
 		config.TickRate = DefaultConfig().TickRate
+	}
+	if config.ViewRadius < 1 || config.ViewRadius > land.MaxRadius {
+		problems.Errorf(tree.Nearest("ViewRadius").Place, "ViewRadius must be from 1 to %d", land.MaxRadius)
+	}
+	if config.SpawnRadius < 0 || config.SpawnRadius > land.MaxRadius {
+		problems.Errorf(tree.Nearest("SpawnRadius").Place, "SpawnRadius must be from 0 to %d", land.MaxRadius)
 	}
 	if !config.Limits.check(tree, problems) {
 		config.Limits = DefaultConfig().Limits

@@ -8,12 +8,14 @@ import (
 
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/guest"
+	"github.com/modhost/modhost/internal/land"
 	"github.com/modhost/modhost/internal/living"
 	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/internal/sandbox"
 	"github.com/modhost/modhost/internal/shelf"
 	"github.com/modhost/modhost/schema"
+	"github.com/modhost/modhost/terrain"
 )
 
 // Options are what a configuration file does not hold.
@@ -44,6 +46,8 @@ type Game struct {
 	World    *ecs.World
 	Living   *living.Binding
 	Shelf    *shelf.Shelf
+	Land     *land.Binding
+	Terrain  *terrain.World
 	Runtime  *guest.Runtime
 	Assets   *pack.Assets
 	Catalogs *pack.Catalogs
@@ -67,13 +71,14 @@ type Game struct {
 func (g *Game) Step() {
 	g.Runtime.BeginTick()
 	g.Living.Settle()
+	g.Land.BeginTick()
 	g.Living.Engine.BeginTick()
 	g.World.Step()
 }
 
 // Hash sums up the world's whole state.
 func (g *Game) Hash() string {
-	return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()+g.Shelf.Hash())
+	return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()+g.Shelf.Hash()+g.Terrain.Hash())
 }
 
 // Name returns the id behind a reference, or "".

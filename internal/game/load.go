@@ -26,7 +26,7 @@ func Load(dir string, options Options, problems *problem.List) (*Game, error) {
 	err := g.loadMods(options.BeforeMods, options.AfterMods)
 	if err == nil && !problems.Failed() {
 		g.Runtime.Weigh()
-		err = g.Living.Start(g.Catalogs.Effects, g.Config.effectLimits())
+		err = cmp.Or(g.Living.Start(g.Catalogs.Effects, g.Config.effectLimits()), g.Land.Start(g.terrainContent()))
 	}
 	if err != nil {
 		g.Close()
@@ -63,7 +63,7 @@ func (g *Game) makeWorld() (err error) {
 	}
 	g.Living, err = living.New(g.World, living.Config{Seed: options.Seed, Name: g.Name, Definer: g.definer})
 	g.Shelf = shelf.New(g.World, g.Living)
-	return err
+	return cmp.Or(err, g.makeTerrain())
 }
 
 func (g *Game) loadMods(before, after func(*Game) error) (err error) {
@@ -82,7 +82,7 @@ func (g *Game) loadMods(before, after func(*Game) error) (err error) {
 	}
 	g.Assets = pack.ReadAssets(g.Mods, g.problems)
 	g.startGuests()
-	if err := g.hook(after); err != nil {
+	if err := cmp.Or(g.hook(after), g.addOnBlock()); err != nil {
 		return err
 	}
 	g.declareKinds()
@@ -99,6 +99,7 @@ func (g *Game) loadMods(before, after func(*Game) error) (err error) {
 	}
 	if !g.problems.Failed() {
 		g.Living.Serve(g.Runtime, g.Catalogs.Tags)
+		g.Land.Serve(g.Runtime)
 		g.serveAssets()
 	}
 	return nil

@@ -45,9 +45,9 @@ func (g *Game) loadNext(betweenTicks func(func()), problems *problem.List) (*Gam
 	if next.Config.TickRate != g.Config.TickRate {
 		problems.Errorf(problem.Place{File: configPath(g.dir, g.options.ConfigFile)}, "TickRate cannot change in a running world; change it back, or restart")
 	}
-	next.Living, next.Shelf = g.Living, g.Shelf
+	next.Living, next.Shelf, next.Land, next.Terrain = g.Living, g.Shelf, g.Land, g.Terrain
 	for id, condition := range g.Conditions {
-		if condition.Mod == nil {
+		if condition.Mod == nil && !condition.Yields {
 			next.Conditions[id] = condition
 		}
 	}
@@ -85,6 +85,7 @@ func (g *Game) become(next *Game) error {
 	// Entities may still hold tags and modifiers that only the old code named.
 	maps.Copy(next.names, g.names)
 	*g = *next
+	g.Land.Reload(g.terrainContent())
 	return g.Living.Reload(g.Catalogs.Effects, g.Config.effectLimits())
 }
 

@@ -48,8 +48,8 @@ type Binding struct {
 	position ecs.Component[abi.Position]
 	// blocks and fluids are the types that exist.
 	blocks, fluids map[schema.Asset]bool
-	loader  loader
-	edits   edits
+	loader         loader
+	edits          edits
 }
 
 // New prepares a binding for a world that has the types of [abi.Builtins].

@@ -174,7 +174,9 @@ func (b *Binding) offer(e ecs.Entity, at abi.Position, radius uint32, isPlayer b
 
 // keepFirstAnchors goes by handle, which unlike the order of rows is the same after a save.
 func (l *loader) keepFirstAnchors(count int) {
-	slices.SortFunc(l.anchored, func(a, b anchored) int { return cmp.Or(cmp.Compare(a.entity, b.entity), cmp.Compare(a.radius, b.radius)) })
+	slices.SortFunc(l.anchored, func(a, b anchored) int {
+		return cmp.Or(cmp.Compare(a.entity, b.entity), cmp.Compare(a.radius, b.radius))
+	})
 	l.anchored = l.anchored[:min(count, len(l.anchored))]
 }
 

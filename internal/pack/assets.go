@@ -96,11 +96,18 @@ func (a *Assets) Resolve(kind, id string) (schema.Asset, error) {
 		if k == nil {
 			return 0, fmt.Errorf("%q cannot be looked up, since no mod declares a kind of asset called %q", id, kind)
 		}
-		if k.byID[id] == nil {
-			return 0, fmt.Errorf("unknown %s %q%s", k.Noun, id, a.problems.Hint(id, maps.Keys(k.byID)))
+		if err := a.find(k, id); err != nil && !a.inNamesake(k, id) {
+			return 0, err
 		}
 	}
 	return schema.AssetOf(id), nil
+}
+
+func (a *Assets) find(k *Kind, id string) error {
+	if k.byID[id] == nil {
+		return fmt.Errorf("unknown %s %q%s", k.Noun, id, a.problems.Hint(id, maps.Keys(k.byID)))
+	}
+	return nil
 }
 
 // Decoder returns a decoder that checks the asset fields of rows against these
@@ -120,11 +127,23 @@ func (a *Assets) excused(m *Mod) bool { return m != nil && a.problems.Failed() &
 
 // read loads the kind k from every mod, and adds it to the kinds.
 func (a *Assets) read(k *Kind) {
+	if k.yields {
+		a.readYielding(k)
+	} else {
+		a.load(k)
+	}
+	a.kinds = append(a.kinds, k)
+}
+
+func (a *Assets) load(k *Kind) {
 	k.byID = map[string]*Asset{}
 	for _, m := range a.Mods {
 		names := m.files(k.Folder, ".json", a.problems)
 		if k.foreign != "" {
 			names = slices.DeleteFunc(names, func(name string) bool { return hasSuffixFold(name, k.foreign) })
+		}
+		for _, skips := range k.skips {
+			names = slices.DeleteFunc(names, func(name string) bool { return skips(m, name) })
 		}
 		for i, tree := range m.parseAll(names, a.problems) {
 			a.add(k, a.newAsset(m, names[i], tree))
@@ -132,7 +151,6 @@ func (a *Assets) read(k *Kind) {
 	}
 	k.index()
 	a.inherit(k)
-	a.kinds = append(a.kinds, k)
 }
 
 // newAsset makes an empty asset of a file that has an error, so that what refers to it has none.

@@ -18,6 +18,7 @@ type Catalogs struct {
 	// Tags indexes the assets of every kind, under its Noun.
 	Tags    *tags.Catalog
 	Prefabs map[string]*Prefab
+	Terrain Terrain
 }
 
 type builder struct {
@@ -43,7 +44,8 @@ func (a *Assets) Build(conditions map[string]Condition) *Catalogs {
 		Assets: a, decoder: jsonc.Decoder{Problems: a.problems}, conditions: conditions, lowerIDs: byLowerID(conditions),
 		rewritten: map[*jsonc.Node]*jsonc.Node{}, decoded: map[*Asset]decoded{}, tagged: map[tags.Kind]map[string]tags.Tags{},
 	}
-	c := &Catalogs{Registry: tags.NewRegistry()}
+	a.reportPending()
+	c := &Catalogs{Registry: tags.NewRegistry(), Terrain: b.terrain()}
 	c.Prefabs = decodeAll(b, KindPrefab, func(asset *Asset, f *prefabFile) (*Prefab, tags.Tags) { return b.prefab(asset, f), f.Tags })
 	var ofEffects, ofTags []tags.Problem
 	c.Effects, ofEffects = effects.NewCatalog(b.effectDefinitions(), c.Registry)

@@ -19,6 +19,8 @@ import (
 type Condition struct {
 	// Mod registered it, and is named if its id is refused. It is nil for the host.
 	Mod *Mod
+	// Yields is set for one of the host's that is there only while no mod has its id.
+	Yields bool
 	// Params is the layout of its parameters, or nil if it has none.
 	Params *schema.Schema
 	// Judge is that of [effects.CustomCondition]. Each of params is a row of Params.

@@ -67,7 +67,7 @@ func (a *Assets) declare(d Declaration) (*Kind, error) {
 			return nil, fmt.Errorf("that name is taken by the kind in %s; rename it", other.Folder)
 		case other.partial && strings.EqualFold(other.Folder, folder):
 			extended = other
-		case overlaps(folder, other.Folder):
+		case overlaps(folder, other.Folder) && !other.yields:
 			return nil, fmt.Errorf("its folder %s overlaps %s, which holds the kind %q; choose another", folder, other.Folder, other.Name)
 		}
 	}
@@ -81,6 +81,7 @@ func (a *Assets) declare(d Declaration) (*Kind, error) {
 		return &view, nil
 	}
 	k := &Kind{Name: d.Name, Noun: tags.Kind(d.Name), Folder: folder}
+	a.share(k, d.Mod)
 	a.read(k)
 	return k, nil
 }

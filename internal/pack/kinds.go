@@ -8,21 +8,25 @@ import (
 
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/jsonc"
+	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/schema"
 	"github.com/modhost/modhost/tags"
 )
 
 // The names of the built-in kinds, as a schema's asset fields spell them.
 const (
-	KindEffect  = "Effect"
-	KindStat    = "Stat"
-	KindCause   = "Cause"
-	KindItem    = "Item"
-	KindRole    = "Role"
-	KindModel   = "Model"
-	KindGroup   = "Group"
-	KindPattern = "Pattern"
-	KindPrefab  = "Prefab"
+	KindEffect    = "Effect"
+	KindStat      = "Stat"
+	KindCause     = "Cause"
+	KindItem      = "Item"
+	KindRole      = "Role"
+	KindModel     = "Model"
+	KindGroup     = "Group"
+	KindPattern   = "Pattern"
+	KindPrefab    = "Prefab"
+	KindBlock     = "Block"
+	KindFluid     = "Fluid"
+	KindGenerator = "Generator"
 	// KindTag and KindModifier have no assets: any text is a tag, or a modifier's key.
 	KindTag      = "Tag"
 	KindModifier = "Modifier"
@@ -40,6 +44,9 @@ type Kind struct {
 	baseParents bool   // its parents are usually the base game's, so a missing one is only a warning
 	extension   bool   // it reads further fields of another kind, whose assets it shares
 	foreign     string // the suffix of files in its folder that are something else
+	yields      bool   // to a declared kind with its name or folder; see yield.go
+	skips       []func(m *Mod, file string) bool
+	pending     *problem.List
 	jsonSchema  func(title string, unknown jsonc.UnknownKeys) json.RawMessage
 	byID        map[string]*Asset
 	sorted      []*Asset
@@ -57,6 +64,9 @@ var builtInKinds = []Kind{
 	{Name: KindPattern, Noun: tags.KindPattern, Folder: "Server/TagPatterns", jsonSchema: jsonc.Schema[patternFile]},
 	// Hytale keeps saved buildings in the same folder.
 	{Name: KindPrefab, Noun: "prefab", Folder: "Server/Prefabs", jsonSchema: jsonc.Schema[prefabFile], foreign: ".prefab.json"},
+	{Name: KindBlock, Noun: "block", Folder: "Server/Terrain/Blocks", jsonSchema: jsonc.Schema[blockFile], yields: true},
+	{Name: KindFluid, Noun: "fluid", Folder: "Server/Terrain/Fluids", jsonSchema: jsonc.Schema[fluidFile], yields: true},
+	{Name: KindGenerator, Noun: "generator", Folder: "Server/Terrain/Generators", jsonSchema: jsonc.Schema[generatorFile], yields: true},
 }
 
 // header is what every asset file may have.

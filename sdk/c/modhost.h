@@ -131,6 +131,11 @@ enum {
     MH_KIND_ADD_TAG_ = 58,
     MH_KIND_REMOVE_TAG_ = 59,
     MH_KIND_SET_MODEL_ = 60,
+    MH_KIND_SET_BLOCK_ = 64,
+    MH_KIND_SET_FLUID_ = 65,
+    MH_KIND_FILL_BLOCKS_ = 66,
+    MH_KIND_FILL_FLUID_ = 67,
+    MH_KIND_SHAPE_COLUMN_ = 68,
     MH_KIND_SHOW_BLOCK_ = 80,
     MH_KIND_SHOW_TRUE_BLOCK_ = 81,
     MH_KIND_BATCH_ENTITIES_ = 128,
@@ -157,6 +162,10 @@ enum {
     MH_KIND_ASSETS_MATCHING_ = 156,
     MH_KIND_ASSET_HAS_TAG_ = 157,
     MH_KIND_IN_GROUP_ = 158,
+    MH_KIND_READ_BLOCK_ = 160,
+    MH_KIND_READ_REGION_ = 161,
+    MH_KIND_SURFACE_AT_ = 162,
+    MH_KIND_CAST_RAY_ = 163,
     MH_KIND_SEEN_BY_ = 176,
     MH_KIND_READ_PLAYER_ = 177,
     MH_KIND_FIND_PLAYER_ = 178,
@@ -185,6 +194,9 @@ typedef enum MhModelId : uint64_t { MH_NO_MODEL } MhModelId;
 
 /// MhBlockId refers to a type of block.
 typedef enum MhBlockId : uint64_t { MH_NO_BLOCK } MhBlockId;
+
+/// MhFluidId refers to a type of fluid.
+typedef enum MhFluidId : uint64_t { MH_NO_FLUID } MhFluidId;
 
 /// MhPatternId refers to a tag pattern.
 typedef enum MhPatternId : uint64_t { MH_NO_PATTERN } MhPatternId;
@@ -990,6 +1002,136 @@ MH_LIES_AT_(MhBlockPos, x, 0);
 MH_LIES_AT_(MhBlockPos, y, 4);
 MH_LIES_AT_(MhBlockPos, z, 8);
 
+/// MhSetBlock changes a block, unless it is not loaded or a handler of TerrainEdit cancels that.
+typedef struct MhSetBlock {
+    /// Who acts, or nobody.
+    MhEntity actor MH_ZERO_;
+    /// The block, or none for air.
+    MhBlockId block MH_ZERO_;
+    /// Where.
+    MhBlockPos at MH_ZERO_;
+    /// Its filler.
+    uint8_t filler MH_ZERO_;
+    /// Its rotation.
+    uint8_t rotation MH_ZERO_;
+} MhSetBlock;
+static_assert(MH_SIZE_(MhSetBlock) == 32, "the layout must be the ABI's");
+MH_LIES_AT_(MhSetBlock, actor, 0);
+MH_LIES_AT_(MhSetBlock, block, 8);
+MH_LIES_AT_(MhSetBlock, at, 16);
+MH_LIES_AT_(MhSetBlock, filler, 28);
+MH_LIES_AT_(MhSetBlock, rotation, 29);
+
+/// MhSetFluid changes a fluid, unless it is not loaded or a handler of TerrainEdit cancels that.
+typedef struct MhSetFluid {
+    /// Who acts, or nobody.
+    MhEntity actor MH_ZERO_;
+    /// The fluid, or none.
+    MhFluidId fluid MH_ZERO_;
+    /// Where.
+    MhBlockPos at MH_ZERO_;
+    /// Its level, from 1 to 8. 0 means 8.
+    uint8_t level MH_ZERO_;
+} MhSetFluid;
+static_assert(MH_SIZE_(MhSetFluid) == 32, "the layout must be the ABI's");
+MH_LIES_AT_(MhSetFluid, actor, 0);
+MH_LIES_AT_(MhSetFluid, fluid, 8);
+MH_LIES_AT_(MhSetFluid, at, 16);
+MH_LIES_AT_(MhSetFluid, level, 28);
+
+/// MhBlockBox is the blocks from one corner to the other, both included. It is empty if Max is below Min on any axis.
+typedef struct MhBlockBox {
+    /// The corner with the least coordinates.
+    MhBlockPos min MH_ZERO_;
+    /// The opposite corner.
+    MhBlockPos max MH_ZERO_;
+} MhBlockBox;
+static_assert(MH_SIZE_(MhBlockBox) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhBlockBox, min, 0);
+MH_LIES_AT_(MhBlockBox, max, 12);
+
+/// MhFillBlocks is SetBlock for each place in a box of at most 262,144.
+typedef struct MhFillBlocks {
+    /// Who acts, or nobody.
+    MhEntity actor MH_ZERO_;
+    /// The block, or none for air.
+    MhBlockId block MH_ZERO_;
+    /// Where.
+    MhBlockBox area MH_ZERO_;
+    /// Its filler.
+    uint8_t filler MH_ZERO_;
+    /// Its rotation.
+    uint8_t rotation MH_ZERO_;
+} MhFillBlocks;
+static_assert(MH_SIZE_(MhFillBlocks) == 48, "the layout must be the ABI's");
+MH_LIES_AT_(MhFillBlocks, actor, 0);
+MH_LIES_AT_(MhFillBlocks, block, 8);
+MH_LIES_AT_(MhFillBlocks, area, 16);
+MH_LIES_AT_(MhFillBlocks, filler, 40);
+MH_LIES_AT_(MhFillBlocks, rotation, 41);
+
+/// MhFillFluid is SetFluid for each place in a box of at most 262,144.
+typedef struct MhFillFluid {
+    /// Who acts, or nobody.
+    MhEntity actor MH_ZERO_;
+    /// The fluid, or none.
+    MhFluidId fluid MH_ZERO_;
+    /// Where.
+    MhBlockBox area MH_ZERO_;
+    /// Its level, from 1 to 8. 0 means 8.
+    uint8_t level MH_ZERO_;
+} MhFillFluid;
+static_assert(MH_SIZE_(MhFillFluid) == 48, "the layout must be the ABI's");
+MH_LIES_AT_(MhFillFluid, actor, 0);
+MH_LIES_AT_(MhFillFluid, fluid, 8);
+MH_LIES_AT_(MhFillFluid, area, 16);
+MH_LIES_AT_(MhFillFluid, level, 40);
+
+/// MhVoxel is the block and the fluid at one place.
+typedef struct MhVoxel {
+    /// The block, or none for air.
+    MhBlockId block MH_ZERO_;
+    /// The fluid, or none.
+    MhFluidId fluid MH_ZERO_;
+    /// The block's filler.
+    uint8_t filler MH_ZERO_;
+    /// The block's rotation.
+    uint8_t rotation MH_ZERO_;
+    /// The fluid's level, from 1 to 8.
+    uint8_t level MH_ZERO_;
+} MhVoxel;
+static_assert(MH_SIZE_(MhVoxel) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhVoxel, block, 0);
+MH_LIES_AT_(MhVoxel, fluid, 8);
+MH_LIES_AT_(MhVoxel, filler, 16);
+MH_LIES_AT_(MhVoxel, rotation, 17);
+MH_LIES_AT_(MhVoxel, level, 18);
+
+/// MhColumnPos is the place of a column of chunks: a block's X and Z divided by 32, rounded down.
+typedef struct MhColumnPos {
+    /// East.
+    int32_t x MH_ZERO_;
+    /// South.
+    int32_t z MH_ZERO_;
+} MhColumnPos;
+static_assert(MH_SIZE_(MhColumnPos) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhColumnPos, x, 0);
+MH_LIES_AT_(MhColumnPos, z, 4);
+
+/// MhShapeColumn fills the part of a box that is in a column, with no TerrainEdit. Only a handler of that column's ColumnGenerated may give it.
+typedef struct MhShapeColumn {
+    /// The block and the fluid.
+    MhVoxel fill MH_ZERO_;
+    /// The column.
+    MhColumnPos column MH_ZERO_;
+    /// Where, in the world's coordinates.
+    MhBlockBox area MH_ZERO_;
+} MhShapeColumn;
+static_assert(MH_SIZE_(MhShapeColumn) == 56, "the layout must be the ABI's");
+MH_LIES_AT_(MhShapeColumn, fill, 0);
+MH_LIES_AT_(MhShapeColumn, column, 24);
+MH_LIES_AT_(MhShapeColumn, area, 32);
+
 /// MhShowBlock changes a block in one player's eyes, until the real one changes or leaves their view.
 typedef struct MhShowBlock {
     /// The player's entity.
@@ -1357,6 +1499,98 @@ static_assert(MH_SIZE_(MhRawInGroup) == 24, "the layout must be the ABI's");
 MH_LIES_AT_(MhRawInGroup, group, 0);
 MH_LIES_AT_(MhRawInGroup, asker, 8);
 MH_LIES_AT_(MhRawInGroup, player, 16);
+
+/// MhRawReadBlock describes each place that is loaded.
+typedef struct MhRawReadBlock {
+} MhRawReadBlock;
+static_assert(MH_SIZE_(MhRawReadBlock) == 0, "the layout must be the ABI's");
+
+/// MhBlockState describes a place.
+typedef struct MhBlockState {
+    /// The block, or none for air.
+    MhBlockId block MH_ZERO_;
+    /// The fluid, or none.
+    MhFluidId fluid MH_ZERO_;
+    /// The block's filler.
+    uint8_t filler MH_ZERO_;
+    /// The block's rotation.
+    uint8_t rotation MH_ZERO_;
+    /// The fluid's level, from 1 to 8.
+    uint8_t level MH_ZERO_;
+    /// The light from blocks and fluids, from 0 to 15.
+    uint8_t local_light MH_ZERO_;
+    /// The light from the sky, from 0 to 15.
+    uint8_t global_light MH_ZERO_;
+    /// The block stops rays and makes the surface.
+    bool solid MH_ZERO_;
+    /// The place is loaded. If not, the rest is zero.
+    bool loaded MH_ZERO_;
+} MhBlockState;
+static_assert(MH_SIZE_(MhBlockState) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhBlockState, block, 0);
+MH_LIES_AT_(MhBlockState, fluid, 8);
+MH_LIES_AT_(MhBlockState, filler, 16);
+MH_LIES_AT_(MhBlockState, rotation, 17);
+MH_LIES_AT_(MhBlockState, level, 18);
+MH_LIES_AT_(MhBlockState, local_light, 19);
+MH_LIES_AT_(MhBlockState, global_light, 20);
+MH_LIES_AT_(MhBlockState, solid, 21);
+MH_LIES_AT_(MhBlockState, loaded, 22);
+
+/// MhRawReadRegion describes every place in each box of at most 262,144. X runs fastest, then Z, then Y.
+typedef struct MhRawReadRegion {
+} MhRawReadRegion;
+static_assert(MH_SIZE_(MhRawReadRegion) == 0, "the layout must be the ABI's");
+
+/// MhRawSurfaceAt gives the Y just above the highest solid block at the X and Z of each place that is loaded, or -128 if there is none.
+typedef struct MhRawSurfaceAt {
+} MhRawSurfaceAt;
+static_assert(MH_SIZE_(MhRawSurfaceAt) == 0, "the layout must be the ABI's");
+
+/// MhRawCastRay finds the first solid block along each ray. A ray finds nothing once it reaches terrain that is not loaded.
+typedef struct MhRawCastRay {
+    /// Also stop at fluids.
+    bool fluids MH_ZERO_;
+    /// Also stop at blocks that are not solid.
+    bool passable MH_ZERO_;
+} MhRawCastRay;
+static_assert(MH_SIZE_(MhRawCastRay) == 2, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawCastRay, fluids, 0);
+MH_LIES_AT_(MhRawCastRay, passable, 1);
+
+/// MhTerrainRay is a line to follow.
+typedef struct MhTerrainRay {
+    /// Where it starts.
+    MhVec3 origin MH_ZERO_;
+    /// Where it points, at any length but 0.
+    MhVec3 direction MH_ZERO_;
+    /// How far it goes, up to 1,024.
+    float distance MH_ZERO_;
+} MhTerrainRay;
+static_assert(MH_SIZE_(MhTerrainRay) == 28, "the layout must be the ABI's");
+MH_LIES_AT_(MhTerrainRay, origin, 0);
+MH_LIES_AT_(MhTerrainRay, direction, 12);
+MH_LIES_AT_(MhTerrainRay, distance, 24);
+
+/// MhTerrainHit is where a ray ended.
+typedef struct MhTerrainHit {
+    /// What it hit.
+    MhVoxel voxel MH_ZERO_;
+    /// The place that it hit.
+    MhBlockPos at MH_ZERO_;
+    /// Points out of the face that it hit, so At plus this is the place before. It is zero if the ray began inside.
+    MhBlockPos normal MH_ZERO_;
+    /// The point on that face.
+    MhVec3 point MH_ZERO_;
+    /// How far it went.
+    float distance MH_ZERO_;
+} MhTerrainHit;
+static_assert(MH_SIZE_(MhTerrainHit) == 64, "the layout must be the ABI's");
+MH_LIES_AT_(MhTerrainHit, voxel, 0);
+MH_LIES_AT_(MhTerrainHit, at, 24);
+MH_LIES_AT_(MhTerrainHit, normal, 36);
+MH_LIES_AT_(MhTerrainHit, point, 48);
+MH_LIES_AT_(MhTerrainHit, distance, 60);
 
 /// MhRawSeenBy lists the players who had each entity in view at the end of the last tick.
 typedef struct MhRawSeenBy {
@@ -1907,6 +2141,45 @@ MH_LIES_AT_(MhActiveAnimations, movement, 0);
 MH_LIES_AT_(MhActiveAnimations, action, 32);
 MH_LIES_AT_(MhActiveAnimations, status, 64);
 MH_LIES_AT_(MhActiveAnimations, emote, 96);
+
+/// MhTerrainAnchor keeps the terrain around an entity loaded.
+typedef struct MhTerrainAnchor {
+    /// In chunks, up to the host's ViewRadius. 0 is the entity's own column.
+    uint32_t radius MH_ZERO_;
+} MhTerrainAnchor;
+static_assert(MH_SIZE_(MhTerrainAnchor) == 4, "the layout must be the ABI's");
+MH_LIES_AT_(MhTerrainAnchor, radius, 0);
+
+/// MhTerrainEdit is about to change a block or a fluid. The event's entity is the actor. A handler may cancel it, but not change it.
+typedef struct MhTerrainEdit {
+    /// Who acts, as the mod says, or nobody.
+    MhEntity actor MH_ZERO_;
+    /// The mod that gave the command, or none for the host. AssetName gives its id.
+    MhAsset source MH_ZERO_;
+    /// What is there.
+    MhVoxel before MH_ZERO_;
+    /// What will be.
+    MhVoxel after MH_ZERO_;
+    /// Where.
+    MhBlockPos at MH_ZERO_;
+} MhTerrainEdit;
+static_assert(MH_SIZE_(MhTerrainEdit) == 80, "the layout must be the ABI's");
+MH_LIES_AT_(MhTerrainEdit, actor, 0);
+MH_LIES_AT_(MhTerrainEdit, source, 8);
+MH_LIES_AT_(MhTerrainEdit, before, 16);
+MH_LIES_AT_(MhTerrainEdit, after, 40);
+MH_LIES_AT_(MhTerrainEdit, at, 64);
+
+/// MhColumnGenerated tells that the generator has just made a column. A handler may build on it with ShapeColumn.
+typedef struct MhColumnGenerated {
+    /// The world's seed.
+    uint64_t seed MH_ZERO_;
+    /// The column.
+    MhColumnPos column MH_ZERO_;
+} MhColumnGenerated;
+static_assert(MH_SIZE_(MhColumnGenerated) == 16, "the layout must be the ABI's");
+MH_LIES_AT_(MhColumnGenerated, seed, 0);
+MH_LIES_AT_(MhColumnGenerated, column, 8);
 
 /// MhAccount says which player an entity is. Only the host writes it.
 typedef struct MhAccount {
@@ -3474,6 +3747,31 @@ MH_INLINE_ void mh_set_model(MhTick *t, MhSetModel command) {
     MH_COMMAND_(t, MH_KIND_SET_MODEL_, command);
 }
 
+/// Changes a block, unless it is not loaded or a handler of TerrainEdit cancels that.
+MH_INLINE_ void mh_set_block(MhTick *t, MhSetBlock command) {
+    MH_COMMAND_(t, MH_KIND_SET_BLOCK_, command);
+}
+
+/// Changes a fluid, unless it is not loaded or a handler of TerrainEdit cancels that.
+MH_INLINE_ void mh_set_fluid(MhTick *t, MhSetFluid command) {
+    MH_COMMAND_(t, MH_KIND_SET_FLUID_, command);
+}
+
+/// Is SetBlock for each place in a box of at most 262,144.
+MH_INLINE_ void mh_fill_blocks(MhTick *t, MhFillBlocks command) {
+    MH_COMMAND_(t, MH_KIND_FILL_BLOCKS_, command);
+}
+
+/// Is SetFluid for each place in a box of at most 262,144.
+MH_INLINE_ void mh_fill_fluid(MhTick *t, MhFillFluid command) {
+    MH_COMMAND_(t, MH_KIND_FILL_FLUID_, command);
+}
+
+/// Fills the part of a box that is in a column, with no TerrainEdit. Only a handler of that column's ColumnGenerated may give it.
+MH_INLINE_ void mh_shape_column(MhTick *t, MhShapeColumn command) {
+    MH_COMMAND_(t, MH_KIND_SHAPE_COLUMN_, command);
+}
+
 /// Changes a block in one player's eyes, until the real one changes or leaves their view.
 MH_INLINE_ void mh_show_block(MhTick *t, MhShowBlock command) {
     MH_COMMAND_(t, MH_KIND_SHOW_BLOCK_, command);
@@ -3678,6 +3976,58 @@ MH_INLINE_ bool *mh_in_group_each(MhTick *t, const MhAsset *keys, uint32_t key_c
     return mh_ask_whether_each_(t, MH_REQUEST_(MH_KIND_IN_GROUP_, body), keys, key_count, 0);
 }
 
+/// Describes each place that is loaded.
+MH_INLINE_ bool mh_read_block(MhTick *t, MhBlockPos key, MhBlockState *row) {
+    MhRawReadBlock body = {};
+    return mh_ask_one_(t, MH_REQUEST_(MH_KIND_READ_BLOCK_, body), &key, row);
+}
+
+/// mh_read_block for many keys.
+MH_INLINE_ MhBlockState *mh_read_block_each(MhTick *t, const MhBlockPos *keys, uint32_t key_count, const bool **found) {
+    MhRawReadBlock body = {};
+    return (MhBlockState *)mh_ask_each_(t, MH_REQUEST_(MH_KIND_READ_BLOCK_, body), keys, key_count, sizeof(MhBlockState), found);
+}
+
+/// Describes every place in each box of at most 262,144. X runs fastest, then Z, then Y.
+MH_INLINE_ MhBlockState *mh_read_region(MhTick *t, MhBlockBox key, uint32_t *count) {
+    MhRawReadRegion body = {};
+    return (MhBlockState *)mh_ask_list_(t, MH_REQUEST_(MH_KIND_READ_REGION_, body), &key, sizeof(MhBlockState), count);
+}
+
+/// mh_read_region for many keys.
+MH_INLINE_ MhBlockState *mh_read_region_each(MhTick *t, const MhBlockBox *keys, uint32_t key_count, const uint32_t **starts) {
+    MhRawReadRegion body = {};
+    return (MhBlockState *)mh_ask_lists_(t, MH_REQUEST_(MH_KIND_READ_REGION_, body), keys, key_count, sizeof(MhBlockState), starts);
+}
+
+/// Gives the Y just above the highest solid block at the X and Z of each place that is loaded, or -128 if there is none.
+MH_INLINE_ bool mh_surface_at(MhTick *t, MhBlockPos key, int32_t *row) {
+    MhRawSurfaceAt body = {};
+    return mh_ask_one_(t, MH_REQUEST_(MH_KIND_SURFACE_AT_, body), &key, row);
+}
+
+/// mh_surface_at for many keys.
+MH_INLINE_ int32_t *mh_surface_at_each(MhTick *t, const MhBlockPos *keys, uint32_t key_count, const bool **found) {
+    MhRawSurfaceAt body = {};
+    return (int32_t *)mh_ask_each_(t, MH_REQUEST_(MH_KIND_SURFACE_AT_, body), keys, key_count, sizeof(int32_t), found);
+}
+
+/// Finds the first solid block along each ray. A ray finds nothing once it reaches terrain that is not loaded.
+MH_INLINE_ bool mh_cast_ray(MhTick *t, MhTerrainRay key, bool fluids, bool passable, MhTerrainHit *row) {
+    MhRawCastRay body = {};
+    body.fluids = fluids;
+    body.passable = passable;
+    return mh_ask_one_(t, MH_REQUEST_(MH_KIND_CAST_RAY_, body), &key, row);
+}
+
+/// mh_cast_ray for many keys.
+MH_INLINE_ MhTerrainHit *mh_cast_ray_each(MhTick *t, const MhTerrainRay *keys, uint32_t key_count, bool fluids, bool passable, const bool **found) {
+    MhRawCastRay body = {};
+    body.fluids = fluids;
+    body.passable = passable;
+    return (MhTerrainHit *)mh_ask_each_(t, MH_REQUEST_(MH_KIND_CAST_RAY_, body), keys, key_count, sizeof(MhTerrainHit), found);
+}
+
 /// Lists the players who had each entity in view at the end of the last tick.
 MH_INLINE_ MhEntity *mh_seen_by(MhTick *t, MhEntity key, uint32_t *count) {
     MhRawSeenBy body = {};
@@ -3878,6 +4228,7 @@ MH_SCALAR_(MhModifierId, MH_FIELD_KIND_ASSET, "host/Modifier")
 MH_SCALAR_(MhTagId, MH_FIELD_KIND_ASSET, "host/Tag")
 MH_SCALAR_(MhModelId, MH_FIELD_KIND_ASSET, "host/Model")
 MH_SCALAR_(MhBlockId, MH_FIELD_KIND_ASSET, "host/Block")
+MH_SCALAR_(MhFluidId, MH_FIELD_KIND_ASSET, "host/Fluid")
 MH_SCALAR_(MhPatternId, MH_FIELD_KIND_ASSET, "host/Pattern")
 MH_SCALAR_(MhGroupId, MH_FIELD_KIND_ASSET, "host/Group")
 MH_SCALAR_(MhPlayerId, MH_FIELD_KIND_ASSET, "host/Player")
@@ -3897,6 +4248,14 @@ MH_DESCRIBE_(MhAddTag, (MhEntity, target), (MhTagId, tag))
 MH_DESCRIBE_(MhRemoveTag, (MhEntity, target), (MhTagId, tag))
 MH_DESCRIBE_(MhSetModel, (MhEntity, target), (MhModelId, model))
 MH_DESCRIBE_(MhBlockPos, (int32_t, x), (int32_t, y), (int32_t, z))
+MH_DESCRIBE_(MhSetBlock, (MhEntity, actor), (MhBlockId, block), (MhBlockPos, at), (uint8_t, filler), (uint8_t, rotation))
+MH_DESCRIBE_(MhSetFluid, (MhEntity, actor), (MhFluidId, fluid), (MhBlockPos, at), (uint8_t, level))
+MH_DESCRIBE_(MhBlockBox, (MhBlockPos, min), (MhBlockPos, max))
+MH_DESCRIBE_(MhFillBlocks, (MhEntity, actor), (MhBlockId, block), (MhBlockBox, area), (uint8_t, filler), (uint8_t, rotation))
+MH_DESCRIBE_(MhFillFluid, (MhEntity, actor), (MhFluidId, fluid), (MhBlockBox, area), (uint8_t, level))
+MH_DESCRIBE_(MhVoxel, (MhBlockId, block), (MhFluidId, fluid), (uint8_t, filler), (uint8_t, rotation), (uint8_t, level))
+MH_DESCRIBE_(MhColumnPos, (int32_t, x), (int32_t, z))
+MH_DESCRIBE_(MhShapeColumn, (MhVoxel, fill), (MhColumnPos, column), (MhBlockBox, area))
 MH_DESCRIBE_(MhShowBlock, (MhEntity, player), (MhBlockId, block), (MhBlockPos, at), (uint8_t, rotation))
 MH_DESCRIBE_(MhShowTrueBlock, (MhEntity, player), (MhBlockPos, at))
 MH_AS_COMPONENT_(MhPosition, (float, x), (float, y), (float, z), MH_NAMED("host/Position"), MH_TO_VIEWERS);
@@ -3907,6 +4266,9 @@ MH_DESCRIBE_(MhStatValue, (double, value), (double, min), (double, max))
 MH_DESCRIBE_(MhEffectState, (MhEffectId, effect), (MhEntity, caster), (int64_t, ticks_left), (double, magnitude), (double, charges), (uint32_t, stacks), (bool, infinite), (bool, suspended))
 MH_DESCRIBE_(MhMovement, (double, speed), (double, knockback), (bool, forward_locked), (bool, backward_locked), (bool, left_locked), (bool, right_locked), (bool, sprint_locked), (bool, jump_locked), (bool, crouch_locked), (bool, invulnerable))
 MH_DESCRIBE_(MhAppearance, (MhModelId, model), (double, scale))
+MH_DESCRIBE_(MhBlockState, (MhBlockId, block), (MhFluidId, fluid), (uint8_t, filler), (uint8_t, rotation), (uint8_t, level), (uint8_t, local_light), (uint8_t, global_light), (bool, solid), (bool, loaded))
+MH_DESCRIBE_(MhTerrainRay, (MhVec3, origin), (MhVec3, direction), (float, distance))
+MH_DESCRIBE_(MhTerrainHit, (MhVoxel, voxel), (MhBlockPos, at), (MhBlockPos, normal), (MhVec3, point), (float, distance))
 MH_DESCRIBE_(MhPlayerInfo, (MhPlayerId, player), (MhEntity, entity), (char[32], name))
 MH_DESCRIBE_(MhPlayerName, (char[32], name))
 MH_AS_COMPONENT_(MhVelocity, (float, x), (float, y), (float, z), MH_NAMED("host/Velocity"));
@@ -3948,6 +4310,9 @@ MH_AS_COMPONENT_(MhAudio, (char[64], sound), (float, volume), (uint32_t, serial)
 MH_AS_COMPONENT_(MhMounted, (MhEntity, mount), (MhVec3, offset), MH_NAMED("host/Mounted"), MH_TO_VIEWERS);
 MH_AS_COMPONENT_(MhNewSpawn, MH_NAMED("host/NewSpawn"), MH_TO_VIEWERS);
 MH_AS_COMPONENT_(MhActiveAnimations, (char[32], movement), (char[32], action), (char[32], status), (char[32], emote), MH_NAMED("host/ActiveAnimations"), MH_TO_VIEWERS);
+MH_AS_COMPONENT_(MhTerrainAnchor, (uint32_t, radius), MH_NAMED("host/TerrainAnchor"));
+MH_AS_EVENT_(MhTerrainEdit, (MhEntity, actor), (MhAsset, source), (MhVoxel, before), (MhVoxel, after), (MhBlockPos, at), MH_NAMED("host/TerrainEdit"));
+MH_AS_EVENT_(MhColumnGenerated, (uint64_t, seed), (MhColumnPos, column), MH_NAMED("host/ColumnGenerated"));
 MH_AS_COMPONENT_(MhAccount, (MhPlayerId, player), (char[32], name), (char[16], locale), MH_NAMED("host/Account"), MH_TO_OWNER);
 MH_AS_COMPONENT_(MhEntityViewer, (uint32_t, radius), MH_NAMED("host/EntityViewer"));
 MH_AS_COMPONENT_(MhOwnedBy, (MhPlayerId, player), MH_NAMED("host/OwnedBy"), MH_TO_OWNER);

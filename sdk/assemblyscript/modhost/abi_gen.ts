@@ -46,6 +46,11 @@ export const enum Kind {
   AddTag = 58,
   RemoveTag = 59,
   SetModel = 60,
+  SetBlock = 64,
+  SetFluid = 65,
+  FillBlocks = 66,
+  FillFluid = 67,
+  ShapeColumn = 68,
   ShowBlock = 80,
   ShowTrueBlock = 81,
   BatchEntities = 128,
@@ -72,6 +77,10 @@ export const enum Kind {
   AssetsMatching = 156,
   AssetHasTag = 157,
   InGroup = 158,
+  ReadBlock = 160,
+  ReadRegion = 161,
+  SurfaceAt = 162,
+  CastRay = 163,
   SeenBy = 176,
   ReadPlayer = 177,
   FindPlayer = 178,
@@ -100,6 +109,9 @@ export type ModelID = Asset;
 
 /** BlockID refers to a type of block. */
 export type BlockID = Asset;
+
+/** FluidID refers to a type of fluid. */
+export type FluidID = Asset;
 
 /** PatternID refers to a tag pattern. */
 export type PatternID = Asset;
@@ -793,6 +805,106 @@ export class BlockPos {
   z!: i32;
 }
 
+/** SetBlock changes a block, unless it is not loaded or a handler of TerrainEdit cancels that. */
+@struct
+export class SetBlock {
+  /** Who acts, or nobody. */
+  actor!: Entity;
+  /** The block, or none for air. */
+  block!: BlockID;
+  /** Where. */
+  at!: BlockPos;
+  /** Its filler. */
+  filler!: u8;
+  /** Its rotation. */
+  rotation!: u8;
+}
+
+/** SetFluid changes a fluid, unless it is not loaded or a handler of TerrainEdit cancels that. */
+@struct
+export class SetFluid {
+  /** Who acts, or nobody. */
+  actor!: Entity;
+  /** The fluid, or none. */
+  fluid!: FluidID;
+  /** Where. */
+  at!: BlockPos;
+  /** Its level, from 1 to 8. 0 means 8. */
+  level!: u8;
+}
+
+/** BlockBox is the blocks from one corner to the other, both included. It is empty if Max is below Min on any axis. */
+@struct
+export class BlockBox {
+  /** The corner with the least coordinates. */
+  min!: BlockPos;
+  /** The opposite corner. */
+  max!: BlockPos;
+}
+
+/** FillBlocks is SetBlock for each place in a box of at most 262,144. */
+@struct
+export class FillBlocks {
+  /** Who acts, or nobody. */
+  actor!: Entity;
+  /** The block, or none for air. */
+  block!: BlockID;
+  /** Where. */
+  area!: BlockBox;
+  /** Its filler. */
+  filler!: u8;
+  /** Its rotation. */
+  rotation!: u8;
+}
+
+/** FillFluid is SetFluid for each place in a box of at most 262,144. */
+@struct
+export class FillFluid {
+  /** Who acts, or nobody. */
+  actor!: Entity;
+  /** The fluid, or none. */
+  fluid!: FluidID;
+  /** Where. */
+  area!: BlockBox;
+  /** Its level, from 1 to 8. 0 means 8. */
+  level!: u8;
+}
+
+/** Voxel is the block and the fluid at one place. */
+@struct
+export class Voxel {
+  /** The block, or none for air. */
+  block!: BlockID;
+  /** The fluid, or none. */
+  fluid!: FluidID;
+  /** The block's filler. */
+  filler!: u8;
+  /** The block's rotation. */
+  rotation!: u8;
+  /** The fluid's level, from 1 to 8. */
+  level!: u8;
+}
+
+/** ColumnPos is the place of a column of chunks: a block's X and Z divided by 32, rounded down. */
+@struct
+export class ColumnPos {
+  /** East. */
+  x!: i32;
+  /** South. */
+  z!: i32;
+}
+
+/** ShapeColumn fills the part of a box that is in a column, with no TerrainEdit. Only a handler of that column's ColumnGenerated may give it. */
+@struct
+export class ShapeColumn {
+  /** The block and the fluid. */
+  fill!: Voxel;
+  /** The column. */
+  column!: ColumnPos;
+  /** Where, in the world's coordinates. */
+  area!: BlockBox;
+}
+
 /** ShowBlock changes a block in one player's eyes, until the real one changes or leaves their view. */
 @struct
 export class ShowBlock {
@@ -1096,6 +1208,79 @@ export class InGroup {
   asker!: Asset;
   /** Ask on behalf of players, whom $player matches. */
   player!: bool;
+}
+
+/** ReadBlock describes each place that is loaded. */
+@struct
+export class ReadBlock {
+}
+
+/** BlockState describes a place. */
+@struct
+export class BlockState {
+  /** The block, or none for air. */
+  block!: BlockID;
+  /** The fluid, or none. */
+  fluid!: FluidID;
+  /** The block's filler. */
+  filler!: u8;
+  /** The block's rotation. */
+  rotation!: u8;
+  /** The fluid's level, from 1 to 8. */
+  level!: u8;
+  /** The light from blocks and fluids, from 0 to 15. */
+  localLight!: u8;
+  /** The light from the sky, from 0 to 15. */
+  globalLight!: u8;
+  /** The block stops rays and makes the surface. */
+  solid!: bool;
+  /** The place is loaded. If not, the rest is zero. */
+  loaded!: bool;
+}
+
+/** ReadRegion describes every place in each box of at most 262,144. X runs fastest, then Z, then Y. */
+@struct
+export class ReadRegion {
+}
+
+/** SurfaceAt gives the Y just above the highest solid block at the X and Z of each place that is loaded, or -128 if there is none. */
+@struct
+export class SurfaceAt {
+}
+
+/** CastRay finds the first solid block along each ray. A ray finds nothing once it reaches terrain that is not loaded. */
+@struct
+export class CastRay {
+  /** Also stop at fluids. */
+  fluids!: bool;
+  /** Also stop at blocks that are not solid. */
+  passable!: bool;
+}
+
+/** TerrainRay is a line to follow. */
+@struct
+export class TerrainRay {
+  /** Where it starts. */
+  origin!: Vec3;
+  /** Where it points, at any length but 0. */
+  direction!: Vec3;
+  /** How far it goes, up to 1,024. */
+  distance!: f32;
+}
+
+/** TerrainHit is where a ray ended. */
+@struct
+export class TerrainHit {
+  /** What it hit. */
+  voxel!: Voxel;
+  /** The place that it hit. */
+  at!: BlockPos;
+  /** Points out of the face that it hit, so At plus this is the place before. It is zero if the ray began inside. */
+  normal!: BlockPos;
+  /** The point on that face. */
+  point!: Vec3;
+  /** How far it went. */
+  distance!: f32;
 }
 
 /** SeenBy lists the players who had each entity in view at the end of the last tick. */
@@ -1539,6 +1724,37 @@ export class ActiveAnimations {
   @text(32) status!: string;
   /** Its expression or gesture. */
   @text(32) emote!: string;
+}
+
+/** TerrainAnchor keeps the terrain around an entity loaded. */
+@component @named("host/TerrainAnchor")
+export class TerrainAnchor {
+  /** In chunks, up to the host's ViewRadius. 0 is the entity's own column. */
+  radius!: u32;
+}
+
+/** TerrainEdit is about to change a block or a fluid. The event's entity is the actor. A handler may cancel it, but not change it. */
+@event @named("host/TerrainEdit") @readOnly @cancellable
+export class TerrainEdit {
+  /** Who acts, as the mod says, or nobody. */
+  actor!: Entity;
+  /** The mod that gave the command, or none for the host. AssetName gives its id. */
+  source!: Asset;
+  /** What is there. */
+  before!: Voxel;
+  /** What will be. */
+  after!: Voxel;
+  /** Where. */
+  at!: BlockPos;
+}
+
+/** ColumnGenerated tells that the generator has just made a column. A handler may build on it with ShapeColumn. */
+@event @named("host/ColumnGenerated") @readOnly
+export class ColumnGenerated {
+  /** The world's seed. */
+  seed!: u64;
+  /** The column. */
+  column!: ColumnPos;
 }
 
 /** Account says which player an entity is. Only the host writes it. */

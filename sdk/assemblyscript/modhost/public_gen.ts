@@ -12,6 +12,7 @@ export {
   TagID,
   ModelID,
   BlockID,
+  FluidID,
   PatternID,
   GroupID,
   PlayerID,
@@ -37,6 +38,14 @@ export {
   RemoveTag,
   SetModel,
   BlockPos,
+  SetBlock,
+  SetFluid,
+  BlockBox,
+  FillBlocks,
+  FillFluid,
+  Voxel,
+  ColumnPos,
+  ShapeColumn,
   ShowBlock,
   ShowTrueBlock,
   Position,
@@ -47,6 +56,9 @@ export {
   EffectState,
   Movement,
   Appearance,
+  BlockState,
+  TerrainRay,
+  TerrainHit,
   PlayerInfo,
   PlayerName,
   Velocity,
@@ -88,6 +100,9 @@ export {
   Mounted,
   NewSpawn,
   ActiveAnimations,
+  TerrainAnchor,
+  TerrainEdit,
+  ColumnGenerated,
   Account,
   EntityViewer,
   OwnedBy,
@@ -134,6 +149,11 @@ export function modelNamed(id: string): abi.ModelID {
 /** Declares that the mod uses the Block with this id, and returns its reference. Call it at the top level. */
 export function blockNamed(id: string): abi.BlockID {
   return useAsset("host/Block", id);
+}
+
+/** Declares that the mod uses the Fluid with this id, and returns its reference. Call it at the top level. */
+export function fluidNamed(id: string): abi.FluidID {
+  return useAsset("host/Fluid", id);
 }
 
 /** Declares that the mod uses the Pattern with this id, and returns its reference. Call it at the top level. */

@@ -10,6 +10,7 @@ import {
   TagID,
   ModelID,
   BlockID,
+  FluidID,
   PatternID,
   GroupID,
   PlayerID,
@@ -35,6 +36,14 @@ import {
   RemoveTag,
   SetModel,
   BlockPos,
+  SetBlock,
+  SetFluid,
+  BlockBox,
+  FillBlocks,
+  FillFluid,
+  Voxel,
+  ColumnPos,
+  ShapeColumn,
   ShowBlock,
   ShowTrueBlock,
   Position,
@@ -45,6 +54,9 @@ import {
   EffectState,
   Movement,
   Appearance,
+  BlockState,
+  TerrainRay,
+  TerrainHit,
   PlayerInfo,
   PlayerName,
   Velocity,
@@ -86,6 +98,9 @@ import {
   Mounted,
   NewSpawn,
   ActiveAnimations,
+  TerrainAnchor,
+  TerrainEdit,
+  ColumnGenerated,
   Account,
   EntityViewer,
   OwnedBy,
@@ -107,6 +122,10 @@ import {
   AssetsMatching,
   AssetHasTag,
   InGroup,
+  ReadBlock,
+  ReadRegion,
+  SurfaceAt,
+  CastRay,
   SeenBy,
   ReadPlayer,
   FindPlayer,
@@ -182,6 +201,31 @@ export class TickRecords {
   /** SetModel changes the model that a living entity shows when no effect changes it. */
   setModel(command: Fields<SetModel>): void {
     Outbox.push<SetModel>(Kind.SetModel, command as SetModel);
+  }
+
+  /** SetBlock changes a block, unless it is not loaded or a handler of TerrainEdit cancels that. */
+  setBlock(command: Fields<SetBlock>): void {
+    Outbox.push<SetBlock>(Kind.SetBlock, command as SetBlock);
+  }
+
+  /** SetFluid changes a fluid, unless it is not loaded or a handler of TerrainEdit cancels that. */
+  setFluid(command: Fields<SetFluid>): void {
+    Outbox.push<SetFluid>(Kind.SetFluid, command as SetFluid);
+  }
+
+  /** FillBlocks is SetBlock for each place in a box of at most 262,144. */
+  fillBlocks(command: Fields<FillBlocks>): void {
+    Outbox.push<FillBlocks>(Kind.FillBlocks, command as FillBlocks);
+  }
+
+  /** FillFluid is SetFluid for each place in a box of at most 262,144. */
+  fillFluid(command: Fields<FillFluid>): void {
+    Outbox.push<FillFluid>(Kind.FillFluid, command as FillFluid);
+  }
+
+  /** ShapeColumn fills the part of a box that is in a column, with no TerrainEdit. Only a handler of that column's ColumnGenerated may give it. */
+  shapeColumn(command: Fields<ShapeColumn>): void {
+    Outbox.push<ShapeColumn>(Kind.ShapeColumn, command as ShapeColumn);
   }
 
   /** ShowBlock changes a block in one player's eyes, until the real one changes or leaves their view. */
@@ -386,6 +430,58 @@ export class TickRecords {
     request.asker = asker;
     request.player = player;
     return answers.whetherEach<Asset>(keys);
+  }
+
+  /** ReadBlock describes each place that is loaded. */
+  readBlock(key: BlockPos): BlockState | null {
+    const request = Outbox.request<ReadBlock>(Kind.ReadBlock);
+    return answers.row<BlockPos, BlockState>(key);
+  }
+
+  /** ReadBlock describes each place that is loaded. */
+  readBlockEach(keys: Slice<BlockPos>): Sparse<BlockState> {
+    const request = Outbox.request<ReadBlock>(Kind.ReadBlock);
+    return answers.rowEach<BlockPos, BlockState>(keys);
+  }
+
+  /** ReadRegion describes every place in each box of at most 262,144. X runs fastest, then Z, then Y. */
+  readRegion(key: BlockBox): Slice<BlockState> {
+    const request = Outbox.request<ReadRegion>(Kind.ReadRegion);
+    return answers.list<BlockBox, BlockState>(key);
+  }
+
+  /** ReadRegion describes every place in each box of at most 262,144. X runs fastest, then Z, then Y. */
+  readRegionEach(keys: Slice<BlockBox>): Lists<BlockState> {
+    const request = Outbox.request<ReadRegion>(Kind.ReadRegion);
+    return answers.listEach<BlockBox, BlockState>(keys);
+  }
+
+  /** SurfaceAt gives the Y just above the highest solid block at the X and Z of each place that is loaded, or -128 if there is none. */
+  surfaceAt(key: BlockPos): i32 {
+    const request = Outbox.request<SurfaceAt>(Kind.SurfaceAt);
+    return answers.rowOrZero<BlockPos, i32>(key);
+  }
+
+  /** SurfaceAt gives the Y just above the highest solid block at the X and Z of each place that is loaded, or -128 if there is none. */
+  surfaceAtEach(keys: Slice<BlockPos>): Sparse<i32> {
+    const request = Outbox.request<SurfaceAt>(Kind.SurfaceAt);
+    return answers.rowEach<BlockPos, i32>(keys);
+  }
+
+  /** CastRay finds the first solid block along each ray. A ray finds nothing once it reaches terrain that is not loaded. */
+  castRay(key: TerrainRay, fluids: bool, passable: bool): TerrainHit | null {
+    const request = Outbox.request<CastRay>(Kind.CastRay);
+    request.fluids = fluids;
+    request.passable = passable;
+    return answers.row<TerrainRay, TerrainHit>(key);
+  }
+
+  /** CastRay finds the first solid block along each ray. A ray finds nothing once it reaches terrain that is not loaded. */
+  castRayEach(keys: Slice<TerrainRay>, fluids: bool, passable: bool): Sparse<TerrainHit> {
+    const request = Outbox.request<CastRay>(Kind.CastRay);
+    request.fluids = fluids;
+    request.passable = passable;
+    return answers.rowEach<TerrainRay, TerrainHit>(keys);
   }
 
   /** SeenBy lists the players who had each entity in view at the end of the last tick. */

@@ -45,6 +45,11 @@ const (
 	kindAddTag             = 58
 	kindRemoveTag          = 59
 	kindSetModel           = 60
+	kindSetBlock           = 64
+	kindSetFluid           = 65
+	kindFillBlocks         = 66
+	kindFillFluid          = 67
+	kindShapeColumn        = 68
 	kindShowBlock          = 80
 	kindShowTrueBlock      = 81
 	kindBatchEntities      = 128
@@ -71,6 +76,10 @@ const (
 	kindAssetsMatching     = 156
 	kindAssetHasTag        = 157
 	kindInGroup            = 158
+	kindReadBlock          = 160
+	kindReadRegion         = 161
+	kindSurfaceAt          = 162
+	kindCastRay            = 163
 	kindSeenBy             = 176
 	kindReadPlayer         = 177
 	kindFindPlayer         = 178
@@ -155,6 +164,16 @@ func (BlockID) AssetKind() string { return "host/Block" }
 // Block declares that the mod uses the asset with this id, and returns its reference. Keep that in a
 // package variable.
 func Block(id string) BlockID { return useAsset[BlockID](id) }
+
+// FluidID refers to a type of fluid.
+type FluidID Asset
+
+// AssetKind returns "host/Fluid".
+func (FluidID) AssetKind() string { return "host/Fluid" }
+
+// Fluid declares that the mod uses the asset with this id, and returns its reference. Keep that in a
+// package variable.
+func Fluid(id string) FluidID { return useAsset[FluidID](id) }
 
 // PatternID refers to a tag pattern.
 type PatternID Asset
@@ -881,6 +900,100 @@ type BlockPos struct {
 	Z int32
 }
 
+// SetBlock changes a block, unless it is not loaded or a handler of TerrainEdit cancels that.
+type SetBlock struct {
+	// Who acts, or nobody.
+	Actor Entity
+	// The block, or none for air.
+	Block BlockID
+	// Where.
+	At BlockPos
+	// Its filler.
+	Filler uint8
+	// Its rotation.
+	Rotation uint8
+}
+
+// SetFluid changes a fluid, unless it is not loaded or a handler of TerrainEdit cancels that.
+type SetFluid struct {
+	// Who acts, or nobody.
+	Actor Entity
+	// The fluid, or none.
+	Fluid FluidID
+	// Where.
+	At BlockPos
+	// Its level, from 1 to 8. 0 means 8.
+	Level uint8
+}
+
+// BlockBox is the blocks from one corner to the other, both included. It is empty if Max is below
+// Min on any axis.
+type BlockBox struct {
+	// The corner with the least coordinates.
+	Min BlockPos
+	// The opposite corner.
+	Max BlockPos
+}
+
+// FillBlocks is SetBlock for each place in a box of at most 262,144.
+type FillBlocks struct {
+	// Who acts, or nobody.
+	Actor Entity
+	// The block, or none for air.
+	Block BlockID
+	// Where.
+	Area BlockBox
+	// Its filler.
+	Filler uint8
+	// Its rotation.
+	Rotation uint8
+}
+
+// FillFluid is SetFluid for each place in a box of at most 262,144.
+type FillFluid struct {
+	// Who acts, or nobody.
+	Actor Entity
+	// The fluid, or none.
+	Fluid FluidID
+	// Where.
+	Area BlockBox
+	// Its level, from 1 to 8. 0 means 8.
+	Level uint8
+}
+
+// Voxel is the block and the fluid at one place.
+type Voxel struct {
+	// The block, or none for air.
+	Block BlockID
+	// The fluid, or none.
+	Fluid FluidID
+	// The block's filler.
+	Filler uint8
+	// The block's rotation.
+	Rotation uint8
+	// The fluid's level, from 1 to 8.
+	Level uint8
+}
+
+// ColumnPos is the place of a column of chunks: a block's X and Z divided by 32, rounded down.
+type ColumnPos struct {
+	// East.
+	X int32
+	// South.
+	Z int32
+}
+
+// ShapeColumn fills the part of a box that is in a column, with no TerrainEdit. Only a handler of
+// that column's ColumnGenerated may give it.
+type ShapeColumn struct {
+	// The block and the fluid.
+	Fill Voxel
+	// The column.
+	Column ColumnPos
+	// Where, in the world's coordinates.
+	Area BlockBox
+}
+
 // ShowBlock changes a block in one player's eyes, until the real one changes or leaves their view.
 type ShowBlock struct {
 	// The player's entity.
@@ -1149,6 +1262,75 @@ type abiInGroup struct {
 	Asker Asset
 	// Ask on behalf of players, whom $player matches.
 	Player bool
+}
+
+// ReadBlock describes each place that is loaded.
+type abiReadBlock struct {
+}
+
+// BlockState describes a place.
+type BlockState struct {
+	// The block, or none for air.
+	Block BlockID
+	// The fluid, or none.
+	Fluid FluidID
+	// The block's filler.
+	Filler uint8
+	// The block's rotation.
+	Rotation uint8
+	// The fluid's level, from 1 to 8.
+	Level uint8
+	// The light from blocks and fluids, from 0 to 15.
+	LocalLight uint8
+	// The light from the sky, from 0 to 15.
+	GlobalLight uint8
+	// The block stops rays and makes the surface.
+	Solid bool
+	// The place is loaded. If not, the rest is zero.
+	Loaded bool
+}
+
+// ReadRegion describes every place in each box of at most 262,144. X runs fastest, then Z, then Y.
+type abiReadRegion struct {
+}
+
+// SurfaceAt gives the Y just above the highest solid block at the X and Z of each place that is
+// loaded, or -128 if there is none.
+type abiSurfaceAt struct {
+}
+
+// CastRay finds the first solid block along each ray. A ray finds nothing once it reaches terrain
+// that is not loaded.
+type abiCastRay struct {
+	// Also stop at fluids.
+	Fluids bool
+	// Also stop at blocks that are not solid.
+	Passable bool
+}
+
+// TerrainRay is a line to follow.
+type TerrainRay struct {
+	// Where it starts.
+	Origin Vec3
+	// Where it points, at any length but 0.
+	Direction Vec3
+	// How far it goes, up to 1,024.
+	Distance float32
+}
+
+// TerrainHit is where a ray ended.
+type TerrainHit struct {
+	// What it hit.
+	Voxel Voxel
+	// The place that it hit.
+	At BlockPos
+	// Points out of the face that it hit, so At plus this is the place before. It is zero if the ray
+	// began inside.
+	Normal BlockPos
+	// The point on that face.
+	Point Vec3
+	// How far it went.
+	Distance float32
 }
 
 // SeenBy lists the players who had each entity in view at the end of the last tick.
@@ -1551,6 +1733,36 @@ type ActiveAnimations struct {
 	Emote Text[[32]byte]
 }
 
+// TerrainAnchor keeps the terrain around an entity loaded.
+type TerrainAnchor struct {
+	// In chunks, up to the host's ViewRadius. 0 is the entity's own column.
+	Radius uint32
+}
+
+// TerrainEdit is about to change a block or a fluid. The event's entity is the actor. A handler may
+// cancel it, but not change it.
+type TerrainEdit struct {
+	// Who acts, as the mod says, or nobody.
+	Actor Entity
+	// The mod that gave the command, or none for the host. AssetName gives its id.
+	Source Asset
+	// What is there.
+	Before Voxel
+	// What will be.
+	After Voxel
+	// Where.
+	At BlockPos
+}
+
+// ColumnGenerated tells that the generator has just made a column. A handler may build on it with
+// ShapeColumn.
+type ColumnGenerated struct {
+	// The world's seed.
+	Seed uint64
+	// The column.
+	Column ColumnPos
+}
+
 // Account says which player an entity is. Only the host writes it.
 type Account struct {
 	// The player, online or not.
@@ -1631,6 +1843,21 @@ func (c RemoveTag) Do(t *Tick) { *command[RemoveTag](t, kindRemoveTag) = c }
 
 // Do appends the command to the system's others.
 func (c SetModel) Do(t *Tick) { *command[SetModel](t, kindSetModel) = c }
+
+// Do appends the command to the system's others.
+func (c SetBlock) Do(t *Tick) { *command[SetBlock](t, kindSetBlock) = c }
+
+// Do appends the command to the system's others.
+func (c SetFluid) Do(t *Tick) { *command[SetFluid](t, kindSetFluid) = c }
+
+// Do appends the command to the system's others.
+func (c FillBlocks) Do(t *Tick) { *command[FillBlocks](t, kindFillBlocks) = c }
+
+// Do appends the command to the system's others.
+func (c FillFluid) Do(t *Tick) { *command[FillFluid](t, kindFillFluid) = c }
+
+// Do appends the command to the system's others.
+func (c ShapeColumn) Do(t *Tick) { *command[ShapeColumn](t, kindShapeColumn) = c }
 
 // Do appends the command to the system's others.
 func (c ShowBlock) Do(t *Tick) { *command[ShowBlock](t, kindShowBlock) = c }
@@ -1778,6 +2005,49 @@ func InGroupEach(t *Tick, keys []Asset, group GroupID, asker Asset, player bool)
 	return askWhetherEach(t, request(kindInGroup, abiInGroup{Group: group, Asker: asker, Player: player}), keys)
 }
 
+// ReadBlock is [ReadBlockEach] for one key.
+func ReadBlock(t *Tick, key BlockPos) (BlockState, bool) {
+	return askRow[BlockState](t, request(kindReadBlock, abiReadBlock{}), key)
+}
+
+// ReadBlockEach describes each place that is loaded.
+func ReadBlockEach(t *Tick, keys []BlockPos) ([]BlockState, []bool) {
+	return askRowEach[BlockState](t, request(kindReadBlock, abiReadBlock{}), keys)
+}
+
+// ReadRegion is [ReadRegionEach] for one key.
+func ReadRegion(t *Tick, key BlockBox) []BlockState {
+	return askList[BlockState](t, request(kindReadRegion, abiReadRegion{}), key)
+}
+
+// ReadRegionEach describes every place in each box of at most 262,144. X runs fastest, then Z, then
+// Y.
+func ReadRegionEach(t *Tick, keys []BlockBox) Lists[BlockState] {
+	return askListEach[BlockState](t, request(kindReadRegion, abiReadRegion{}), keys)
+}
+
+// SurfaceAt is [SurfaceAtEach] for one key.
+func SurfaceAt(t *Tick, key BlockPos) (int32, bool) {
+	return askRow[int32](t, request(kindSurfaceAt, abiSurfaceAt{}), key)
+}
+
+// SurfaceAtEach gives the Y just above the highest solid block at the X and Z of each place that is
+// loaded, or -128 if there is none.
+func SurfaceAtEach(t *Tick, keys []BlockPos) ([]int32, []bool) {
+	return askRowEach[int32](t, request(kindSurfaceAt, abiSurfaceAt{}), keys)
+}
+
+// CastRay is [CastRayEach] for one key.
+func CastRay(t *Tick, key TerrainRay, fluids bool, passable bool) (TerrainHit, bool) {
+	return askRow[TerrainHit](t, request(kindCastRay, abiCastRay{Fluids: fluids, Passable: passable}), key)
+}
+
+// CastRayEach finds the first solid block along each ray. A ray finds nothing once it reaches
+// terrain that is not loaded.
+func CastRayEach(t *Tick, keys []TerrainRay, fluids bool, passable bool) ([]TerrainHit, []bool) {
+	return askRowEach[TerrainHit](t, request(kindCastRay, abiCastRay{Fluids: fluids, Passable: passable}), keys)
+}
+
 // SeenBy is [SeenByEach] for one key.
 func SeenBy(t *Tick, key Entity) []Entity {
 	return askList[Entity](t, request(kindSeenBy, abiSeenBy{}), key)
@@ -1849,6 +2119,9 @@ var builtins = []builtin{
 	{"Mounted", "host/Mounted", abiRoleComponent},
 	{"NewSpawn", "host/NewSpawn", abiRoleComponent},
 	{"ActiveAnimations", "host/ActiveAnimations", abiRoleComponent},
+	{"TerrainAnchor", "host/TerrainAnchor", abiRoleComponent},
+	{"TerrainEdit", "host/TerrainEdit", abiRoleEvent},
+	{"ColumnGenerated", "host/ColumnGenerated", abiRoleEvent},
 	{"Account", "host/Account", abiRoleComponent},
 	{"EntityViewer", "host/EntityViewer", abiRoleComponent},
 	{"OwnedBy", "host/OwnedBy", abiRoleComponent},

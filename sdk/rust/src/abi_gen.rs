@@ -55,6 +55,12 @@ crate::values::reference!(ModelId, "host/Model");
 pub struct BlockId(Asset);
 crate::values::reference!(BlockId, "host/Block");
 
+/// FluidId refers to a type of fluid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct FluidId(Asset);
+crate::values::reference!(FluidId, "host/Fluid");
+
 /// PatternId refers to a tag pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
@@ -427,6 +433,152 @@ const _: () = assert!(std::mem::offset_of!(BlockPos, y) == 4);
 const _: () = assert!(std::mem::offset_of!(BlockPos, z) == 8);
 
 crate::plain! {
+    /// SetBlock changes a block, unless it is not loaded or a handler of TerrainEdit cancels that.
+    pub struct SetBlock {
+        /// Who acts, or nobody.
+        pub actor: Entity,
+        /// The block, or none for air.
+        pub block: BlockId,
+        /// Where.
+        pub at: BlockPos,
+        /// Its filler.
+        pub filler: u8,
+        /// Its rotation.
+        pub rotation: u8,
+    }
+}
+const _: () = assert!(size_of::<SetBlock>() == 32);
+const _: () = assert!(std::mem::offset_of!(SetBlock, actor) == 0);
+const _: () = assert!(std::mem::offset_of!(SetBlock, block) == 8);
+const _: () = assert!(std::mem::offset_of!(SetBlock, at) == 16);
+const _: () = assert!(std::mem::offset_of!(SetBlock, filler) == 28);
+const _: () = assert!(std::mem::offset_of!(SetBlock, rotation) == 29);
+
+crate::plain! {
+    /// SetFluid changes a fluid, unless it is not loaded or a handler of TerrainEdit cancels that.
+    pub struct SetFluid {
+        /// Who acts, or nobody.
+        pub actor: Entity,
+        /// The fluid, or none.
+        pub fluid: FluidId,
+        /// Where.
+        pub at: BlockPos,
+        /// Its level, from 1 to 8. 0 means 8.
+        pub level: u8,
+    }
+}
+const _: () = assert!(size_of::<SetFluid>() == 32);
+const _: () = assert!(std::mem::offset_of!(SetFluid, actor) == 0);
+const _: () = assert!(std::mem::offset_of!(SetFluid, fluid) == 8);
+const _: () = assert!(std::mem::offset_of!(SetFluid, at) == 16);
+const _: () = assert!(std::mem::offset_of!(SetFluid, level) == 28);
+
+crate::plain! {
+    /// BlockBox is the blocks from one corner to the other, both included. It is empty if Max is below Min on any axis.
+    pub struct BlockBox {
+        /// The corner with the least coordinates.
+        pub min: BlockPos,
+        /// The opposite corner.
+        pub max: BlockPos,
+    }
+}
+const _: () = assert!(size_of::<BlockBox>() == 24);
+const _: () = assert!(std::mem::offset_of!(BlockBox, min) == 0);
+const _: () = assert!(std::mem::offset_of!(BlockBox, max) == 12);
+
+crate::plain! {
+    /// FillBlocks is SetBlock for each place in a box of at most 262,144.
+    pub struct FillBlocks {
+        /// Who acts, or nobody.
+        pub actor: Entity,
+        /// The block, or none for air.
+        pub block: BlockId,
+        /// Where.
+        pub area: BlockBox,
+        /// Its filler.
+        pub filler: u8,
+        /// Its rotation.
+        pub rotation: u8,
+    }
+}
+const _: () = assert!(size_of::<FillBlocks>() == 48);
+const _: () = assert!(std::mem::offset_of!(FillBlocks, actor) == 0);
+const _: () = assert!(std::mem::offset_of!(FillBlocks, block) == 8);
+const _: () = assert!(std::mem::offset_of!(FillBlocks, area) == 16);
+const _: () = assert!(std::mem::offset_of!(FillBlocks, filler) == 40);
+const _: () = assert!(std::mem::offset_of!(FillBlocks, rotation) == 41);
+
+crate::plain! {
+    /// FillFluid is SetFluid for each place in a box of at most 262,144.
+    pub struct FillFluid {
+        /// Who acts, or nobody.
+        pub actor: Entity,
+        /// The fluid, or none.
+        pub fluid: FluidId,
+        /// Where.
+        pub area: BlockBox,
+        /// Its level, from 1 to 8. 0 means 8.
+        pub level: u8,
+    }
+}
+const _: () = assert!(size_of::<FillFluid>() == 48);
+const _: () = assert!(std::mem::offset_of!(FillFluid, actor) == 0);
+const _: () = assert!(std::mem::offset_of!(FillFluid, fluid) == 8);
+const _: () = assert!(std::mem::offset_of!(FillFluid, area) == 16);
+const _: () = assert!(std::mem::offset_of!(FillFluid, level) == 40);
+
+crate::plain! {
+    /// Voxel is the block and the fluid at one place.
+    pub struct Voxel {
+        /// The block, or none for air.
+        pub block: BlockId,
+        /// The fluid, or none.
+        pub fluid: FluidId,
+        /// The block's filler.
+        pub filler: u8,
+        /// The block's rotation.
+        pub rotation: u8,
+        /// The fluid's level, from 1 to 8.
+        pub level: u8,
+    }
+}
+const _: () = assert!(size_of::<Voxel>() == 24);
+const _: () = assert!(std::mem::offset_of!(Voxel, block) == 0);
+const _: () = assert!(std::mem::offset_of!(Voxel, fluid) == 8);
+const _: () = assert!(std::mem::offset_of!(Voxel, filler) == 16);
+const _: () = assert!(std::mem::offset_of!(Voxel, rotation) == 17);
+const _: () = assert!(std::mem::offset_of!(Voxel, level) == 18);
+
+crate::plain! {
+    /// ColumnPos is the place of a column of chunks: a block's X and Z divided by 32, rounded down.
+    pub struct ColumnPos {
+        /// East.
+        pub x: i32,
+        /// South.
+        pub z: i32,
+    }
+}
+const _: () = assert!(size_of::<ColumnPos>() == 8);
+const _: () = assert!(std::mem::offset_of!(ColumnPos, x) == 0);
+const _: () = assert!(std::mem::offset_of!(ColumnPos, z) == 4);
+
+crate::plain! {
+    /// ShapeColumn fills the part of a box that is in a column, with no TerrainEdit. Only a handler of that column's ColumnGenerated may give it.
+    pub struct ShapeColumn {
+        /// The block and the fluid.
+        pub fill: Voxel,
+        /// The column.
+        pub column: ColumnPos,
+        /// Where, in the world's coordinates.
+        pub area: BlockBox,
+    }
+}
+const _: () = assert!(size_of::<ShapeColumn>() == 56);
+const _: () = assert!(std::mem::offset_of!(ShapeColumn, fill) == 0);
+const _: () = assert!(std::mem::offset_of!(ShapeColumn, column) == 24);
+const _: () = assert!(std::mem::offset_of!(ShapeColumn, area) == 32);
+
+crate::plain! {
     /// ShowBlock changes a block in one player's eyes, until the real one changes or leaves their view.
     pub struct ShowBlock {
         /// The player's entity.
@@ -615,6 +767,78 @@ crate::plain! {
 const _: () = assert!(size_of::<Appearance>() == 16);
 const _: () = assert!(std::mem::offset_of!(Appearance, model) == 0);
 const _: () = assert!(std::mem::offset_of!(Appearance, scale) == 8);
+
+crate::plain! {
+    /// BlockState describes a place.
+    pub struct BlockState {
+        /// The block, or none for air.
+        pub block: BlockId,
+        /// The fluid, or none.
+        pub fluid: FluidId,
+        /// The block's filler.
+        pub filler: u8,
+        /// The block's rotation.
+        pub rotation: u8,
+        /// The fluid's level, from 1 to 8.
+        pub level: u8,
+        /// The light from blocks and fluids, from 0 to 15.
+        pub local_light: u8,
+        /// The light from the sky, from 0 to 15.
+        pub global_light: u8,
+        /// The block stops rays and makes the surface.
+        pub solid: bool,
+        /// The place is loaded. If not, the rest is zero.
+        pub loaded: bool,
+    }
+}
+const _: () = assert!(size_of::<BlockState>() == 24);
+const _: () = assert!(std::mem::offset_of!(BlockState, block) == 0);
+const _: () = assert!(std::mem::offset_of!(BlockState, fluid) == 8);
+const _: () = assert!(std::mem::offset_of!(BlockState, filler) == 16);
+const _: () = assert!(std::mem::offset_of!(BlockState, rotation) == 17);
+const _: () = assert!(std::mem::offset_of!(BlockState, level) == 18);
+const _: () = assert!(std::mem::offset_of!(BlockState, local_light) == 19);
+const _: () = assert!(std::mem::offset_of!(BlockState, global_light) == 20);
+const _: () = assert!(std::mem::offset_of!(BlockState, solid) == 21);
+const _: () = assert!(std::mem::offset_of!(BlockState, loaded) == 22);
+
+crate::plain! {
+    /// TerrainRay is a line to follow.
+    pub struct TerrainRay {
+        /// Where it starts.
+        pub origin: Vec3,
+        /// Where it points, at any length but 0.
+        pub direction: Vec3,
+        /// How far it goes, up to 1,024.
+        pub distance: f32,
+    }
+}
+const _: () = assert!(size_of::<TerrainRay>() == 28);
+const _: () = assert!(std::mem::offset_of!(TerrainRay, origin) == 0);
+const _: () = assert!(std::mem::offset_of!(TerrainRay, direction) == 12);
+const _: () = assert!(std::mem::offset_of!(TerrainRay, distance) == 24);
+
+crate::plain! {
+    /// TerrainHit is where a ray ended.
+    pub struct TerrainHit {
+        /// What it hit.
+        pub voxel: Voxel,
+        /// The place that it hit.
+        pub at: BlockPos,
+        /// Points out of the face that it hit, so At plus this is the place before. It is zero if the ray began inside.
+        pub normal: BlockPos,
+        /// The point on that face.
+        pub point: Vec3,
+        /// How far it went.
+        pub distance: f32,
+    }
+}
+const _: () = assert!(size_of::<TerrainHit>() == 64);
+const _: () = assert!(std::mem::offset_of!(TerrainHit, voxel) == 0);
+const _: () = assert!(std::mem::offset_of!(TerrainHit, at) == 24);
+const _: () = assert!(std::mem::offset_of!(TerrainHit, normal) == 36);
+const _: () = assert!(std::mem::offset_of!(TerrainHit, point) == 48);
+const _: () = assert!(std::mem::offset_of!(TerrainHit, distance) == 60);
 
 crate::plain! {
     /// PlayerInfo describes a player.
@@ -1224,6 +1448,51 @@ const _: () = assert!(std::mem::offset_of!(ActiveAnimations, movement) == 0);
 const _: () = assert!(std::mem::offset_of!(ActiveAnimations, action) == 32);
 const _: () = assert!(std::mem::offset_of!(ActiveAnimations, status) == 64);
 const _: () = assert!(std::mem::offset_of!(ActiveAnimations, emote) == 96);
+
+crate::component! {
+    /// TerrainAnchor keeps the terrain around an entity loaded.
+    pub struct TerrainAnchor as "host/TerrainAnchor" {
+        /// In chunks, up to the host's ViewRadius. 0 is the entity's own column.
+        pub radius: u32,
+    }
+}
+const _: () = assert!(size_of::<TerrainAnchor>() == 4);
+const _: () = assert!(std::mem::offset_of!(TerrainAnchor, radius) == 0);
+
+crate::event! {
+    /// TerrainEdit is about to change a block or a fluid. The event's entity is the actor. A handler may cancel it, but not change it.
+    pub struct TerrainEdit as "host/TerrainEdit": ReadOnly + Cancellable {
+        /// Who acts, as the mod says, or nobody.
+        pub actor: Entity,
+        /// The mod that gave the command, or none for the host. AssetName gives its id.
+        pub source: Asset,
+        /// What is there.
+        pub before: Voxel,
+        /// What will be.
+        pub after: Voxel,
+        /// Where.
+        pub at: BlockPos,
+    }
+}
+const _: () = assert!(size_of::<TerrainEdit>() == 80);
+const _: () = assert!(std::mem::offset_of!(TerrainEdit, actor) == 0);
+const _: () = assert!(std::mem::offset_of!(TerrainEdit, source) == 8);
+const _: () = assert!(std::mem::offset_of!(TerrainEdit, before) == 16);
+const _: () = assert!(std::mem::offset_of!(TerrainEdit, after) == 40);
+const _: () = assert!(std::mem::offset_of!(TerrainEdit, at) == 64);
+
+crate::event! {
+    /// ColumnGenerated tells that the generator has just made a column. A handler may build on it with ShapeColumn.
+    pub struct ColumnGenerated as "host/ColumnGenerated": ReadOnly {
+        /// The world's seed.
+        pub seed: u64,
+        /// The column.
+        pub column: ColumnPos,
+    }
+}
+const _: () = assert!(size_of::<ColumnGenerated>() == 16);
+const _: () = assert!(std::mem::offset_of!(ColumnGenerated, seed) == 0);
+const _: () = assert!(std::mem::offset_of!(ColumnGenerated, column) == 8);
 
 crate::component! {
     /// Account says which player an entity is. Only the host writes it.
@@ -2101,6 +2370,37 @@ const _: () = assert!(std::mem::offset_of!(InGroup, asker) == 8);
 const _: () = assert!(std::mem::offset_of!(InGroup, player) == 16);
 
 crate::plain! {
+    /// ReadBlock describes each place that is loaded.
+    pub struct ReadBlock;
+}
+const _: () = assert!(size_of::<ReadBlock>() == 0);
+
+crate::plain! {
+    /// ReadRegion describes every place in each box of at most 262,144. X runs fastest, then Z, then Y.
+    pub struct ReadRegion;
+}
+const _: () = assert!(size_of::<ReadRegion>() == 0);
+
+crate::plain! {
+    /// SurfaceAt gives the Y just above the highest solid block at the X and Z of each place that is loaded, or -128 if there is none.
+    pub struct SurfaceAt;
+}
+const _: () = assert!(size_of::<SurfaceAt>() == 0);
+
+crate::plain! {
+    /// CastRay finds the first solid block along each ray. A ray finds nothing once it reaches terrain that is not loaded.
+    pub struct CastRay {
+        /// Also stop at fluids.
+        pub fluids: bool,
+        /// Also stop at blocks that are not solid.
+        pub passable: bool,
+    }
+}
+const _: () = assert!(size_of::<CastRay>() == 2);
+const _: () = assert!(std::mem::offset_of!(CastRay, fluids) == 0);
+const _: () = assert!(std::mem::offset_of!(CastRay, passable) == 1);
+
+crate::plain! {
     /// SeenBy lists the players who had each entity in view at the end of the last tick.
     pub struct SeenBy;
 }
@@ -2159,6 +2459,11 @@ impl outbox::Record for Revive { const KIND: u32 = 57; }
 impl outbox::Record for AddTag { const KIND: u32 = 58; }
 impl outbox::Record for RemoveTag { const KIND: u32 = 59; }
 impl outbox::Record for SetModel { const KIND: u32 = 60; }
+impl outbox::Record for SetBlock { const KIND: u32 = 64; }
+impl outbox::Record for SetFluid { const KIND: u32 = 65; }
+impl outbox::Record for FillBlocks { const KIND: u32 = 66; }
+impl outbox::Record for FillFluid { const KIND: u32 = 67; }
+impl outbox::Record for ShapeColumn { const KIND: u32 = 68; }
 impl outbox::Record for ShowBlock { const KIND: u32 = 80; }
 impl outbox::Record for ShowTrueBlock { const KIND: u32 = 81; }
 impl outbox::Record for raw::BatchEntities { const KIND: u32 = 128; }
@@ -2185,6 +2490,10 @@ impl outbox::Record for raw::MatchesPattern { const KIND: u32 = 155; }
 impl outbox::Record for raw::AssetsMatching { const KIND: u32 = 156; }
 impl outbox::Record for raw::AssetHasTag { const KIND: u32 = 157; }
 impl outbox::Record for raw::InGroup { const KIND: u32 = 158; }
+impl outbox::Record for raw::ReadBlock { const KIND: u32 = 160; }
+impl outbox::Record for raw::ReadRegion { const KIND: u32 = 161; }
+impl outbox::Record for raw::SurfaceAt { const KIND: u32 = 162; }
+impl outbox::Record for raw::CastRay { const KIND: u32 = 163; }
 impl outbox::Record for raw::SeenBy { const KIND: u32 = 176; }
 impl outbox::Record for raw::ReadPlayer { const KIND: u32 = 177; }
 impl outbox::Record for raw::FindPlayer { const KIND: u32 = 178; }
@@ -2274,6 +2583,36 @@ impl Tick {
     /// Changes the model that a living entity shows when no effect changes it.
     #[inline]
     pub fn set_model(&self, command: SetModel) {
+        outbox::push(command);
+    }
+
+    /// Changes a block, unless it is not loaded or a handler of TerrainEdit cancels that.
+    #[inline]
+    pub fn set_block(&self, command: SetBlock) {
+        outbox::push(command);
+    }
+
+    /// Changes a fluid, unless it is not loaded or a handler of TerrainEdit cancels that.
+    #[inline]
+    pub fn set_fluid(&self, command: SetFluid) {
+        outbox::push(command);
+    }
+
+    /// Is SetBlock for each place in a box of at most 262,144.
+    #[inline]
+    pub fn fill_blocks(&self, command: FillBlocks) {
+        outbox::push(command);
+    }
+
+    /// Is SetFluid for each place in a box of at most 262,144.
+    #[inline]
+    pub fn fill_fluid(&self, command: FillFluid) {
+        outbox::push(command);
+    }
+
+    /// Fills the part of a box that is in a column, with no TerrainEdit. Only a handler of that column's ColumnGenerated may give it.
+    #[inline]
+    pub fn shape_column(&self, command: ShapeColumn) {
         outbox::push(command);
     }
 
@@ -2483,6 +2822,62 @@ impl Tick {
         let request = raw::InGroup { group, asker, player };
         // SAFETY: these are the look-up's key and row.
         unsafe { answers::yes_no(request, keys) }
+    }
+
+    /// Describes each place that is loaded.
+    pub fn read_block(&self, key: BlockPos) -> Option<BlockState> {
+        let request = raw::ReadBlock {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::one(request, key) }
+    }
+
+    /// [`read_block`](Self::read_block) for many keys in one call.
+    pub fn read_block_each(&self, keys: &[BlockPos]) -> crate::Each<BlockState> {
+        let request = raw::ReadBlock {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::each(request, keys) }
+    }
+
+    /// Describes every place in each box of at most 262,144. X runs fastest, then Z, then Y.
+    pub fn read_region(&self, key: BlockBox) -> crate::Rows<BlockState> {
+        let request = raw::ReadRegion {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::list(request, key, 0) }
+    }
+
+    /// [`read_region`](Self::read_region) for many keys in one call.
+    pub fn read_region_each(&self, keys: &[BlockBox]) -> crate::Lists<BlockState> {
+        let request = raw::ReadRegion {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::lists(request, keys) }
+    }
+
+    /// Gives the Y just above the highest solid block at the X and Z of each place that is loaded, or -128 if there is none.
+    pub fn surface_at(&self, key: BlockPos) -> Option<i32> {
+        let request = raw::SurfaceAt {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::one(request, key) }
+    }
+
+    /// [`surface_at`](Self::surface_at) for many keys in one call.
+    pub fn surface_at_each(&self, keys: &[BlockPos]) -> crate::Each<i32> {
+        let request = raw::SurfaceAt {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::each(request, keys) }
+    }
+
+    /// Finds the first solid block along each ray. A ray finds nothing once it reaches terrain that is not loaded.
+    pub fn cast_ray(&self, key: TerrainRay, fluids: bool, passable: bool) -> Option<TerrainHit> {
+        let request = raw::CastRay { fluids, passable };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::one(request, key) }
+    }
+
+    /// [`cast_ray`](Self::cast_ray) for many keys in one call.
+    pub fn cast_ray_each(&self, keys: &[TerrainRay], fluids: bool, passable: bool) -> crate::Each<TerrainHit> {
+        let request = raw::CastRay { fluids, passable };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::each(request, keys) }
     }
 
     /// Lists the players who had each entity in view at the end of the last tick.

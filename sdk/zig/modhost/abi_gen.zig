@@ -917,6 +917,45 @@ pub const InGroup = extern struct {
     }
 };
 
+/// ReadBlock describes each place that is loaded.
+pub const ReadBlock = extern struct {
+    pub const record_kind = 160;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// ReadRegion describes every place in each box of at most 262,144. X runs fastest, then Z, then Y.
+pub const ReadRegion = extern struct {
+    pub const record_kind = 161;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// SurfaceAt gives the Y just above the highest solid block at the X and Z of each place that is loaded, or -128 if there is none.
+pub const SurfaceAt = extern struct {
+    pub const record_kind = 162;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// CastRay finds the first solid block along each ray. A ray finds nothing once it reaches terrain that is not loaded.
+pub const CastRay = extern struct {
+    /// Also stop at fluids.
+    fluids: bool = false,
+    /// Also stop at blocks that are not solid.
+    passable: bool = false,
+
+    pub const record_kind = 163;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 2);
+        std.debug.assert(@offsetOf(@This(), "fluids") == 0);
+        std.debug.assert(@offsetOf(@This(), "passable") == 1);
+    }
+};
+
 /// SeenBy lists the players who had each entity in view at the end of the last tick.
 pub const SeenBy = extern struct {
     pub const record_kind = 176;

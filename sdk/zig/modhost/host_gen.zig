@@ -34,6 +34,9 @@ pub const ModelId = assets.Reference("host/Model", void);
 /// BlockId refers to a type of block.
 pub const BlockId = assets.Reference("host/Block", void);
 
+/// FluidId refers to a type of fluid.
+pub const FluidId = assets.Reference("host/Fluid", void);
+
 /// PatternId refers to a tag pattern.
 pub const PatternId = assets.Reference("host/Pattern", void);
 
@@ -418,6 +421,165 @@ pub const BlockPos = extern struct {
     }
 };
 
+/// SetBlock changes a block, unless it is not loaded or a handler of TerrainEdit cancels that.
+pub const SetBlock = extern struct {
+    /// Who acts, or nobody.
+    actor: values.Entity = .nobody,
+    /// The block, or none for air.
+    block: BlockId = .none,
+    /// Where.
+    at: BlockPos = .{},
+    /// Its filler.
+    filler: u8 = 0,
+    /// Its rotation.
+    rotation: u8 = 0,
+
+    pub const record_kind = 64;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 32);
+        std.debug.assert(@offsetOf(@This(), "actor") == 0);
+        std.debug.assert(@offsetOf(@This(), "block") == 8);
+        std.debug.assert(@offsetOf(@This(), "at") == 16);
+        std.debug.assert(@offsetOf(@This(), "filler") == 28);
+        std.debug.assert(@offsetOf(@This(), "rotation") == 29);
+    }
+};
+
+/// SetFluid changes a fluid, unless it is not loaded or a handler of TerrainEdit cancels that.
+pub const SetFluid = extern struct {
+    /// Who acts, or nobody.
+    actor: values.Entity = .nobody,
+    /// The fluid, or none.
+    fluid: FluidId = .none,
+    /// Where.
+    at: BlockPos = .{},
+    /// Its level, from 1 to 8. 0 means 8.
+    level: u8 = 0,
+
+    pub const record_kind = 65;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 32);
+        std.debug.assert(@offsetOf(@This(), "actor") == 0);
+        std.debug.assert(@offsetOf(@This(), "fluid") == 8);
+        std.debug.assert(@offsetOf(@This(), "at") == 16);
+        std.debug.assert(@offsetOf(@This(), "level") == 28);
+    }
+};
+
+/// BlockBox is the blocks from one corner to the other, both included. It is empty if Max is below Min on any axis.
+pub const BlockBox = extern struct {
+    /// The corner with the least coordinates.
+    min: BlockPos = .{},
+    /// The opposite corner.
+    max: BlockPos = .{},
+
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "min") == 0);
+        std.debug.assert(@offsetOf(@This(), "max") == 12);
+    }
+};
+
+/// FillBlocks is SetBlock for each place in a box of at most 262,144.
+pub const FillBlocks = extern struct {
+    /// Who acts, or nobody.
+    actor: values.Entity = .nobody,
+    /// The block, or none for air.
+    block: BlockId = .none,
+    /// Where.
+    area: BlockBox = .{},
+    /// Its filler.
+    filler: u8 = 0,
+    /// Its rotation.
+    rotation: u8 = 0,
+
+    pub const record_kind = 66;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 48);
+        std.debug.assert(@offsetOf(@This(), "actor") == 0);
+        std.debug.assert(@offsetOf(@This(), "block") == 8);
+        std.debug.assert(@offsetOf(@This(), "area") == 16);
+        std.debug.assert(@offsetOf(@This(), "filler") == 40);
+        std.debug.assert(@offsetOf(@This(), "rotation") == 41);
+    }
+};
+
+/// FillFluid is SetFluid for each place in a box of at most 262,144.
+pub const FillFluid = extern struct {
+    /// Who acts, or nobody.
+    actor: values.Entity = .nobody,
+    /// The fluid, or none.
+    fluid: FluidId = .none,
+    /// Where.
+    area: BlockBox = .{},
+    /// Its level, from 1 to 8. 0 means 8.
+    level: u8 = 0,
+
+    pub const record_kind = 67;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 48);
+        std.debug.assert(@offsetOf(@This(), "actor") == 0);
+        std.debug.assert(@offsetOf(@This(), "fluid") == 8);
+        std.debug.assert(@offsetOf(@This(), "area") == 16);
+        std.debug.assert(@offsetOf(@This(), "level") == 40);
+    }
+};
+
+/// Voxel is the block and the fluid at one place.
+pub const Voxel = extern struct {
+    /// The block, or none for air.
+    block: BlockId = .none,
+    /// The fluid, or none.
+    fluid: FluidId = .none,
+    /// The block's filler.
+    filler: u8 = 0,
+    /// The block's rotation.
+    rotation: u8 = 0,
+    /// The fluid's level, from 1 to 8.
+    level: u8 = 0,
+
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "block") == 0);
+        std.debug.assert(@offsetOf(@This(), "fluid") == 8);
+        std.debug.assert(@offsetOf(@This(), "filler") == 16);
+        std.debug.assert(@offsetOf(@This(), "rotation") == 17);
+        std.debug.assert(@offsetOf(@This(), "level") == 18);
+    }
+};
+
+/// ColumnPos is the place of a column of chunks: a block's X and Z divided by 32, rounded down.
+pub const ColumnPos = extern struct {
+    /// East.
+    x: i32 = 0,
+    /// South.
+    z: i32 = 0,
+
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "x") == 0);
+        std.debug.assert(@offsetOf(@This(), "z") == 4);
+    }
+};
+
+/// ShapeColumn fills the part of a box that is in a column, with no TerrainEdit. Only a handler of that column's ColumnGenerated may give it.
+pub const ShapeColumn = extern struct {
+    /// The block and the fluid.
+    fill: Voxel = .{},
+    /// The column.
+    column: ColumnPos = .{},
+    /// Where, in the world's coordinates.
+    area: BlockBox = .{},
+
+    pub const record_kind = 68;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 56);
+        std.debug.assert(@offsetOf(@This(), "fill") == 0);
+        std.debug.assert(@offsetOf(@This(), "column") == 24);
+        std.debug.assert(@offsetOf(@This(), "area") == 32);
+    }
+};
+
 /// ShowBlock changes a block in one player's eyes, until the real one changes or leaves their view.
 pub const ShowBlock = extern struct {
     /// The player's entity.
@@ -627,6 +789,81 @@ pub const Appearance = extern struct {
         std.debug.assert(@sizeOf(@This()) == 16);
         std.debug.assert(@offsetOf(@This(), "model") == 0);
         std.debug.assert(@offsetOf(@This(), "scale") == 8);
+    }
+};
+
+/// BlockState describes a place.
+pub const BlockState = extern struct {
+    /// The block, or none for air.
+    block: BlockId = .none,
+    /// The fluid, or none.
+    fluid: FluidId = .none,
+    /// The block's filler.
+    filler: u8 = 0,
+    /// The block's rotation.
+    rotation: u8 = 0,
+    /// The fluid's level, from 1 to 8.
+    level: u8 = 0,
+    /// The light from blocks and fluids, from 0 to 15.
+    local_light: u8 = 0,
+    /// The light from the sky, from 0 to 15.
+    global_light: u8 = 0,
+    /// The block stops rays and makes the surface.
+    solid: bool = false,
+    /// The place is loaded. If not, the rest is zero.
+    loaded: bool = false,
+
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "block") == 0);
+        std.debug.assert(@offsetOf(@This(), "fluid") == 8);
+        std.debug.assert(@offsetOf(@This(), "filler") == 16);
+        std.debug.assert(@offsetOf(@This(), "rotation") == 17);
+        std.debug.assert(@offsetOf(@This(), "level") == 18);
+        std.debug.assert(@offsetOf(@This(), "local_light") == 19);
+        std.debug.assert(@offsetOf(@This(), "global_light") == 20);
+        std.debug.assert(@offsetOf(@This(), "solid") == 21);
+        std.debug.assert(@offsetOf(@This(), "loaded") == 22);
+    }
+};
+
+/// TerrainRay is a line to follow.
+pub const TerrainRay = extern struct {
+    /// Where it starts.
+    origin: vector.Vec3 = .{},
+    /// Where it points, at any length but 0.
+    direction: vector.Vec3 = .{},
+    /// How far it goes, up to 1,024.
+    distance: f32 = 0,
+
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 28);
+        std.debug.assert(@offsetOf(@This(), "origin") == 0);
+        std.debug.assert(@offsetOf(@This(), "direction") == 12);
+        std.debug.assert(@offsetOf(@This(), "distance") == 24);
+    }
+};
+
+/// TerrainHit is where a ray ended.
+pub const TerrainHit = extern struct {
+    /// What it hit.
+    voxel: Voxel = .{},
+    /// The place that it hit.
+    at: BlockPos = .{},
+    /// Points out of the face that it hit, so At plus this is the place before. It is zero if the ray began inside.
+    normal: BlockPos = .{},
+    /// The point on that face.
+    point: vector.Vec3 = .{},
+    /// How far it went.
+    distance: f32 = 0,
+
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 64);
+        std.debug.assert(@offsetOf(@This(), "voxel") == 0);
+        std.debug.assert(@offsetOf(@This(), "at") == 24);
+        std.debug.assert(@offsetOf(@This(), "normal") == 36);
+        std.debug.assert(@offsetOf(@This(), "point") == 48);
+        std.debug.assert(@offsetOf(@This(), "distance") == 60);
     }
 };
 
@@ -1328,6 +1565,57 @@ pub const ActiveAnimations = extern struct {
     }
 };
 
+/// TerrainAnchor keeps the terrain around an entity loaded.
+pub const TerrainAnchor = extern struct {
+    /// In chunks, up to the host's ViewRadius. 0 is the entity's own column.
+    radius: u32 = 0,
+
+    pub const modhost: Type = .{ .name = "host/TerrainAnchor", .role = .component, .read_only = false, .cancellable = false, .audience = .nobody };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 4);
+        std.debug.assert(@offsetOf(@This(), "radius") == 0);
+    }
+};
+
+/// TerrainEdit is about to change a block or a fluid. The event's entity is the actor. A handler may cancel it, but not change it.
+pub const TerrainEdit = extern struct {
+    /// Who acts, as the mod says, or nobody.
+    actor: values.Entity = .nobody,
+    /// The mod that gave the command, or none for the host. AssetName gives its id.
+    source: assets.Asset = .none,
+    /// What is there.
+    before: Voxel = .{},
+    /// What will be.
+    after: Voxel = .{},
+    /// Where.
+    at: BlockPos = .{},
+
+    pub const modhost: Type = .{ .name = "host/TerrainEdit", .role = .event, .read_only = true, .cancellable = true, .audience = .nobody };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 80);
+        std.debug.assert(@offsetOf(@This(), "actor") == 0);
+        std.debug.assert(@offsetOf(@This(), "source") == 8);
+        std.debug.assert(@offsetOf(@This(), "before") == 16);
+        std.debug.assert(@offsetOf(@This(), "after") == 40);
+        std.debug.assert(@offsetOf(@This(), "at") == 64);
+    }
+};
+
+/// ColumnGenerated tells that the generator has just made a column. A handler may build on it with ShapeColumn.
+pub const ColumnGenerated = extern struct {
+    /// The world's seed.
+    seed: u64 = 0,
+    /// The column.
+    column: ColumnPos = .{},
+
+    pub const modhost: Type = .{ .name = "host/ColumnGenerated", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 16);
+        std.debug.assert(@offsetOf(@This(), "seed") == 0);
+        std.debug.assert(@offsetOf(@This(), "column") == 8);
+    }
+};
+
 /// Account says which player an entity is. Only the host writes it.
 pub const Account = extern struct {
     /// The player, online or not.
@@ -1467,6 +1755,31 @@ pub fn removeTag(_: Tick, command: RemoveTag) void {
 
 /// Changes the model that a living entity shows when no effect changes it.
 pub fn setModel(_: Tick, command: SetModel) void {
+    outbox.push(command, "");
+}
+
+/// Changes a block, unless it is not loaded or a handler of TerrainEdit cancels that.
+pub fn setBlock(_: Tick, command: SetBlock) void {
+    outbox.push(command, "");
+}
+
+/// Changes a fluid, unless it is not loaded or a handler of TerrainEdit cancels that.
+pub fn setFluid(_: Tick, command: SetFluid) void {
+    outbox.push(command, "");
+}
+
+/// Is SetBlock for each place in a box of at most 262,144.
+pub fn fillBlocks(_: Tick, command: FillBlocks) void {
+    outbox.push(command, "");
+}
+
+/// Is SetFluid for each place in a box of at most 262,144.
+pub fn fillFluid(_: Tick, command: FillFluid) void {
+    outbox.push(command, "");
+}
+
+/// Fills the part of a box that is in a column, with no TerrainEdit. Only a handler of that column's ColumnGenerated may give it.
+pub fn shapeColumn(_: Tick, command: ShapeColumn) void {
     outbox.push(command, "");
 }
 
@@ -1618,6 +1931,46 @@ pub fn inGroup(_: Tick, key: assets.Asset, group: GroupId, asker: assets.Asset, 
 /// `inGroup` for many keys in one call.
 pub fn inGroupEach(_: Tick, keys: []const assets.Asset, group: GroupId, asker: assets.Asset, player: bool) []const bool {
     return answers.yesEach(abi.InGroup{ .group = group, .asker = asker, .player = player }, keys);
+}
+
+/// Describes each place that is loaded.
+pub fn readBlock(_: Tick, key: BlockPos) ?BlockState {
+    return answers.one(BlockState, abi.ReadBlock{}, key);
+}
+
+/// `readBlock` for many keys in one call.
+pub fn readBlockEach(_: Tick, keys: []const BlockPos) answers.Each(BlockState) {
+    return answers.oneEach(BlockState, abi.ReadBlock{}, keys);
+}
+
+/// Describes every place in each box of at most 262,144. X runs fastest, then Z, then Y.
+pub fn readRegion(_: Tick, key: BlockBox) []BlockState {
+    return answers.list(BlockState, abi.ReadRegion{}, key);
+}
+
+/// `readRegion` for many keys in one call.
+pub fn readRegionEach(_: Tick, keys: []const BlockBox) answers.Lists(BlockState) {
+    return answers.listEach(BlockState, abi.ReadRegion{}, keys);
+}
+
+/// Gives the Y just above the highest solid block at the X and Z of each place that is loaded, or -128 if there is none.
+pub fn surfaceAt(_: Tick, key: BlockPos) ?i32 {
+    return answers.one(i32, abi.SurfaceAt{}, key);
+}
+
+/// `surfaceAt` for many keys in one call.
+pub fn surfaceAtEach(_: Tick, keys: []const BlockPos) answers.Each(i32) {
+    return answers.oneEach(i32, abi.SurfaceAt{}, keys);
+}
+
+/// Finds the first solid block along each ray. A ray finds nothing once it reaches terrain that is not loaded.
+pub fn castRay(_: Tick, key: TerrainRay, fluids: bool, passable: bool) ?TerrainHit {
+    return answers.one(TerrainHit, abi.CastRay{ .fluids = fluids, .passable = passable }, key);
+}
+
+/// `castRay` for many keys in one call.
+pub fn castRayEach(_: Tick, keys: []const TerrainRay, fluids: bool, passable: bool) answers.Each(TerrainHit) {
+    return answers.oneEach(TerrainHit, abi.CastRay{ .fluids = fluids, .passable = passable }, keys);
 }
 
 /// Lists the players who had each entity in view at the end of the last tick.
