@@ -1,52 +1,94 @@
 package ecs
 
 import (
-	"cmp"
 	"encoding/binary"
-	"slices"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/modhost/modhost/schema"
 )
 
 // A packed entity is its handle in 8 bytes, and then its components and the delayed events that
 // are aimed at it. Each is a varint with its layout's number, for an event a varint with the
 // ticks left, and the value in canonical form.
 
-// Pack takes entities out of the world with [ReasonUnload], and hands each to keep, just before it goes, as bytes
-// that last for that call. Keep must not change the world. Entities that do not exist are skipped.
+// PackedLayout describes the packed values that name its number. It never changes while there are any.
+type PackedLayout struct {
+	Number int
+	// Schema is that of the type as it was then. It has no fields if the values were not saved.
+	Schema *schema.Schema
+	// Sender is the owner that sent delayed events, or "" for the host.
+	Event  bool   `json:",omitzero"`
+	Sender string `json:",omitzero"`
+}
+
+// Packing is an entity as bytes, with the layouts that they name.
+type Packing struct {
+	Entity  Entity
+	Bytes   []byte
+	Layouts []PackedLayout
+
+	hash packedHash
+}
+
+func (p *Packing) begin(e Entity) {
+	*p = Packing{Entity: e, Bytes: binary.LittleEndian.AppendUint64(p.Bytes[:0], uint64(e)), Layouts: p.Layouts[:0], hash: packedHash{entity: e}}
+}
+
+func (p *Packing) add(l *layout, ticks uint64, value []byte) {
+	l.tally(value, 1)
+	described := l.describe()
+	if p.Bytes = binary.AppendUvarint(p.Bytes, uint64(l.number)); described.Event {
+		p.Bytes = binary.AppendUvarint(p.Bytes, ticks)
+	}
+	start := len(p.Bytes)
+	p.Bytes, p.Layouts = l.schema.AppendCanonical(p.Bytes, value), append(p.Layouts, described)
+	p.hash.add(described, ticks, p.Bytes[start:])
+}
+
+func (l *layout) describe() PackedLayout {
+	if l.sender == nil {
+		return PackedLayout{Number: l.number, Schema: l.schema}
+	}
+	return PackedLayout{l.number, l.schema, true, l.sender.Name}
+}
+
+// Pack takes entities out of the world with [ReasonUnload], and hands each to keep, just before it goes, as a packing
+// that lasts for that call. Keep must not change the world. Entities that do not exist are skipped.
 //
 // Time stands still for a packed entity, until [World.Unpack]. It does not exist, but no other takes its handle, it
 // counts towards its owners' limits and the hash, and it migrates with its types. Of components that are unsaved or
 // hold pointers, only their presence is kept. A call looks through all delayed events, so pack many entities at once.
-func (w *World) Pack(entities []Entity, keep func(e Entity, packed []byte)) {
+func (w *World) Pack(entities []Entity, keep func(*Packing)) {
 	waiting := w.withdrawTimers(entities)
-	var packed []byte
+	p := &Packing{}
 	for _, e := range entities {
 		t := w.locate(e)
 		if t == nil {
 			continue
 		}
-		packed = binary.LittleEndian.AppendUint64(packed[:0], uint64(e))
-		sum := packedHash{entity: e}
-		add := func(l *layout, ticks uint64, value []byte) {
-			l.tally(value, 1)
-			if packed = binary.AppendUvarint(packed, uint64(l.number)); l.sender != nil {
-				packed = binary.AppendUvarint(packed, ticks)
-			}
-			start := len(packed)
-			packed = l.schema.AppendCanonical(packed, value)
-			sum.add(l, ticks, packed[start:])
-		}
+		p.begin(e)
 		for _, typ := range t.types {
-			add(w.ledger.layoutFor(typ, nil), 0, typ.bytes(w.find(e, typ)))
+			p.add(w.ledger.layoutFor(typ, nil), 0, typ.bytes(w.find(e, typ)))
 		}
 		for _, d := range waiting[e] {
-			add(w.ledger.layoutFor(d.Event, d.sender), d.Due-w.now, d.Value)
+			p.add(w.ledger.layoutFor(d.Event, d.sender), d.Due-w.now, d.Value)
 		}
-		w.ledger.hash += sum.sum()
-		keep(e, packed)
+		w.ledger.hash += p.hash.sum()
+		keep(p)
 		w.despawn([]command{{entity: e, op: opPack, reason: ReasonUnload}})
 	}
+}
+
+// Repack packs an entity afresh, as its types are now and without those that have been purged. Its old bytes are then void.
+func (w *World) Repack(old *PackedEntity) *Packing {
+	p := &Packing{}
+	p.begin(old.Entity)
+	for _, v := range w.ledger.strike(old) {
+		p.add(w.ledger.layoutFor(v.typ, v.sender), v.ticks, v.typ.bytes(v.now()))
+	}
+	w.ledger.hash += p.hash.sum()
+	return p
 }
 
 func (w *World) park(e Entity) { w.slots[e.Index()].row = parkedRow }
@@ -63,11 +105,11 @@ type packedHash struct {
 	components, events uint64
 }
 
-func (h *packedHash) add(l *layout, ticks uint64, canonical []byte) {
-	if l.sender == nil {
-		h.components += xxh3.HashSeed(canonical, xxh3.HashString(l.schema.Name))
+func (h *packedHash) add(l PackedLayout, ticks uint64, canonical []byte) {
+	if !l.Event {
+		h.components += xxh3.HashSeed(canonical, xxh3.HashString(l.Schema.Name))
 	} else {
-		h.events = xxh3.HashSeed(canonical, xxh3.HashStringSeed(l.schema.Name, h.events+ticks))
+		h.events = xxh3.HashSeed(canonical, xxh3.HashStringSeed(l.Schema.Name, h.events+ticks))
 	}
 }
 
@@ -75,55 +117,4 @@ func (h *packedHash) sum() uint64 {
 	var handle [8]byte
 	binary.LittleEndian.PutUint64(handle[:], uint64(h.entity))
 	return xxh3.HashSeed(handle[:], h.components+h.events)
-}
-
-type withdrawn struct {
-	Delayed
-	sender *Owner
-}
-
-// withdrawTimers removes the events that are aimed at the entities, and returns them in the order in which they were due.
-func (w *World) withdrawTimers(entities []Entity) map[Entity][]withdrawn {
-	if len(w.timers.due) == 0 {
-		return nil
-	}
-	found := make(map[Entity][]withdrawn, len(entities))
-	// The bits spare nearly every other event a look in the map.
-	var maybe [1024]uint64
-	for _, e := range entities {
-		if w.Alive(e) {
-			found[e] = nil
-			maybe[e>>6%1024] |= 1 << (e % 64)
-		}
-	}
-	leaves := func(d delayed) bool {
-		if maybe[d.to>>6%1024]&(1<<(d.to%64)) == 0 {
-			return false
-		}
-		_, ok := found[d.to]
-		return ok
-	}
-	for due, a := range w.timers.due {
-		if !slices.ContainsFunc(a.events, leaves) {
-			continue
-		}
-		rest := &alarm{}
-		for _, d := range a.events {
-			value := a.value(d)
-			if leaves(d) {
-				found[d.to] = append(found[d.to], withdrawn{Delayed{due, d.typ, d.to, value}, d.sender})
-				d.sender.timerBytes -= timerBytes(d.typ)
-				continue
-			}
-			d.value = len(rest.values)
-			rest.events, rest.values = append(rest.events, d), append(rest.values, value...)
-		}
-		if w.timers.due[due] = rest; len(rest.events) == 0 {
-			delete(w.timers.due, due)
-		}
-	}
-	for _, events := range found {
-		slices.SortStableFunc(events, func(a, b withdrawn) int { return cmp.Compare(a.Due, b.Due) })
-	}
-	return found
 }

@@ -25,49 +25,97 @@ type packedValue struct {
 
 var errMalformed = errors.New("a packed entity is malformed")
 
+// PackedValue is a component or a delayed event as it was packed. Ticks is what was left of the delay.
+type PackedValue struct {
+	PackedLayout
+	Ticks uint64
+	Row   []byte
+}
+
+// DescribePacked reads a packed entity without its world, by the layouts that came with it. They must have been checked.
+func DescribePacked(packed []byte, layout func(number int) (PackedLayout, bool)) (e Entity, values []PackedValue, err error) {
+	if len(packed) < 8 {
+		return Nobody, nil, errMalformed
+	}
+	for rest := packed[8:]; len(rest) > 0; {
+		var v PackedValue
+		number, n := binary.Uvarint(rest)
+		ok := n > 0 && number <= math.MaxInt32
+		if ok {
+			v.PackedLayout, ok = layout(int(number))
+		}
+		if ok {
+			rest, ok = v.read(rest[n:])
+		}
+		if !ok {
+			return Nobody, nil, errMalformed
+		}
+		values = append(values, v)
+	}
+	return Entity(binary.LittleEndian.Uint64(packed)), values, nil
+}
+
+func (v *PackedValue) read(data []byte) (rest []byte, ok bool) {
+	if v.Event {
+		var n int
+		if v.Ticks, n = binary.Uvarint(data); n <= 0 || v.Ticks == 0 || v.Ticks > math.MaxUint32 {
+			return nil, false
+		}
+		data = data[n:]
+	}
+	v.Row = make([]byte, v.Schema.Size)
+	for _, f := range v.Schema.Fields {
+		if len(data) < f.Size() {
+			return nil, false
+		}
+		data = data[copy(f.In(v.Row), data):]
+	}
+	v.Schema.Sanitize(v.Row)
+	return data, true
+}
+
 // ReadPacked checks bytes that should be those of an entity that is packed now. It changes nothing.
 func (w *World) ReadPacked(packed []byte) (*PackedEntity, error) {
-	if len(packed) < 8 {
-		return nil, errMalformed
+	e, values, err := DescribePacked(packed, w.ledger.describe)
+	if err != nil {
+		return nil, err
 	}
-	p := &PackedEntity{Entity: Entity(binary.LittleEndian.Uint64(packed))}
-	if !w.Packed(p.Entity) {
-		return nil, fmt.Errorf("entity %v is not one that this world has packed", p.Entity)
+	if !w.Packed(e) {
+		return nil, fmt.Errorf("entity %v is not one that this world has packed", e)
 	}
-	sum := packedHash{entity: p.Entity}
-	seen := map[*Type]bool{}
-	for rest := packed[8:]; len(rest) > 0; {
-		v, canonical, after, ok := w.ledger.readValue(rest)
-		if !ok || v.sender == nil && v.typ != nil && seen[v.typ] {
+	p, sum := &PackedEntity{Entity: e, values: make([]packedValue, len(values))}, packedHash{entity: e}
+	seen, canonical := map[*Type]bool{}, make([]byte, 0, len(packed))
+	for i, v := range values {
+		l := w.ledger.layouts[v.Number]
+		if !v.Event && l.typ != nil && seen[l.typ] {
 			return nil, errMalformed
 		}
-		sum.add(v.layout, v.ticks, canonical)
-		p.values, seen[v.typ], rest = append(p.values, v), true, after
+		sum.add(v.PackedLayout, v.Ticks, l.schema.AppendCanonical(canonical, v.Row))
+		p.values[i], seen[l.typ] = packedValue{l, v.Ticks, v.Row}, true
 	}
 	p.hash = sum.sum()
 	return p, nil
 }
 
-func (l *ledger) readValue(data []byte) (v packedValue, canonical, rest []byte, ok bool) {
-	number, n := binary.Uvarint(data)
-	if n <= 0 || number >= uint64(len(l.layouts)) || l.layouts[number].values <= 0 {
-		return v, nil, nil, false
+func (l *ledger) describe(number int) (PackedLayout, bool) {
+	if number >= len(l.layouts) || l.layouts[number].values <= 0 {
+		return PackedLayout{}, false
 	}
-	if v.layout, data = l.layouts[number], data[n:]; v.sender != nil {
-		if v.ticks, n = binary.Uvarint(data); n <= 0 || v.ticks == 0 || v.ticks > math.MaxUint32 {
-			return v, nil, nil, false
-		}
-		data = data[n:]
+	return l.layouts[number].describe(), true
+}
+
+// HasPurged reports whether the entity holds a value of a type that [World.Purge] has dropped since.
+func (p *PackedEntity) HasPurged() bool { return slices.ContainsFunc(p.values, packedValue.purged) }
+
+func (v packedValue) purged() bool { return v.typ == nil }
+
+// strike takes an entity off the ledger, and returns the values whose types the world still has.
+func (l *ledger) strike(p *PackedEntity) []packedValue {
+	for _, v := range p.values {
+		v.tally(v.row, -1)
 	}
-	v.row, rest = make([]byte, v.schema.Size), data
-	for _, f := range v.schema.Fields {
-		if len(rest) < f.Size() {
-			return v, nil, nil, false
-		}
-		rest = rest[copy(f.In(v.row), rest):]
-	}
-	v.schema.Sanitize(v.row)
-	return v, data[:len(data)-len(rest)], rest, true
+	l.hash -= p.hash
+	return slices.DeleteFunc(p.values, packedValue.purged)
 }
 
 // now returns the value as its type is today.
@@ -86,16 +134,13 @@ func (w *World) Unpack(p *PackedEntity, onSpawn func(Entity)) {
 	}
 	var types []*Type
 	var values []Value
-	for _, v := range p.values {
-		switch v.tally(v.row, -1); {
-		case v.typ == nil:
-		case v.sender != nil:
+	for _, v := range w.ledger.strike(p) {
+		if v.sender != nil {
 			w.timers.add(w.now, v.ticks, v.typ, p.Entity, v.now(), v.sender)
-		default:
+		} else {
 			types, values = append(types, v.typ), append(values, Value{v.typ, v.now()})
 		}
 	}
-	w.ledger.hash -= p.hash
 	slices.SortFunc(types, byID)
 	t := w.tableOf(types)
 	t.fill(w.place(p.Entity, t), values)

@@ -78,7 +78,7 @@ func Do[Command any](b *Binding, t *ecs.Tick, c Command) {
 func serveCommand[Command any](b *Binding, rt *guest.Runtime, grows func(*Command) bool) {
 	a := actionOf[Command](b)
 	guest.HandleCommand(rt, func(call *guest.Call, c *Command) error {
-		if counts := b.Engine.Counts(); grows(c) && counts.Instances+counts.Extras+call.Tick.Actions() >= b.limits.Entries {
+		if counts := b.Engine.Counts(); grows(c) && counts.Instances+counts.Extras+b.Withdrawn+call.Tick.Actions() >= b.limits.Entries {
 			return guest.Excuse(fmt.Errorf("would take the world past %d effects, modifiers and tags; add fewer, or raise the limit Effects", b.limits.Entries))
 		}
 		target := *view[ecs.Entity](schema.Bytes(c))

@@ -37,6 +37,8 @@ type Binding struct {
 	Engine *effects.Engine
 	Living ecs.Component[abi.Living]
 	Dead   ecs.Component[abi.Dead]
+	// Withdrawn counts the entries of entities that are out of the world, which still take their share of [Limits.Entries].
+	Withdrawn int
 
 	world        *ecs.World
 	config       Config

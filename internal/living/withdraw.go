@@ -12,6 +12,7 @@ func (b *Binding) Withdraw(out []byte, e ecs.Entity) []byte {
 		b.withdrawing = true
 		_ = b.Engine.Despawn(e) // the engine has it
 		b.withdrawing = false
+		_ = b.Engine.Release(e) // no other operation is under way
 	}
 	return out
 }

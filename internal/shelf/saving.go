@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +43,12 @@ func (s *Shelf) Capture() save.Capture {
 			}
 		}
 		for _, number := range slices.Sorted(maps.Keys(fresh)) {
-			if err := w.Put(savedKey(fresh[number].key, number), fresh[number].data); err != nil {
+			p := fresh[number]
+			value, err := p.standalone()
+			if err == nil {
+				err = w.Put(savedKey(p.key, number), value)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -86,7 +92,7 @@ func (s *Shelf) Load(r save.Reader) (err error) {
 	for _, numbers := range s.numbers {
 		slices.Sort(numbers)
 	}
-	s.saved, s.captured = r, s.totals.Last
+	s.saved, s.captured, s.living.Withdrawn = r, s.totals.Last, int(s.totals.Entries)
 	return nil
 }
 
@@ -95,7 +101,7 @@ func readTotals(r save.Reader) (t totals, err error) {
 	if value == nil || err != nil {
 		return t, err
 	}
-	if n, err := binary.Decode(value, binary.LittleEndian, &t); err != nil || n != len(value) {
+	if n, err := binary.Decode(value, binary.LittleEndian, &t); err != nil || n != len(value) || t.Entities < t.Parcels || t.Entries < 0 || t.Last > math.MaxInt64 {
 		return t, errors.New("its totals are malformed")
 	}
 	return t, nil

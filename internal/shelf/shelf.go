@@ -3,6 +3,7 @@
 //
 // What is put on it becomes a parcel, whose bytes never change and whose number is never used
 // again. So a save only adds and deletes parcels, and what is read back from one cannot be stale.
+// A saved parcel stands alone: it starts with the schemas of its values, and [ReadParcel] needs no world.
 package shelf
 
 import (
@@ -61,16 +62,27 @@ func (s *Shelf) PutEach(entities []ecs.Entity, keyOf func(ecs.Entity) string) {
 	s.living.Settle()
 	var open parcel
 	var record []byte
-	s.world.Pack(entities, func(e ecs.Entity, packed []byte) {
-		if key := keyOf(e); key != open.key || open.full() {
-			s.keep(open)
-			open = parcel{key: key}
-		}
-		record = s.living.Withdraw(record[:0], e)
-		open.add(packed, record)
-		s.totals.count(open.key, e, record, 1)
+	s.world.Pack(entities, func(p *ecs.Packing) {
+		entries := s.living.Engine.Entries(p.Entity)
+		record = s.living.Withdraw(record[:0], p.Entity)
+		s.add(&open, keyOf(p.Entity), p, stats{record, uint32(entries)})
 	})
 	s.keep(open)
+}
+
+// add puts an entity in the open parcel, or closes that and opens another.
+func (s *Shelf) add(open *parcel, key string, p *ecs.Packing, st stats) {
+	if key != open.key || open.full() {
+		s.keep(*open)
+		*open = parcel{key: key}
+	}
+	open.add(p, st)
+	s.count(key, p.Entity, st, 1)
+}
+
+func (s *Shelf) count(key string, e ecs.Entity, st stats, sign int64) {
+	s.totals.count(key, e, st, sign)
+	s.living.Withdrawn = int(s.totals.Entries)
 }
 
 func (s *Shelf) keep(p parcel) {
@@ -103,7 +115,7 @@ func (s *Shelf) take(key string, numbers []uint64) ([]ecs.Entity, error) {
 	for i, it := range items {
 		entities[i] = it.Entity
 		s.world.Unpack(it.PackedEntity, func(e ecs.Entity) { s.living.Readmit(e, it.record) })
-		s.totals.count(key, it.Entity, it.record, -1)
+		s.count(key, it.Entity, it.stats, -1)
 	}
 	s.forget(key, len(numbers))
 	return entities, nil
@@ -125,7 +137,7 @@ func (s *Shelf) forget(key string, count int) {
 // item is an entity that is ready to come back.
 type item struct {
 	*ecs.PackedEntity
-	record []byte
+	stats
 }
 
 // open reads and checks parcels, so that bringing them back cannot fail.
@@ -136,7 +148,7 @@ func (s *Shelf) open(key string, numbers []uint64) (items []item, err error) {
 		if err != nil {
 			return nil, err
 		}
-		err = eachInParcel(data, func(packed, record []byte) error {
+		err = eachInParcel(data, func(packed []byte, st stats) error {
 			p, err := s.world.ReadPacked(packed)
 			if err != nil {
 				return err
@@ -144,8 +156,8 @@ func (s *Shelf) open(key string, numbers []uint64) (items []item, err error) {
 			if seen[p.Entity] {
 				return fmt.Errorf("entity %v is there twice", p.Entity)
 			}
-			items, seen[p.Entity] = append(items, item{p, record}), true
-			return s.living.CheckRecord(record)
+			items, seen[p.Entity] = append(items, item{p, st}), true
+			return s.living.CheckRecord(st.record)
 		})
 		if err != nil {
 			return nil, err
@@ -158,5 +170,7 @@ func (s *Shelf) read(key string, number uint64) ([]byte, error) {
 	if p, ok := s.unsaved[number]; ok {
 		return p.data, nil
 	}
-	return s.saved.Get(savedKey(key, number))
+	value, err := s.saved.Get(savedKey(key, number))
+	_, data := cutLayouts(value)
+	return data, err
 }

@@ -1,0 +1,57 @@
+package ecs
+
+import (
+	"cmp"
+	"slices"
+)
+
+type withdrawn struct {
+	Delayed
+	sender *Owner
+}
+
+// withdrawTimers removes the events that are aimed at the entities, and returns them in the order in which they were due.
+func (w *World) withdrawTimers(entities []Entity) map[Entity][]withdrawn {
+	if len(w.timers.due) == 0 {
+		return nil
+	}
+	found := make(map[Entity][]withdrawn, len(entities))
+	// The bits spare nearly every other event a look in the map.
+	var maybe [1024]uint64
+	for _, e := range entities {
+		if w.Alive(e) {
+			found[e] = nil
+			maybe[e>>6%1024] |= 1 << (e % 64)
+		}
+	}
+	leaves := func(d delayed) bool {
+		if maybe[d.to>>6%1024]&(1<<(d.to%64)) == 0 {
+			return false
+		}
+		_, ok := found[d.to]
+		return ok
+	}
+	for due, a := range w.timers.due {
+		if !slices.ContainsFunc(a.events, leaves) {
+			continue
+		}
+		rest := &alarm{}
+		for _, d := range a.events {
+			value := a.value(d)
+			if leaves(d) {
+				found[d.to] = append(found[d.to], withdrawn{Delayed{due, d.typ, d.to, value}, d.sender})
+				d.sender.timerBytes -= timerBytes(d.typ)
+				continue
+			}
+			d.value = len(rest.values)
+			rest.events, rest.values = append(rest.events, d), append(rest.values, value...)
+		}
+		if w.timers.due[due] = rest; len(rest.events) == 0 {
+			delete(w.timers.due, due)
+		}
+	}
+	for _, events := range found {
+		slices.SortStableFunc(events, func(a, b withdrawn) int { return cmp.Compare(a.Due, b.Due) })
+	}
+	return found
+}
