@@ -121,7 +121,7 @@ func (g *Engine) freeze(in *instance) InstanceRecord {
 		r.TicksLeft = max(int64(in.expiry-g.lastStep()), -maxRecordTicks)
 	}
 	if f.cooldownMs > 0 {
-		r.NextCycle = int64(g.dueTick(in)-g.lastStep())*1000 - int64(in.slack)
+		r.NextCycle = max(int64(g.dueTick(in)-g.lastStep())*1000-int64(in.slack), minNextCycle)
 	} else {
 		r.Owed, r.OwedLater = in.slack, uint16(in.due)
 	}

@@ -110,7 +110,8 @@ func (r *Record) emptied() Record {
 
 func inBounds[T ~int64](n, low, high T) bool { return n >= low && n <= high }
 
-func (m Millionths) valid() bool { return inBounds(fixed(m), -maxFixed, maxFixed) }
+// valid allows for Health, whose maximum is 1 above even the greatest minimum.
+func (m Millionths) valid() bool { return inBounds(fixed(m), -maxFixed, maxFixed+one) }
 
 // fault names what no engine could have written, or returns "".
 func (r *Record) fault() string {
@@ -154,12 +155,14 @@ func statsFault(stats []StatRecord) string {
 
 func (in *InstanceRecord) valid() bool {
 	return in.Effect != "" && in.Stacks > 0 && within(in.Magnitude, -MaxFactor, MaxFactor) &&
+		(!in.Deflects || in.Charges > 0 && fixed(in.Charges)%one == 0) &&
 		inBounds(fixed(in.Charges), 0, maxFixed) && inBounds(in.CooldownMs, 0, MaxCooldown*1000) &&
 		inBounds(in.TicksLeft, -maxRecordTicks, maxRecordTicks) && inBounds(in.Duration, 0, maxRecordTicks) &&
-		inBounds(in.NextCycle, -999, maxNextCycle) && int(in.Owed)+int(in.OwedLater) <= MaxPendingCycles
+		inBounds(in.NextCycle, minNextCycle, maxNextCycle) && int(in.Owed)+int(in.OwedLater) <= MaxPendingCycles
 }
 
-const maxNextCycle = math.MaxUint32 * 1000
+// A cycle can have been due on the last step, if its instance was between two stacks then.
+const minNextCycle, maxNextCycle = -999, math.MaxUint32 * 1000
 
 // repeats reports whether two items refer to the same asset.
 func repeats[T any](items []T, id func(*T) string) bool {
