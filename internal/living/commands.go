@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/effects"
@@ -149,9 +148,6 @@ func (b *Binding) setModifier(c *abi.SetModifier, source schema.Asset) error {
 	m := effects.Modifier{Key: modifierKey(c.Key, source), Source: source, Stat: abi.Asset(c.Stat), Target: statParts[c.Part], Amount: c.Amount}
 	if c.Multiply {
 		m.CalculationType = effects.Multiplicative
-	}
-	if !slices.Contains(b.sources, source) {
-		b.sources = append(b.sources, source)
 	}
 	return b.Engine.SetModifier(c.Target, m)
 }

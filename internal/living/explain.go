@@ -21,7 +21,7 @@ func (b *Binding) ExplainStat(e ecs.Entity, stat schema.Asset) (string, error) {
 	for _, part := range why.Parts {
 		origins = b.appendOrigin(origins, part.Effect, false)
 	}
-	return withOrigins(why.Text(b.modifierName), origins), nil
+	return withOrigins(why.Text(func(key schema.Asset) string { return b.modifierName(key, why.Parts) }), origins), nil
 }
 
 // ExplainApply tells what an application would do now and why, naming the effects, conditions and mods behind it.
@@ -42,9 +42,9 @@ func (b *Binding) ExplainApply(a effects.Application) (string, error) {
 	return withOrigins(why.String(), origins), nil
 }
 
-func (b *Binding) modifierName(key schema.Asset) string {
-	for _, source := range b.sources {
-		if name := b.config.Name(modifierKey(abi.ModifierID(key), source)); name != "" {
+func (b *Binding) modifierName(key schema.Asset, parts []effects.StatPart) string {
+	for _, part := range parts {
+		if name := b.config.Name(modifierKey(abi.ModifierID(key), part.Source)); part.Key == key && name != "" {
 			return name
 		}
 	}

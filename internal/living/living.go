@@ -48,8 +48,6 @@ type Binding struct {
 	invulnerable ecs.Component[abi.Invulnerable]
 	// actions holds an *action[Command] for each type of command.
 	actions map[reflect.Type]any
-	// sources lists the mods that have set modifiers, to name their keys in explanations.
-	sources []schema.Asset
 	commit  commit
 	events  events
 	// unsynced lists the entities whose component Dead may be out of date.
