@@ -21,6 +21,7 @@ import (
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/game"
+	"github.com/modhost/modhost/internal/gate"
 	"github.com/modhost/modhost/internal/guest"
 	"github.com/modhost/modhost/internal/living"
 	"github.com/modhost/modhost/internal/pack"
@@ -68,6 +69,9 @@ type Options struct {
 	// OnFault hears of each fault, on the goroutine that runs the tick.
 	OnFault func(Fault)
 
+	// Authenticate says who each client is. By default, whoever has the same secret is the same player.
+	Authenticate Authenticator
+
 	// Setup adds the program's own types, systems and conditions before any mod
 	// loads. Mods see a type of plain data as "host/Name".
 	Setup func(*Host) error
@@ -91,6 +95,8 @@ type Host struct {
 
 	game   *game.Game
 	world  *ecs.World
+	online *game.Online
+	gate   *gate.Gate
 	logger *slog.Logger
 	faults faultLog
 }
@@ -106,7 +112,7 @@ func Open(dir string, options Options) (*Host, error) {
 		Workers: options.Workers, BatchRows: options.BatchRows, CacheDir: cmp.Or(options.CacheDir, sandbox.DefaultCacheDir()),
 		DropRemovedFields: options.DropRemovedFields,
 		OnFault:           h.faults.record,
-		BeforeMods:        func(g *game.Game) error { return errors.Join(h.attach(g), h.call(options.Setup)) },
+		BeforeMods:        func(g *game.Game) error { return errors.Join(h.attach(g, options), h.call(options.Setup)) },
 		AfterMods:         func(*game.Game) error { return h.callIfLoaded(options.Link, &problems) },
 	}, &problems)
 	if err != nil {
@@ -126,12 +132,10 @@ func (h *Host) report(problems *problem.List) error {
 	return problems.Err()
 }
 
-func (h *Host) attach(g *game.Game) error {
+func (h *Host) attach(g *game.Game, options Options) error {
 	h.game, h.world, h.Living, h.Dead = g, g.World, g.Living.Living, g.Living.Dead
-	var errs [2]error
-	h.Position, errs[0] = ecs.ComponentOf[abi.Position](g.World, "Position")
-	h.Velocity, errs[1] = ecs.ComponentOf[abi.Velocity](g.World, "Velocity")
-	return errors.Join(errs[:]...)
+	h.openGate(options.Authenticate)
+	return errors.Join(h.Position.Bind(g.World), h.Velocity.Bind(g.World))
 }
 
 func (h *Host) call(hook func(*Host) error) error {
@@ -149,11 +153,12 @@ func (h *Host) callIfLoaded(hook func(*Host) error, problems *problem.List) erro
 	return h.call(hook)
 }
 
-// Close frees the mods' instances and code.
+// Close disconnects the clients, and frees the mods' instances and code.
 func (h *Host) Close() {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
 	h.closed = true
+	h.gate.Close()
 	h.game.Close()
 }
 

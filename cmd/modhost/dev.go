@@ -15,7 +15,10 @@ import (
 	"github.com/modhost/modhost/internal/watch"
 )
 
-type devCommand struct{ worldFlags }
+type devCommand struct {
+	worldFlags
+	listenFlags
+}
 
 func (d *devCommand) Run(c *console) error {
 	options, err := d.options(c)
@@ -23,6 +26,11 @@ func (d *devCommand) Run(c *console) error {
 		return err
 	}
 	options.DropRemovedFields = true
+	door, err := d.listen()
+	if err != nil {
+		return err
+	}
+	defer door.Close()
 	ctx := c.untilSignal()
 	watcher, err := watch.New()
 	if err != nil {
@@ -37,21 +45,22 @@ func (d *devCommand) Run(c *console) error {
 			return err
 		}
 	}
-	loop := devLoop{console: c, dir: d.Dir, options: options, watcher: watcher}
-	running, stop := context.WithCancel(ctx)
+	loop := devLoop{console: c, dir: d.Dir, options: options, watcher: watcher, door: door}
+	running, stop := context.WithCancelCause(ctx)
+	loop.stop = stop
 	var serving sync.WaitGroup
 	for err == nil {
 		loop.update(running, &serving)
 		err = loop.awaitChange(running)
 	}
-	stop()
+	stop(err)
 	if serving.Wait(); loop.host != nil {
 		loop.host.Close()
 	}
 	if ctx.Err() != nil {
 		return nil
 	}
-	return err
+	return context.Cause(running)
 }
 
 type devLoop struct {
@@ -59,6 +68,8 @@ type devLoop struct {
 	dir      string
 	options  host.Options
 	watcher  *watch.Watcher
+	door     *door
+	stop     context.CancelCauseFunc
 	products modbuild.Products
 	// host is nil until the mods first load.
 	host *host.Host
@@ -75,7 +86,7 @@ func (l *devLoop) update(ctx context.Context, serving *sync.WaitGroup) {
 		l.log.Info("loading", "engine", l.options.Engine.Name())
 		if l.host, err = host.Open(l.dir, l.options); err == nil {
 			l.log.Info("watching for changes; press Ctrl-C to stop")
-			serving.Go(func() { l.host.Run(ctx) })
+			serving.Go(func() { l.stop(l.door.serve(ctx, l.console, l.host)) })
 		}
 	}
 	switch {

@@ -10,7 +10,10 @@ import (
 	"github.com/modhost/modhost/host"
 )
 
-type runCommand struct{ worldFlags }
+type runCommand struct {
+	worldFlags
+	listenFlags
+}
 
 func (r *runCommand) Run(c *console) error {
 	ctx := c.untilSignal()
@@ -18,17 +21,24 @@ func (r *runCommand) Run(c *console) error {
 	signal.Notify(requests, syscall.SIGHUP)
 	// A server should outlive whatever reads its log.
 	signal.Ignore(syscall.SIGPIPE)
+	door, err := r.listen()
+	if err != nil {
+		return err
+	}
+	defer door.Close()
 	h, err := r.open(c)
 	if err != nil {
 		return err
 	}
 	defer h.Close()
+	ctx, stop := context.WithCancel(ctx)
 	var reloading sync.WaitGroup
 	reloading.Go(func() { reloadOnRequest(ctx, c, h, requests) })
-	h.Run(ctx)
+	err = door.serve(ctx, c, h)
+	stop()
 	reloading.Wait()
 	c.setResult(summarize(h))
-	return nil
+	return err
 }
 
 func reloadOnRequest(ctx context.Context, c *console, h *host.Host, requests <-chan os.Signal) {

@@ -31,6 +31,7 @@ type Config struct {
 	Enable      []string               `doc:"Ids of mods to load although they are disabled by default."`
 	Disable     []string               `doc:"Ids of mods to leave out."`
 	Limits      Limits                 `doc:"What each mod may use."`
+	Network     Network                `doc:"Who may connect, and what each client may use."`
 	Settings    map[string]*jsonc.Node `doc:"The settings that mods declare: a mod's id to the fields that differ from its defaults."`
 }
 
@@ -54,7 +55,7 @@ type Limits struct {
 
 // DefaultConfig is what holds where the file is silent.
 func DefaultConfig() Config {
-	return Config{TickRate: 30, ViewRadius: 4, SpawnRadius: 2, Limits: Limits{
+	return Config{TickRate: 30, ViewRadius: 4, SpawnRadius: 2, Network: Network{NetworkLimits: defaultNetwork}, Limits: Limits{
 		Fuel: 500_000_000, DeadlineSeconds: 1, MemoryBytes: 256 << 20, CommandBytes: 256 << 20,
 		Entities: 2_000_000, Archetypes: 4096, StorageBytes: 512 << 20, Types: 256, Effects: 20_000_000, EffectHits: 12_000_000,
 		AnchoredColumns: 1024, TerrainBytes: 2 << 30, Faults: 5, FaultSeconds: 60,
@@ -101,19 +102,21 @@ func readConfig(dir, file string, problems *problem.List) Config {
 	if config.SpawnRadius < 0 || config.SpawnRadius > land.MaxRadius {
 		problems.Errorf(tree.Nearest("SpawnRadius").Place, "SpawnRadius must be from 0 to %d", land.MaxRadius)
 	}
-	if !config.Limits.check(tree, problems) {
+	config.Network.check(tree, problems)
+	if !checkBounds("Limits", config.Limits, floors, ceilings, tree, problems) {
 		config.Limits = DefaultConfig().Limits
 	}
 	return config
 }
 
-func (l Limits) check(tree *jsonc.Node, problems *problem.List) bool {
+// checkBounds checks each number of one section of the file.
+func checkBounds[Section any](key string, l, floors, ceilings Section, tree *jsonc.Node, problems *problem.List) bool {
 	ok := true
 	number := func(v reflect.Value) float64 { return v.Convert(reflect.TypeFor[float64]()).Float() }
 	for field, value := range reflect.ValueOf(l).Fields() {
 		floor, ceiling := number(reflect.ValueOf(floors).FieldByIndex(field.Index)), number(reflect.ValueOf(ceilings).FieldByIndex(field.Index))
 		if number(value) <= floor || number(value) > ceiling {
-			problems.Errorf(tree.Nearest("Limits", field.Name).Place, "the limit %s must be above %.0f and at most %.0f", field.Name, floor, ceiling)
+			problems.Errorf(tree.Nearest(key, field.Name).Place, "the limit %s must be above %.0f and at most %.0f", field.Name, floor, ceiling)
 			ok = false
 		}
 	}

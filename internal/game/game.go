@@ -14,6 +14,7 @@ import (
 	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/internal/sandbox"
 	"github.com/modhost/modhost/internal/shelf"
+	"github.com/modhost/modhost/netsync"
 	"github.com/modhost/modhost/schema"
 	"github.com/modhost/modhost/terrain"
 )
@@ -48,6 +49,7 @@ type Game struct {
 	Shelf    *shelf.Shelf
 	Land     *land.Binding
 	Terrain  *terrain.World
+	Online   *Online
 	Runtime  *guest.Runtime
 	Assets   *pack.Assets
 	Catalogs *pack.Catalogs
@@ -58,6 +60,7 @@ type Game struct {
 	// Migrations say how a save had to change to fit these mods.
 	Migrations []string
 
+	content                *netsync.Content
 	dir                    string
 	options                Options
 	problems               *problem.List
@@ -72,13 +75,14 @@ func (g *Game) Step() {
 	g.Runtime.BeginTick()
 	g.Living.Settle()
 	g.Land.BeginTick()
+	g.takeInput()
 	g.Living.Engine.BeginTick()
 	g.World.Step()
 }
 
 // Hash sums up the world's whole state.
 func (g *Game) Hash() string {
-	return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()+g.Shelf.Hash()+g.Terrain.Hash())
+	return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()+g.Shelf.Hash()+g.Terrain.Hash()+g.Online.Roster.Hash())
 }
 
 // Name returns the id behind a reference, or "".

@@ -27,6 +27,7 @@ func Load(dir string, options Options, problems *problem.List) (*Game, error) {
 	if err == nil && !problems.Failed() {
 		g.Runtime.Weigh()
 		err = cmp.Or(g.Living.Start(g.Catalogs.Effects, g.Config.effectLimits()), g.Land.Start(g.terrainContent()))
+		g.serveClients()
 	}
 	if err != nil {
 		g.Close()
@@ -63,7 +64,7 @@ func (g *Game) makeWorld() (err error) {
 	}
 	g.Living, err = living.New(g.World, living.Config{Seed: options.Seed, Name: g.Name, Definer: g.definer})
 	g.Shelf = shelf.New(g.World, g.Living)
-	return cmp.Or(err, g.makeTerrain())
+	return cmp.Or(err, g.makeTerrain(), g.makeOnline())
 }
 
 func (g *Game) loadMods(before, after func(*Game) error) (err error) {
@@ -100,6 +101,7 @@ func (g *Game) loadMods(before, after func(*Game) error) (err error) {
 	if !g.problems.Failed() {
 		g.Living.Serve(g.Runtime, g.Catalogs.Tags)
 		g.Land.Serve(g.Runtime)
+		g.describeForClients()
 		g.serveAssets()
 	}
 	return nil

@@ -14,6 +14,7 @@ type Part = save.Part[*Game]
 func Parts() []Part {
 	return []Part{
 		// One line a part.
+		playersPart(),
 	}
 }
 

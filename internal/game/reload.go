@@ -45,7 +45,7 @@ func (g *Game) loadNext(betweenTicks func(func()), problems *problem.List) (*Gam
 	if next.Config.TickRate != g.Config.TickRate {
 		problems.Errorf(problem.Place{File: configPath(g.dir, g.options.ConfigFile)}, "TickRate cannot change in a running world; change it back, or restart")
 	}
-	next.Living, next.Shelf, next.Land, next.Terrain = g.Living, g.Shelf, g.Land, g.Terrain
+	next.Living, next.Shelf, next.Land, next.Terrain, next.Online = g.Living, g.Shelf, g.Land, g.Terrain, g.Online
 	for id, condition := range g.Conditions {
 		if condition.Mod == nil && !condition.Yields {
 			next.Conditions[id] = condition
@@ -86,6 +86,7 @@ func (g *Game) become(next *Game) error {
 	maps.Copy(next.names, g.names)
 	*g = *next
 	g.Land.Reload(g.terrainContent())
+	g.serveClients()
 	return g.Living.Reload(g.Catalogs.Effects, g.Config.effectLimits())
 }
 

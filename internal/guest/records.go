@@ -18,6 +18,8 @@ type record struct {
 	// body is nil for a kind that does not exist.
 	body *schema.Schema
 
+	// tailed commands get all of their content, as the guest wrote it.
+	tailed  bool
 	command func(c *Call, body []byte) error
 	lookup  func(c *Call, request []byte) error
 }
@@ -70,8 +72,11 @@ func (r *record) read(content []byte, scratch *[]byte) (body, tail []byte) {
 	return body, content[min(size, len(content)):]
 }
 
-// readWhole is read for a record that has no tail.
+// readWhole is read for a record that has no tail, unless its handler reads that itself.
 func (r *record) readWhole(content []byte, scratch *[]byte) ([]byte, error) {
+	if r.tailed {
+		return content, nil
+	}
 	body, tail := r.read(content, scratch)
 	if len(tail) > 0 {
 		return nil, fmt.Errorf("gave a %s record with %d bytes too many; if its SDK is newer than this host, upgrade modhost", r.body.Name, len(tail))

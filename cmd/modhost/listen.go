@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"net"
+	"sync"
+
+	"github.com/modhost/modhost/host"
+)
+
+const defaultAddress = "127.0.0.1:7777"
+
+// listenFlags is embedded in every command that serves clients.
+type listenFlags struct {
+	Listen  string `placeholder:"ADDR" help:"Where clients connect. The default is 127.0.0.1:7777, or a free port if that is taken. Use 0.0.0.0:7777 to let other machines in."`
+	TLSCert string `name:"tls-cert" placeholder:"FILE" and:"tls" help:"A PEM certificate chain, to serve wss and https."`
+	TLSKey  string `name:"tls-key" placeholder:"FILE" and:"tls" help:"The certificate's PEM key."`
+}
+
+// door is a listener that clients will be told of.
+type door struct {
+	net.Listener
+	secure bool
+}
+
+// listen comes before the world is loaded, so that a wrong address costs no wait.
+func (f *listenFlags) listen() (*door, error) {
+	listener, err := f.bind()
+	if err != nil || f.TLSCert == "" {
+		return &door{Listener: listener}, err
+	}
+	certificate, err := tls.LoadX509KeyPair(f.TLSCert, f.TLSKey)
+	if err != nil {
+		listener.Close()
+		return nil, wrongCallf("--tls-cert and --tls-key: %w", err)
+	}
+	return &door{tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}}), true}, nil
+}
+
+func (f *listenFlags) bind() (net.Listener, error) {
+	if f.Listen != "" {
+		listener, err := net.Listen("tcp", f.Listen)
+		if err != nil {
+			return nil, wrongCallf("--listen: %w; give a free address such as %s", err, defaultAddress)
+		}
+		return listener, nil
+	}
+	if listener, err := net.Listen("tcp", defaultAddress); err == nil {
+		return listener, nil
+	}
+	return net.Listen("tcp", "127.0.0.1:0")
+}
+
+// url returns the address with a scheme, "ws" or "http".
+func (d *door) url(scheme string) string {
+	if d.secure {
+		scheme += "s"
+	}
+	return fmt.Sprintf("%s://%s", scheme, d.Addr())
+}
+
+// serve runs the world and lets clients in, until ctx is done or the listener fails.
+func (d *door) serve(ctx context.Context, c *console, h *host.Host) (err error) {
+	c.log.Info("listening", "url", d.url("ws"))
+	if at, ok := d.Addr().(*net.TCPAddr); ok && !at.IP.IsLoopback() && !d.secure {
+		c.log.Warn("players' secrets cross the network unencrypted; use --tls-cert, or a proxy that has TLS")
+	}
+	ctx, stop := context.WithCancel(ctx)
+	var serving sync.WaitGroup
+	serving.Go(func() {
+		defer stop()
+		err = h.Serve(ctx, d)
+	})
+	h.Run(ctx)
+	serving.Wait()
+	return err
+}

@@ -1,0 +1,142 @@
+// Package bots simulates players, to load and to try a server.
+package bots
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"fmt"
+	"math"
+	random "math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modhost/modhost/netsync/client"
+	"github.com/modhost/modhost/schema"
+)
+
+// Options say what the bots do.
+type Options struct {
+	Count int
+	// Messages names those to send. Nil is every one that a mod takes.
+	Messages []string
+	// Rate is in messages a second, for each bot.
+	Rate float64
+	Seed uint64
+}
+
+// Report is what came of it.
+type Report struct {
+	// Connected counts the bots that joined, and Disconnected those of them that were dropped early.
+	Connected, Disconnected int
+	// Bytes and Updates are what all received, and Messages what they sent.
+	Bytes, Updates, Messages int64
+	// Problems counts the bots that could not join or were dropped, by the reason.
+	Problems map[string]int
+}
+
+// joiningAtOnce keeps a crowd of bots from looking like a flood.
+const joiningAtOnce = 32
+
+// Run plays until ctx is done. Each run's bots are new players.
+func Run(ctx context.Context, url string, options Options) Report {
+	report, crew := Report{Problems: map[string]int{}}, rand.Text()[:5]
+	var lock sync.Mutex
+	var playing sync.WaitGroup
+	joining := make(chan struct{}, joiningAtOnce)
+	for i := range options.Count {
+		playing.Go(func() {
+			b := &bot{Options: options, random: random.New(random.NewPCG(options.Seed, uint64(i)))}
+			joining <- struct{}{}
+			c, err := client.Dial(ctx, url, client.Options{Name: fmt.Sprintf("bot-%s-%d", crew, i+1), Predict: true, SkipTerrain: true})
+			<-joining
+			if err == nil {
+				b.Client, err = c, b.play(ctx, c)
+			}
+			lock.Lock()
+			defer lock.Unlock()
+			report.add(b, err)
+		})
+	}
+	playing.Wait()
+	return report
+}
+
+func (r *Report) add(b *bot, err error) {
+	if err != nil {
+		r.Problems[err.Error()]++
+	}
+	if b.Client == nil {
+		return
+	}
+	if r.Connected++; err != nil {
+		r.Disconnected++
+	}
+	r.Bytes, r.Updates, r.Messages = r.Bytes+b.Bytes, r.Updates+b.updates, r.Messages+b.messages
+}
+
+type bot struct {
+	*client.Client
+	Options
+	random            *random.Rand
+	updates, messages int64
+}
+
+func (b *bot) play(ctx context.Context, c *client.Client) error {
+	defer c.Close()
+	b.Client = c
+	for began := time.Now(); ; b.updates++ {
+		err := c.Next(ctx)
+		for due := int64(time.Since(began).Seconds() * b.Rate); err == nil && b.messages < due && len(b.choices()) > 0; b.messages++ {
+			err = b.sendAny(ctx)
+		}
+		if ctx.Err() != nil {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func (b *bot) choices() []string {
+	if b.Messages != nil {
+		return b.Messages
+	}
+	// The host's own messages, such as chat, are not for random values.
+	return slices.DeleteFunc(b.MessageNames(), func(name string) bool { return !strings.Contains(name, "/") })
+}
+
+func (b *bot) sendAny(ctx context.Context) error {
+	choices := b.choices()
+	name := choices[b.random.IntN(len(choices))]
+	var row []byte
+	if t := b.Catalog.Type(name); t != nil {
+		row = make([]byte, t.Schema.Size)
+		for _, f := range t.Schema.Fields {
+			for element := range slices.Chunk(f.In(row), f.Kind.Size()) {
+				copy(element, binary.LittleEndian.AppendUint64(nil, b.value(f.Kind)))
+			}
+		}
+	}
+	_, err := b.Send(ctx, name, row)
+	return err
+}
+
+// value returns the bits of what a player might send: a direction, a small choice, or someone in view.
+func (b *bot) value(kind schema.Kind) uint64 {
+	switch kind {
+	case schema.KindFloat32:
+		return uint64(math.Float32bits(2*b.random.Float32() - 1))
+	case schema.KindFloat64:
+		return math.Float64bits(2*b.random.Float64() - 1)
+	case schema.KindEntity:
+		return uint64(b.Entities()[b.random.IntN(len(b.Entities()))].ID)
+	case schema.KindBool:
+		return b.random.Uint64N(2)
+	case schema.KindAsset, schema.KindText:
+		return 0
+	}
+	return b.random.Uint64N(4)
+}

@@ -1,0 +1,70 @@
+package players
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"golang.org/x/text/secure/precis"
+
+	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/schema"
+)
+
+// Limits on what identifies a player, in bytes.
+const (
+	MaxName     = 32
+	MaxID       = 256
+	LeastSecret = 16
+)
+
+// Identity is who a player is.
+type Identity struct {
+	// ID never changes, and is shown to no other player.
+	ID string
+	// Name is unique in a world, whatever its letter case. It may change from one visit to the next.
+	Name string
+	// Locale is a language such as "en-US", which is the default.
+	Locale string
+}
+
+// PlayerID is what mods know the player by.
+func (i Identity) PlayerID() abi.PlayerID { return abi.PlayerID(schema.AssetOf(i.ID)) }
+
+func (i Identity) account() abi.Account {
+	return abi.Account{Player: i.PlayerID(), Name: schema.TextOf[[32]byte](i.Name), Locale: schema.TextOf[[16]byte](i.Locale)}
+}
+
+// IDOfSecret returns the id of whoever knows a secret. The server keeps only that, from which the secret cannot be found.
+func IDOfSecret(secret string) (string, error) {
+	if len(secret) < LeastSecret {
+		return "", fmt.Errorf("your Secret must have at least %d characters; make it at random, and keep it", LeastSecret)
+	}
+	digest := sha256.Sum256([]byte("modhost player\x00" + secret))
+	return "secret:" + hex.EncodeToString(digest[:20]), nil
+}
+
+var localeForm = regexp.MustCompile(`^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})?`)
+
+// Clean returns the identity with its name and locale in their usual forms, or an error for the player.
+func (i Identity) Clean() (Identity, error) {
+	if i.ID == "" || len(i.ID) > MaxID {
+		return i, fmt.Errorf("a player's ID must have 1 to %d bytes", MaxID)
+	}
+	name, err := precis.Nickname.String(i.Name)
+	if err != nil || len(name) > MaxName || nameKey(name) == "" {
+		return i, errors.New("your Name must have 1 to 32 bytes of UTF-8, all of it visible characters or spaces")
+	}
+	if i.Name, i.Locale = name, localeForm.FindString(i.Locale); i.Locale == "" {
+		i.Locale = "en-US"
+	}
+	return i, nil
+}
+
+// nameKey is the same for names that differ only in case, width or spacing.
+func nameKey(name string) string {
+	key, _ := precis.Nickname.CompareKey(name) // a name that has none belongs to nobody
+	return key
+}
