@@ -86,7 +86,7 @@ type none struct{}
 
 // Records lists every kind of record.
 func Records() []Record {
-	records := slices.Concat(worldRecords(), terrainRecords(), playerRecords())
+	records := slices.Concat(worldRecords(), terrainRecords(), playerRecords(), tableRecords())
 	slices.SortFunc(records, func(a, b Record) int { return int(a.Kind) - int(b.Kind) })
 	return records
 }

@@ -34,6 +34,8 @@ func (t *Tick) applyRun(run []command) int {
 		w.clone(c.entity, t.resolve(Entity(t.arena[c.data])), t.system.Owner, c.reason)
 	case opSend:
 		w.send(typ, c.entity, t.at(c.data+1), t.arena[c.data], t.system.Owner)
+	case opRow:
+		t.rowWrite(c).land()
 	case opAction:
 		typ.apply(typ.bytes(t.at(c.data)), nil, nil)
 	case opTailedAction:

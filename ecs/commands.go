@@ -21,6 +21,7 @@ const (
 	opSend
 	opAction
 	opTailedAction
+	opRow
 	opPack // a despawn that keeps the slot; no system gives it
 )
 
@@ -30,6 +31,7 @@ const (
 //	opPatch                 where a word with the link's number is, and the view after it
 //	opSend                  where a word with the delay is, and the value after it
 //	opTailedAction          where a word with the tail's type and size is, then the value, then the tail
+//	opRow                   where its rowHeader is
 //	opSpawn                 where in boxed the bundle is
 //	opClone                 where a word with the source is
 type command struct {
@@ -52,6 +54,8 @@ type buffer struct {
 	arena []uint64
 	boxed []unsafe.Pointer
 	links []*schema.Link
+	// These are for converting one key and row of a table.
+	rowScratch, packedScratch []byte
 
 	// Provisional handles run from firstSpawn up to nextSpawn; spawned gets the real ones.
 	firstSpawn, nextSpawn Entity

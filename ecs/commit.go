@@ -82,6 +82,8 @@ func (t *Tick) resolveCommandValue(c *command) {
 		if tailType, tail := t.tail(c); tailType != nil {
 			tailType.schema.MapEntities(tail, t.resolve)
 		}
+	case opRow:
+		t.rowWrite(c).mapEntities(t.resolve)
 	case opPatch:
 		link, view := t.patch(c)
 		link.View.MapEntities(view, t.resolve)

@@ -25,6 +25,8 @@ type draft struct {
 	replacements []replacement
 	resources    []Value
 	queries      []*Query
+	// keyed holds the tables that the world had.
+	keyed []*RawTable
 	// changes is filled in by Adopt.
 	changes []Change
 }
@@ -50,6 +52,7 @@ func (w *World) Draft() *World {
 		previous: map[typeKey]*Type{}, dormant: map[typeKey]*Type{}, ownersByName: map[string]*Owner{}, terms: map[*Owner]terms{},
 	}
 	next := &World{options: w.options, NonTicking: w.NonTicking, draft: d, types: slices.Clone(w.types), owners: slices.Clone(w.owners)}
+	d.keyed, next.keyed = slices.Clone(w.keyed), w.hostTables()
 	next.schedule.init()
 	next.spatial.position = w.spatial.position
 	next.typesByName = maps.Clone(w.typesByName)
@@ -137,9 +140,13 @@ func (w *World) Adopt(next *World) error {
 		return errors.New("the draft was not started, or the world has gained types or owners since it was made")
 	}
 	w.Settle()
-	if err := errors.Join(w.review(next), w.checkGrowth(d)); err != nil {
+	refusal := errors.Join(w.review(next), w.checkGrowth(d))
+	plan, err := w.planTables(next.keyed, w.keyed, func(o *Owner) int64 { return d.terms[o].limits.Bytes })
+	if err := errors.Join(refusal, err); err != nil {
 		return err
 	}
+	w.followPlan(plan)
+	d.changes = append(d.changes, plan.changes...)
 
 	previous := w.systems
 	w.types, w.typesByName, w.owners, w.schedule = next.types, next.typesByName, next.owners, next.schedule

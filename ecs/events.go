@@ -150,13 +150,7 @@ func (w *World) tapAll(typ *Type, q *queue) {
 // [World.Step] does so after every stage.
 func (w *World) Settle() {
 	for ; len(w.held)+len(w.pending) > 0; w.round++ {
-		for range len(w.held) {
-			t := w.held[0]
-			w.applyHandler(t)
-			t.promise(-1)
-			w.held = slices.Delete(w.held, 0, 1)
-		}
-
+		w.landHeld()
 		pending := len(w.pending)
 		for i := range pending {
 			c := w.pending[i]

@@ -58,6 +58,9 @@ func (d *delivery) attempt(from, to int) {
 		d.giveUp(from, to)
 		return
 	}
+	if s.Serial && !d.hold {
+		d.landAllHeld()
+	}
 	t := d.beginHandler(s, q, from, to)
 	t.overlay.below = d.view
 	s.Run(t)
@@ -152,6 +155,25 @@ func (d *delivery) land(t *Tick) bool {
 		d.showHeld(t)
 	}
 	return true
+}
+
+// landHeld applies the commands that are held now. Those may lead to more.
+func (w *World) landHeld() {
+	for range len(w.held) {
+		t := w.held[0]
+		w.applyHandler(t)
+		t.promise(-1)
+		w.held = slices.Delete(w.held, 0, 1)
+	}
+}
+
+// landAllHeld makes way for a serial run. What is held was built on the world as it stands, and would undo a run that landed first.
+func (w *World) landAllHeld() {
+	round := w.round
+	for ; len(w.held) > 0; w.round++ {
+		w.landHeld()
+	}
+	w.round = round
 }
 
 func (w *World) applyHandler(t *Tick) {

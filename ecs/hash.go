@@ -14,7 +14,7 @@ import (
 // Of an unsaved component, only its presence counts.
 func (w *World) Hash() uint64 {
 	scratch := binary.LittleEndian.AppendUint64(nil, w.now)
-	sum := xxh3.Hash(scratch) + w.ledger.hash
+	sum := xxh3.Hash(scratch) + w.ledger.hash + w.hashTables()
 	for _, t := range w.tables {
 		sum += t.hash()
 	}

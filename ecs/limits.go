@@ -13,7 +13,7 @@ type Limits struct {
 	Entities int
 	// Archetypes counts the combinations of components that its commands were the first to make.
 	Archetypes int
-	// Bytes counts its components on any entity, and its delayed events, packed or not.
+	// Bytes counts its components on any entity, its delayed events, packed or not, and its tables.
 	Bytes int64
 	// Work bounds, between calls of [Owner.Renew], what the world does for the owner's systems outside their
 	// runs, such as finding their rows. One is about an instruction, and 0 is no limit.
@@ -136,6 +136,8 @@ func (w *World) surelyFits(ticks []*Tick, commands int) bool {
 				}
 			case opSend:
 				growth += timerBytes(w.types[c.typ])
+			case opRow:
+				growth += t.rowWrite(c).weight()
 			case opClone:
 				clones = true
 			}
@@ -162,6 +164,7 @@ func (w *World) measureBytes() {
 		}
 	}
 	w.ledger.charge()
+	w.chargeTables()
 	w.headroom = math.MaxInt64
 	for _, o := range w.owners[1:] {
 		w.headroom = min(w.headroom, o.limits.Bytes-o.bytes)
@@ -182,6 +185,8 @@ func (t *Tick) promise(sign int64) {
 			for _, typ := range t.bundle(c).types {
 				typ.owner.promised += sign * int64(typ.size)
 			}
+		case opRow:
+			w.types[c.typ].owner.promised += sign * t.rowWrite(c).weight()
 		case opClone:
 			clones++
 		}

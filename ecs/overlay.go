@@ -13,6 +13,7 @@ type overlay struct {
 	writes  []write
 	// peak is the most entities that touched has held.
 	peak int
+	rowOverlay
 }
 
 // What touched holds in place of a write.
@@ -31,7 +32,7 @@ type write struct {
 // overlayEntryBytes is about what an entity or a write takes.
 const overlayEntryBytes = 48
 
-func (o *overlay) entries() int { return len(o.touched) + len(o.writes) }
+func (o *overlay) entries() int { return len(o.touched) + len(o.writes) + o.rows }
 
 func (o *overlay) reset(w *World) {
 	// Clearing a map costs its capacity, so one busy run must not tax all that follow.
@@ -40,6 +41,7 @@ func (o *overlay) reset(w *World) {
 	}
 	clear(o.touched)
 	clear(o.writes)
+	o.resetRows()
 	o.world, o.below, o.writes = w, nil, o.writes[:0]
 }
 
@@ -108,6 +110,8 @@ func (o *overlay) note(t *Tick, c *command) {
 			source = t.resolve(source)
 		}
 		t.work += o.clone(e, source, t.system.Owner)
+	case opRow:
+		o.noteRow(t, c)
 	case opDespawn:
 		o.touched[e] = despawned
 	case opRemove:

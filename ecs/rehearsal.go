@@ -10,6 +10,7 @@ type rehearsal struct {
 	*World
 	homes        map[Entity]*table // nil for one that has gone
 	bundleTables map[*Bundle]*table
+	rowWeights   map[rehearsedRow]int64
 	// overdrawn is an owner that the last command took past its bytes.
 	overdrawn *Owner
 }
@@ -38,7 +39,7 @@ func (w *World) rehearse(ticks []*Tick) (failed bool) {
 		w.dropTablesFrom(tables)
 		w.actor, w.headroom = actor, 0
 	}()
-	r := rehearsal{World: w, homes: map[Entity]*table{}, bundleTables: map[*Bundle]*table{}}
+	r := rehearsal{World: w, homes: map[Entity]*table{}, bundleTables: map[*Bundle]*table{}, rowWeights: map[rehearsedRow]int64{}}
 	for _, t := range ticks {
 		w.actor = t.system
 		o := t.system.Owner
@@ -55,7 +56,7 @@ func (w *World) rehearse(ticks []*Tick) (failed bool) {
 				t.Abandon(fmt.Errorf("would have made more than %d combinations of components; use fewer, or raise the limit Archetypes", o.limits.Archetypes))
 				return true
 			case r.overdrawn != nil:
-				t.Abandon(fmt.Errorf("would take the components and delayed events of %s past %d bytes; %w",
+				t.Abandon(fmt.Errorf("would take the components, tables and delayed events of %s past %d bytes; %w",
 					r.overdrawn.Name, r.overdrawn.limits.Bytes, ErrStorage))
 				return true
 			}
@@ -92,6 +93,8 @@ func (r *rehearsal) follow(t *Tick, c command) {
 				r.charge(typ.owner, int64(typ.size))
 			}
 		}
+	case opRow:
+		r.followRow(t, t.rowWrite(&c))
 	case opSend:
 		if t.arena[c.data] > 0 {
 			r.charge(t.system.Owner, timerBytes(typ))

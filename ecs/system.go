@@ -23,7 +23,7 @@ type System struct {
 	// Changed narrows the query to entities that have all of these components, at
 	// least one of them new or with another value since the system last ran.
 	Changed []Typed
-	// Uses lists resources, and components that are read by handle.
+	// Uses lists resources, tables, and components that are read by handle.
 	Uses []Access
 	// Spatial allows [Tick.Within], [Tick.InBox] and [Tick.Nearest].
 	Spatial bool
@@ -37,7 +37,7 @@ type System struct {
 	Before, After []string
 
 	// Serial gives the system a stage to itself and one row at a time, and lets it
-	// see its own commands. A handler that writes a column is always serial.
+	// see its own commands. A handler that writes a column is always serial, as is a system with a [Write] of a table.
 	Serial bool
 	// Parallel lets its rows be split among workers. Each row must then be independent of the others.
 	Parallel bool
@@ -62,12 +62,13 @@ const MaxColumns = 32
 type Access struct {
 	typ             *Type
 	write, optional bool
+	batch           bool // see BatchWrite
 }
 
 // Read declares that a type is only read.
 func Read(t Typed) Access { return Access{typ: t.Type()} }
 
-// Write declares that a column or resource is read and written.
+// Write declares that a column, resource or table is read and written.
 func Write(t Typed) Access { return Access{typ: t.Type(), write: true} }
 
 // Optional lets entities that lack the column match too.
@@ -140,6 +141,7 @@ type system struct {
 	permissions []permission // by type id
 	written     []*Type      // columns
 	resources   []*Type      // written ones
+	tables      []*Type      // written ones
 	query       *Query       // nil if it has none
 	changes     []changeFilter
 	batchRows   int
@@ -165,7 +167,7 @@ func (w *World) AddSystem(declared System) error {
 	s.Changed = slices.CompactFunc(slices.SortedFunc(slices.Values(s.Changed), func(a, b Typed) int { return byID(a.Type(), b.Type()) }),
 		func(a, b Typed) bool { return a.Type() == b.Type() })
 	s.grantPermissions()
-	s.Serial = s.Serial || s.On.subject != nil && len(s.written) > 0
+	s.Serial = s.Serial || s.On.subject != nil && len(s.written) > 0 || slices.ContainsFunc(s.Uses, Access.makesSerial)
 	err := errors.Join(s.checkAccess(), s.checkTrigger())
 	if err == nil {
 		err = w.addNode(node{name: s.Name, group: s.Group, before: s.Before, after: s.After, system: s, owned: s.Owner.limited()})
@@ -193,9 +195,12 @@ func (s *system) grantPermissions() {
 		if !s.Transactional {
 			s.permissions[a.typ.id] |= writableInPlace
 		}
-		if a.typ.role == RoleResource {
+		switch a.typ.role {
+		case RoleResource:
 			s.resources = append(s.resources, a.typ)
-		} else {
+		case RoleTable:
+			s.tables = append(s.tables, a.typ)
+		default:
 			s.written = append(s.written, a.typ)
 		}
 	}
@@ -218,8 +223,13 @@ func (s *system) checkAccess() error {
 		}
 	}
 	for _, a := range s.Uses {
-		if a.typ.role != RoleResource && (a.write || a.typ.role != RoleComponent) {
+		switch {
+		case a.typ.role != RoleResource && a.typ.role != RoleTable && (a.write || a.typ.role != RoleComponent):
 			return fmt.Errorf("%s is not a resource, nor a component that is only read by handle; write other entities with commands", a.typ.name)
+		case a.batch && s.On.subject != nil:
+			return fmt.Errorf("a handler cannot write %s in batches, as it could undo writes that are waiting; declare a plain write", a.typ.name)
+		case a.makesSerial() && s.Parallel:
+			return fmt.Errorf("writing %s makes it serial, so it cannot be parallel; declare a batch write", a.typ.name)
 		}
 	}
 	for _, c := range s.Changed {
@@ -252,7 +262,7 @@ func (s *system) checkTrigger() error {
 		return fmt.Errorf("%s is not an event, so it cannot be handled", subject.name)
 	case len(s.Changed) > 0:
 		return errors.New("only a system that runs on the tick can ask what has changed")
-	case kind == onQuestion && len(s.written)+len(s.resources) > 0:
+	case kind == onQuestion && len(s.written)+len(s.resources)+len(s.tables) > 0:
 		return errors.New("a condition may only read")
 	}
 	return nil
@@ -295,7 +305,7 @@ func (s *system) conflicts(other *system, position *Type) bool {
 }
 
 func (s *system) disturbs(other *system, position *Type) bool {
-	return slices.ContainsFunc(slices.Concat(s.written, s.resources), func(typ *Type) bool {
+	return slices.ContainsFunc(slices.Concat(s.written, s.resources, s.tables), func(typ *Type) bool {
 		return other.may(typ, readable) || other.Spatial && typ == position ||
 			slices.ContainsFunc(other.Changed, func(c Typed) bool { return c.Type() == typ })
 	})

@@ -45,6 +45,8 @@ func (t *Tick) begin(s *system, part, from, to int) {
 	t.slots, t.direct, t.serial = t.world.slots, s.permissions, s.Serial
 	if s.Serial {
 		t.direct = nil
+	}
+	if s.Serial || len(s.tables) > 0 {
 		t.overlay.reset(t.world)
 	}
 	if s.Spatial {
@@ -63,7 +65,7 @@ func (t *Tick) Now() uint64 { return t.world.now }
 // Delta returns the seconds between two runs of the system.
 func (t *Tick) Delta() float32 { return float32(t.system.Every) / float32(t.world.options.TickRate) }
 
-// Fail drops the run's commands and transactional writes, and reports a [Fault].
+// Fail drops the run's commands and transactional writes, and reports a [Fault], unless err is nil.
 // A handler is then tried again on parts of its events.
 func (t *Tick) Fail(err error) {
 	if t.err == nil {

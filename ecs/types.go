@@ -22,10 +22,12 @@ const (
 	RoleAction
 	// RoleQuestion holds the parameters for [World.Ask].
 	RoleQuestion
+	// RoleTable stands for a table; see [World.DefineTable].
+	RoleTable
 )
 
 func (r Role) String() string {
-	return [...]string{"component", "event", "resource", "action", "question"}[r]
+	return [...]string{"component", "event", "resource", "action", "question", "table"}[r]
 }
 
 // TypeSpec describes a type for [World.Define].

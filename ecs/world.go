@@ -70,6 +70,7 @@ type World struct {
 	startedUp map[string]bool
 	timers    timers
 	ledger    ledger
+	keyed     []*RawTable
 	round     int     // of the chain of events in progress
 	lineage   big.Int // the handlers that led to what is landing now
 	ticks     []*Tick // every Tick made, for trimming

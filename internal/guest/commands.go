@@ -81,6 +81,8 @@ func (c *Call) command(r *record, content []byte) (err error) {
 			return fmt.Errorf("gave a %s record that ends inside its body", r.body.Name)
 		}
 		return c.commandWithValue(r.Kind, content[:r.body.Size], content[r.body.Size:])
+	case abi.KindPutRow, abi.KindDeleteRow:
+		return c.writeRow(r.Kind, content)
 	}
 	// The core's own records have nothing to sanitise but flags, so whole ones are read in place.
 	if !r.Core || r.command != nil || len(content) != r.body.Size {

@@ -21,6 +21,7 @@ const (
 var maxRecords = map[abi.Kind]int{
 	abi.KindDeclareType: 4096, abi.KindDeclareSystem: 512, abi.KindDeclareGroup: 128, abi.KindDeclareOrder: 4096,
 	abi.KindDeclareRename: 4096, abi.KindDeclareWire: 16384, abi.KindDeclareDiscard: 4096, abi.KindDeclareAccess: 16384, abi.KindDeclareFilter: 4096, abi.KindDeclareBundle: 1024, abi.KindDeclareBundleValue: 16384,
+	abi.KindDeclareTable: 1024, abi.KindDeclareTableAccess: 16384,
 }
 
 // declarations is a module's records sorted into what they describe. Numbers in
@@ -32,8 +33,10 @@ type declarations struct {
 	systems []*declaredSystem
 	groups  []*placement
 	assets  []AssetUse
+	tables  []*declaredTable
 
-	placing *placement // the latest system or group
+	table   *declaredTable // the latest, unless a type has followed it
+	placing *placement     // the latest system or group
 	scratch []byte
 	counts  map[abi.Kind]int
 	bytes   int
@@ -58,6 +61,7 @@ type declaredSystem struct {
 	abi.DeclareSystem
 	placement
 	access []abi.DeclareAccess
+	tables []abi.DeclareTableAccess
 }
 
 type placement struct {
@@ -94,6 +98,10 @@ func (d *declarations) add(kind abi.Kind, body, tail []byte) error {
 	switch kind {
 	case abi.KindDeclareRename, abi.KindDeclareHandling, abi.KindDeclareDefault, abi.KindDeclareBundleValue, abi.KindDeclareBundle, abi.KindDeclareFilter, abi.KindDeclareAccess:
 		return d.addUnnamed(kind, body, bytes.Clone(tail))
+	case abi.KindDeclareKey:
+		return d.table.addKey(as[abi.DeclareKey](body))
+	case abi.KindDeclareTableAccess:
+		return d.addTableAccess(*as[abi.DeclareTableAccess](body))
 	}
 	if len(tail) == 0 || len(tail) > maxNameBytes || !utf8.Valid(tail) || bytes.ContainsFunc(tail, unicode.IsControl) {
 		return fmt.Errorf("its name %.40q must be 1 to %d bytes of printable UTF-8", tail, maxNameBytes)
@@ -106,24 +114,30 @@ func (d *declarations) addNamed(kind abi.Kind, body []byte, name string) error {
 	case abi.KindDeclareType:
 		r := *as[abi.DeclareType](body)
 		d.types = append(d.types, &declaredType{DeclareType: r, layout: schema.Schema{Name: name, Size: int(r.Size)}, renames: map[string]string{}})
+		d.table = nil
 		return atMost(r.Role, abi.RoleAsset, "role")
+	case abi.KindDeclareTable:
+		d.addTable(as[abi.DeclareTable](body), name)
+	case abi.KindDeclareList:
+		return d.table.addList(as[abi.DeclareList](body), name)
 	case abi.KindDeclareField:
 		r := as[abi.DeclareField](body)
-		return withLatest(d.types, "type", func(t *declaredType) {
-			t.layout.Fields = append(t.layout.Fields,
-				schema.Field{Name: name, Kind: r.Kind, Offset: int(r.Offset), Count: int(r.Count), AssetKind: r.AssetKind.String()})
-		})
+		f := schema.Field{Name: name, Kind: r.Kind, Offset: int(r.Offset), Count: int(r.Count), AssetKind: r.AssetKind.String()}
+		if d.table != nil {
+			return d.table.addField(f)
+		}
+		return withLatest(d.types, "type", func(t *declaredType) { t.layout.Fields = append(t.layout.Fields, f) })
 	case abi.KindDeclareWire:
 		r := as[abi.DeclareWire](body)
 		var err error
-		latest := withLatest(d.types, "type", func(t *declaredType) {
+		latest := withLatest(d.latest(), "type", func(t *declaredType) {
 			err = t.layout.SetWire(name, schema.Wire{Precision: r.Precision, Secrecy: schema.Secrecy(r.Secrecy)})
 		})
 		return errors.Join(latest, err)
 	case abi.KindDeclareDiscard:
-		return withLatest(d.types, "type", func(t *declaredType) { t.discards = append(t.discards, name) })
+		return withLatest(d.latest(), "type", func(t *declaredType) { t.discards = append(t.discards, name) })
 	case abi.KindDeclareFolder:
-		return withLatest(d.types, "type", func(t *declaredType) { t.folder = name })
+		return withLatest(d.latest(), "type", func(t *declaredType) { t.folder = name })
 	case abi.KindDeclareAsset:
 		d.assets = append(d.assets, AssetUse{as[abi.DeclareAsset](body).Kind.String(), name})
 	case abi.KindDeclareSystem:
@@ -143,15 +157,15 @@ func (d *declarations) addNamed(kind abi.Kind, body []byte, name string) error {
 func (d *declarations) addUnnamed(kind abi.Kind, body, tail []byte) error {
 	switch kind {
 	case abi.KindDeclareDefault:
-		return withLatest(d.types, "type", func(t *declaredType) { t.layout.Default = tail })
+		return withLatest(d.latest(), "type", func(t *declaredType) { t.layout.Default = tail })
 	case abi.KindDeclareHandling:
 		r := as[abi.DeclareHandling](body)
-		return withLatest(d.types, "type", func(t *declaredType) {
+		return withLatest(d.latest(), "type", func(t *declaredType) {
 			t.layout.Handling = schema.Handling{Audience: schema.Audience(r.Audience), FromClients: r.FromClients, Unsaved: r.Unsaved}
 		})
 	case abi.KindDeclareRename:
 		former := as[abi.DeclareRename](body).Former.String()
-		return withLatest(d.types, "type", func(t *declaredType) {
+		return withLatest(d.latest(), "type", func(t *declaredType) {
 			if len(tail) == 0 {
 				t.former = former
 			} else {

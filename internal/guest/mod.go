@@ -41,6 +41,8 @@ type Mod struct {
 	types   []linkedType
 	filters []*ecs.Query
 	bundles []*ecs.Bundle
+	// tables has no placeholder.
+	tables []linkedTable
 
 	budgets
 	strikes []strike

@@ -29,6 +29,7 @@ type Call struct {
 	layout []abi.Slot
 	bill
 	lookupState
+	tableScratch
 	scratch []byte
 }
 

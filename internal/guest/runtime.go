@@ -86,6 +86,7 @@ func NewRuntime(world *ecs.World, config Config) (*Runtime, error) {
 	rt := &Runtime{world: world, config: config, sandbox: box, byOwner: map[*ecs.Owner]*Mod{}, kinds: map[string]*AssetKind{}}
 	rt.describeRecords()
 	rt.handleCoreLookups()
+	rt.handleTables()
 	return rt, nil
 }
 

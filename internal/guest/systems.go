@@ -118,7 +118,7 @@ func (m *Mod) linkSystems(d *declarations) error {
 			Filter: m.filters[declared.Filter].Filter(), Every: int(declared.Every),
 			Serial: declared.Serial, Parallel: declared.Parallel, FailClosed: declared.FailClosed, Spatial: declared.Spatial,
 		}
-		if err := errors.Join(s.linkTrigger(declared, &native), s.linkAccess(declared, &native)); err != nil {
+		if err := errors.Join(s.linkTrigger(declared, &native), s.linkAccess(declared, &native), s.linkTableAccess(declared, &native)); err != nil {
 			problems = append(problems, fmt.Errorf("system %q %w", declared.name, err))
 			continue
 		}

@@ -82,19 +82,35 @@ func (m *Mod) linkTypes(d *declarations) error {
 	m.types = make([]linkedType, 1, 1+len(d.types))
 	m.types[0].role = abi.RoleParameters // which nothing accepts by number
 	var problems []error
-	owned := 0
+	owned, limit := 0, m.rt.config.Limits.Types
 	for _, t := range d.types {
-		owner, local := splitName(t.layout.Name)
-		own := local == t.layout.Name || slices.Contains(m.Absent, owner)
-		if own && t.Role != abi.RoleParameters {
-			if owned++; owned > m.rt.config.Limits.Types {
-				return fmt.Errorf("it owns more than %d types; split the mod up, or raise the limit Types", owned-1)
-			}
+		if m.owns(t) && t.Role != abi.RoleParameters {
+			owned++
 		}
-		linked, err := m.linkType(t, own)
+	}
+	for _, t := range d.tables {
+		if m.owns(&t.declaredType) {
+			owned++
+		}
+	}
+	if owned > limit {
+		return fmt.Errorf("it owns more than %d types; split the mod up, or raise the limit Types", limit)
+	}
+	for _, t := range d.types {
+		linked, err := m.linkType(t, m.owns(t))
 		m.types, problems = append(m.types, linked), append(problems, err)
 	}
+	for _, t := range d.tables {
+		linked, err := m.linkTable(t, m.owns(&t.declaredType))
+		m.tables, problems = append(m.tables, linked), append(problems, err)
+	}
 	return errors.Join(problems...)
+}
+
+// owns reports whether a type is the mod's own, or stands in for one of an absent dependency.
+func (m *Mod) owns(t *declaredType) bool {
+	owner, local := splitName(t.layout.Name)
+	return local == t.layout.Name || slices.Contains(m.Absent, owner)
 }
 
 // qualifyAssetKinds gives the mod's own kinds of asset their full names wherever it mentions them.
@@ -110,9 +126,13 @@ func (m *Mod) qualifyAssetKinds(d *declarations) {
 		}
 		*kind = strings.TrimPrefix(*kind, abi.HostPrefix)
 	}
+	schemas := d.tableSchemas()
 	for _, t := range d.types {
-		for i := range t.layout.Fields {
-			qualify(&t.layout.Fields[i].AssetKind)
+		schemas = append(schemas, &t.layout)
+	}
+	for _, s := range schemas {
+		for i := range s.Fields {
+			qualify(&s.Fields[i].AssetKind)
 		}
 	}
 	for _, use := range d.assets {
@@ -142,11 +162,15 @@ func (m *Mod) linkType(t *declaredType, own bool) (linked linkedType, err error)
 	}
 	if linked.link, err = schema.NewLink(view, stored); err != nil {
 		owner, _ := splitName(view.Name)
-		return linked, fmt.Errorf("it does not fit this version of %s: %w; correct the field in %s, or change the version that it depends on", owner, err, m.ID)
+		return linked, m.misfit(owner, err)
 	}
 	linked.verbatim = linked.link.Identical() && !view.NeedsSanitizing()
 	linked.writable = linked.typ != nil && m.mayWrite(linked.typ)
 	return linked, nil
+}
+
+func (m *Mod) misfit(owner string, err error) error {
+	return fmt.Errorf("it does not fit this version of %s: %w; correct the field in %s, or change the version that it depends on", owner, err, m.ID)
 }
 
 // define adds a type that the mod owns, or the stand-in for one of an absent dependency.
@@ -199,14 +223,22 @@ func checkHandling(t *declaredType) error {
 	return nil
 }
 
-func (m *Mod) findForeign(t *declaredType, linked *linkedType) (*schema.Schema, error) {
-	name := t.layout.Name
-	owner, local := splitName(name)
-	switch {
+// foreignName returns what the world calls a type or table that the mod does not own.
+func (m *Mod) foreignName(name string) (string, error) {
+	switch owner, local := splitName(name); {
 	case owner+"/" == abi.HostPrefix:
-		name = local
+		return local, nil
 	case owner != m.ID && !slices.Contains(m.Dependencies, owner):
-		return nil, fmt.Errorf("it uses %s, but does not depend on %s; add that mod to Dependencies in the manifest", name, owner)
+		return "", fmt.Errorf("it uses %s, but does not depend on %s; add that mod to Dependencies in the manifest", name, owner)
+	}
+	return name, nil
+}
+
+func (m *Mod) findForeign(t *declaredType, linked *linkedType) (*schema.Schema, error) {
+	owner, _ := splitName(t.layout.Name)
+	name, err := m.foreignName(t.layout.Name)
+	if err != nil {
+		return nil, err
 	}
 	if linked.kind = m.rt.kinds[name]; linked.kind != nil && t.Role == abi.RoleAsset {
 		return linked.kind.Schema, nil

@@ -108,6 +108,10 @@ enum {
     MH_KIND_DECLARE_HANDLING_ = 14,
     MH_KIND_DECLARE_WIRE_ = 15,
     MH_KIND_DECLARE_DISCARD_ = 16,
+    MH_KIND_DECLARE_TABLE_ = 20,
+    MH_KIND_DECLARE_KEY_ = 21,
+    MH_KIND_DECLARE_LIST_ = 22,
+    MH_KIND_DECLARE_TABLE_ACCESS_ = 23,
     MH_KIND_SPAWN_ = 32,
     MH_KIND_CLONE_ = 33,
     MH_KIND_SPAWN_PREFAB_ = 34,
@@ -138,6 +142,8 @@ enum {
     MH_KIND_SHAPE_COLUMN_ = 68,
     MH_KIND_SHOW_BLOCK_ = 80,
     MH_KIND_SHOW_TRUE_BLOCK_ = 81,
+    MH_KIND_PUT_ROW_ = 96,
+    MH_KIND_DELETE_ROW_ = 97,
     MH_KIND_BATCH_ENTITIES_ = 128,
     MH_KIND_GET_ = 129,
     MH_KIND_MATCHES_ = 130,
@@ -169,6 +175,9 @@ enum {
     MH_KIND_SEEN_BY_ = 176,
     MH_KIND_READ_PLAYER_ = 177,
     MH_KIND_FIND_PLAYER_ = 178,
+    MH_KIND_GET_ROWS_ = 192,
+    MH_KIND_SCAN_ROWS_ = 193,
+    MH_KIND_COUNT_ROWS_ = 194,
 };
 
 /// MhPrefabId refers to a prefab.
@@ -676,6 +685,50 @@ typedef struct MhRawDeclareDiscard {
 } MhRawDeclareDiscard;
 static_assert(MH_SIZE_(MhRawDeclareDiscard) == 0, "the layout must be the ABI's");
 
+/// MhRawDeclareTable declares the next table; tables are numbered from 1. The tail is its name, written as a type's is. The fields and the default that follow are its row's. Renames and discards are the whole table's.
+typedef struct MhRawDeclareTable {
+    /// Bytes in the fixed part of a row, as this mod lays it out.
+    uint32_t size MH_ZERO_;
+    /// Other mods may read it, but not write it.
+    bool read_only MH_ZERO_;
+} MhRawDeclareTable;
+static_assert(MH_SIZE_(MhRawDeclareTable) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareTable, size, 0);
+MH_LIES_AT_(MhRawDeclareTable, read_only, 4);
+
+/// MhRawDeclareKey starts the key of the latest table. The fields and strings that follow are the key's, which sorts by them in order of offset.
+typedef struct MhRawDeclareKey {
+    /// Bytes in its fixed part.
+    uint32_t size MH_ZERO_;
+} MhRawDeclareKey;
+static_assert(MH_SIZE_(MhRawDeclareKey) == 4, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareKey, size, 0);
+
+/// MhRawDeclareList adds a string or a list to the latest row or key, after its other fields. The tail is its name. The fields that follow are those of an element, or the one field "Value" if that is no struct.
+typedef struct MhRawDeclareList {
+    /// Where it is among the fixed fields. The host ignores whatever the mod keeps there.
+    uint32_t offset MH_ZERO_;
+    /// Bytes in one element, or 0 for a string.
+    uint32_t size MH_ZERO_;
+} MhRawDeclareList;
+static_assert(MH_SIZE_(MhRawDeclareList) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareList, offset, 0);
+MH_LIES_AT_(MhRawDeclareList, size, 4);
+
+/// MhRawDeclareTableAccess lets the latest system use a table.
+typedef struct MhRawDeclareTableAccess {
+    /// The table.
+    uint32_t table MH_ZERO_;
+    /// The system may put and delete rows, which makes it serial.
+    bool write MH_ZERO_;
+    /// Writing does not make it serial. A handler cannot have this.
+    bool batch MH_ZERO_;
+} MhRawDeclareTableAccess;
+static_assert(MH_SIZE_(MhRawDeclareTableAccess) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareTableAccess, table, 0);
+MH_LIES_AT_(MhRawDeclareTableAccess, write, 4);
+MH_LIES_AT_(MhRawDeclareTableAccess, batch, 5);
+
 /// MhRawSpawn makes an entity, which takes the next provisional handle.
 typedef struct MhRawSpawn {
     /// The components that it starts with.
@@ -1160,6 +1213,22 @@ static_assert(MH_SIZE_(MhShowTrueBlock) == 24, "the layout must be the ABI's");
 MH_LIES_AT_(MhShowTrueBlock, player, 0);
 MH_LIES_AT_(MhShowTrueBlock, at, 8);
 
+/// MhRawPutRow adds or replaces a row. The tail is a packed key, and then a packed row.
+typedef struct MhRawPutRow {
+    /// The table.
+    uint64_t table MH_ZERO_;
+} MhRawPutRow;
+static_assert(MH_SIZE_(MhRawPutRow) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawPutRow, table, 0);
+
+/// MhRawDeleteRow removes a row, if there is one. The tail is a packed key.
+typedef struct MhRawDeleteRow {
+    /// The table.
+    uint64_t table MH_ZERO_;
+} MhRawDeleteRow;
+static_assert(MH_SIZE_(MhRawDeleteRow) == 8, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeleteRow, table, 0);
+
 /// MhRawBatchEntities lists the entities of the batch in progress, one a row.
 typedef struct MhRawBatchEntities {
 } MhRawBatchEntities;
@@ -1628,6 +1697,57 @@ typedef struct MhPlayerName {
 } MhPlayerName;
 static_assert(MH_SIZE_(MhPlayerName) == 32, "the layout must be the ABI's");
 MH_LIES_AT_(MhPlayerName, name, 0);
+
+/// MhRawGetRows reads rows by key. The answer has a word for each key, which is 1 if its packed row follows and 0 if it has none.
+typedef struct MhRawGetRows {
+    /// The table.
+    uint32_t table MH_ZERO_;
+    /// The address of packed keys, one after another.
+    uint32_t keys MH_ZERO_;
+    /// Bytes in all of those.
+    uint32_t key_bytes MH_ZERO_;
+} MhRawGetRows;
+static_assert(MH_SIZE_(MhRawGetRows) == 12, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawGetRows, table, 0);
+MH_LIES_AT_(MhRawGetRows, keys, 4);
+MH_LIES_AT_(MhRawGetRows, key_bytes, 8);
+
+/// MhRawScanRows reads rows in the order of their keys. The answer has a packed key and a packed row for each.
+typedef struct MhRawScanRows {
+    /// The table.
+    uint32_t table MH_ZERO_;
+    /// The address of a packed key that gives the prefix, if there is one, and then of one to start after, if there is one.
+    uint32_t keys MH_ZERO_;
+    /// Bytes in both of those.
+    uint32_t key_bytes MH_ZERO_;
+    /// How many of the key's first fields the prefix has, or 0.
+    uint32_t fields MH_ZERO_;
+    /// The most rows to give.
+    uint32_t limit MH_ZERO_;
+    /// The prefix is the whole key, whose last field is text that may go on. Fields is ignored.
+    bool starts_with MH_ZERO_;
+    /// There is a key to start after.
+    bool after MH_ZERO_;
+    /// Walk from the greatest key down.
+    bool reverse MH_ZERO_;
+} MhRawScanRows;
+static_assert(MH_SIZE_(MhRawScanRows) == 24, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawScanRows, table, 0);
+MH_LIES_AT_(MhRawScanRows, keys, 4);
+MH_LIES_AT_(MhRawScanRows, key_bytes, 8);
+MH_LIES_AT_(MhRawScanRows, fields, 12);
+MH_LIES_AT_(MhRawScanRows, limit, 16);
+MH_LIES_AT_(MhRawScanRows, starts_with, 20);
+MH_LIES_AT_(MhRawScanRows, after, 21);
+MH_LIES_AT_(MhRawScanRows, reverse, 22);
+
+/// MhRawCountRows counts a table's rows.
+typedef struct MhRawCountRows {
+    /// The table.
+    uint32_t table MH_ZERO_;
+} MhRawCountRows;
+static_assert(MH_SIZE_(MhRawCountRows) == 4, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawCountRows, table, 0);
 
 /// MhVelocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder.
 typedef struct MhVelocity {

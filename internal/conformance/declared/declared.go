@@ -22,6 +22,8 @@ type Module struct {
 	Filters []abi.DeclareFilter
 	Systems []System
 	Assets  []Asset
+	// Tables has no placeholder.
+	Tables []*Table
 }
 
 // Type is a declared type. Its Schema has not been checked.
@@ -38,6 +40,7 @@ type System struct {
 	abi.DeclareSystem
 	Name   string
 	Access []abi.DeclareAccess
+	Tables []abi.DeclareTableAccess
 }
 
 // Asset is one that the module names.
@@ -60,7 +63,7 @@ func Read(wasm []byte, options game.Options, limits game.Limits) (*Module, error
 	if err != nil {
 		return nil, err
 	}
-	r, budget := &reader{Module{Types: make([]Type, 1), Filters: make([]abi.DeclareFilter, 1)}}, sandbox.Budget{Fuel: limits.Fuel}
+	r, budget := &reader{Module: Module{Types: make([]Type, 1), Filters: make([]abi.DeclareFilter, 1)}}, sandbox.Budget{Fuel: limits.Fuel}
 	instance, err := module.Instantiate(r, options.Seed, budget)
 	if err != nil {
 		return nil, err
@@ -85,7 +88,13 @@ func Records(stream []byte) iter.Seq2[abi.Kind, []byte] {
 	}
 }
 
-type reader struct{ Module }
+type reader struct {
+	Module
+	// table is the latest, unless a type has followed it. Lists go to shape, and fields to fields.
+	table  *Table
+	shape  *schema.Shape
+	fields *schema.Schema
+}
 
 func (r *reader) Log(string) {}
 
@@ -101,14 +110,15 @@ func (r *reader) Call(in *sandbox.Instance, importIndex int, args []uint32) (uin
 }
 
 func (r *reader) add(kind abi.Kind, content []byte) {
-	latest := &r.Types[len(r.Types)-1]
+	latest := r.latestType()
 	switch kind {
 	case abi.KindDeclareType:
 		body, name := split[abi.DeclareType](content)
 		r.Types = append(r.Types, Type{DeclareType: body, Schema: schema.Schema{Name: name, Size: int(body.Size)}, Formerly: map[string]string{}})
+		r.table, r.fields = nil, &r.Types[len(r.Types)-1].Schema
 	case abi.KindDeclareField:
 		f, name := split[abi.DeclareField](content)
-		latest.Schema.Fields = append(latest.Schema.Fields,
+		r.fields.Fields = append(r.fields.Fields,
 			schema.Field{Name: name, Kind: f.Kind, Offset: int(f.Offset), Count: int(f.Count), AssetKind: assetKind(f.AssetKind.String())})
 	case abi.KindDeclareDefault:
 		latest.Schema.Default = append([]byte{}, content...)
@@ -136,6 +146,8 @@ func (r *reader) add(kind abi.Kind, content []byte) {
 		body, _ := split[abi.DeclareAccess](content)
 		system := &r.Systems[len(r.Systems)-1]
 		system.Access = append(system.Access, body)
+	default:
+		r.addTablePart(kind, content)
 	}
 }
 

@@ -23,6 +23,10 @@ export const enum Kind {
   DeclareHandling = 14,
   DeclareWire = 15,
   DeclareDiscard = 16,
+  DeclareTable = 20,
+  DeclareKey = 21,
+  DeclareList = 22,
+  DeclareTableAccess = 23,
   Spawn = 32,
   Clone = 33,
   SpawnPrefab = 34,
@@ -53,6 +57,8 @@ export const enum Kind {
   ShapeColumn = 68,
   ShowBlock = 80,
   ShowTrueBlock = 81,
+  PutRow = 96,
+  DeleteRow = 97,
   BatchEntities = 128,
   Get = 129,
   Matches = 130,
@@ -84,6 +90,9 @@ export const enum Kind {
   SeenBy = 176,
   ReadPlayer = 177,
   FindPlayer = 178,
+  GetRows = 192,
+  ScanRows = 193,
+  CountRows = 194,
 }
 
 /** PrefabID refers to a prefab. */
@@ -546,6 +555,42 @@ export class DeclareWire {
 export class DeclareDiscard {
 }
 
+/** DeclareTable declares the next table; tables are numbered from 1. The tail is its name, written as a type's is. The fields and the default that follow are its row's. Renames and discards are the whole table's. */
+@struct
+export class DeclareTable {
+  /** Bytes in the fixed part of a row, as this mod lays it out. */
+  size!: u32;
+  /** Other mods may read it, but not write it. */
+  readOnly!: bool;
+}
+
+/** DeclareKey starts the key of the latest table. The fields and strings that follow are the key's, which sorts by them in order of offset. */
+@struct
+export class DeclareKey {
+  /** Bytes in its fixed part. */
+  size!: u32;
+}
+
+/** DeclareList adds a string or a list to the latest row or key, after its other fields. The tail is its name. The fields that follow are those of an element, or the one field "Value" if that is no struct. */
+@struct
+export class DeclareList {
+  /** Where it is among the fixed fields. The host ignores whatever the mod keeps there. */
+  offset!: u32;
+  /** Bytes in one element, or 0 for a string. */
+  size!: u32;
+}
+
+/** DeclareTableAccess lets the latest system use a table. */
+@struct
+export class DeclareTableAccess {
+  /** The table. */
+  table!: u32;
+  /** The system may put and delete rows, which makes it serial. */
+  write!: bool;
+  /** Writing does not make it serial. A handler cannot have this. */
+  batch!: bool;
+}
+
 /** Spawn makes an entity, which takes the next provisional handle. */
 @struct
 export class Spawn {
@@ -925,6 +970,20 @@ export class ShowTrueBlock {
   player!: Entity;
   /** Where. */
   at!: BlockPos;
+}
+
+/** PutRow adds or replaces a row. The tail is a packed key, and then a packed row. */
+@struct
+export class PutRow {
+  /** The table. */
+  table!: u64;
+}
+
+/** DeleteRow removes a row, if there is one. The tail is a packed key. */
+@struct
+export class DeleteRow {
+  /** The table. */
+  table!: u64;
 }
 
 /** BatchEntities lists the entities of the batch in progress, one a row. */
@@ -1314,6 +1373,45 @@ export class FindPlayer {
 export class PlayerName {
   /** The name. */
   @text(32) name!: string;
+}
+
+/** GetRows reads rows by key. The answer has a word for each key, which is 1 if its packed row follows and 0 if it has none. */
+@struct
+export class GetRows {
+  /** The table. */
+  table!: u32;
+  /** The address of packed keys, one after another. */
+  keys!: u32;
+  /** Bytes in all of those. */
+  keyBytes!: u32;
+}
+
+/** ScanRows reads rows in the order of their keys. The answer has a packed key and a packed row for each. */
+@struct
+export class ScanRows {
+  /** The table. */
+  table!: u32;
+  /** The address of a packed key that gives the prefix, if there is one, and then of one to start after, if there is one. */
+  keys!: u32;
+  /** Bytes in both of those. */
+  keyBytes!: u32;
+  /** How many of the key's first fields the prefix has, or 0. */
+  fields!: u32;
+  /** The most rows to give. */
+  limit!: u32;
+  /** The prefix is the whole key, whose last field is text that may go on. Fields is ignored. */
+  startsWith!: bool;
+  /** There is a key to start after. */
+  after!: bool;
+  /** Walk from the greatest key down. */
+  reverse!: bool;
+}
+
+/** CountRows counts a table's rows. */
+@struct
+export class CountRows {
+  /** The table. */
+  table!: u32;
 }
 
 /** Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder. */

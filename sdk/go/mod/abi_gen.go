@@ -22,6 +22,10 @@ const (
 	kindDeclareHandling    = 14
 	kindDeclareWire        = 15
 	kindDeclareDiscard     = 16
+	kindDeclareTable       = 20
+	kindDeclareKey         = 21
+	kindDeclareList        = 22
+	kindDeclareTableAccess = 23
 	kindSpawn              = 32
 	kindClone              = 33
 	kindSpawnPrefab        = 34
@@ -52,6 +56,8 @@ const (
 	kindShapeColumn        = 68
 	kindShowBlock          = 80
 	kindShowTrueBlock      = 81
+	kindPutRow             = 96
+	kindDeleteRow          = 97
 	kindBatchEntities      = 128
 	kindGet                = 129
 	kindMatches            = 130
@@ -83,6 +89,9 @@ const (
 	kindSeenBy             = 176
 	kindReadPlayer         = 177
 	kindFindPlayer         = 178
+	kindGetRows            = 192
+	kindScanRows           = 193
+	kindCountRows          = 194
 )
 
 // PrefabID refers to a prefab.
@@ -663,6 +672,43 @@ type abiDeclareWire struct {
 type abiDeclareDiscard struct {
 }
 
+// DeclareTable declares the next table; tables are numbered from 1. The tail is its name, written as
+// a type's is. The fields and the default that follow are its row's. Renames and discards are the
+// whole table's.
+type abiDeclareTable struct {
+	// Bytes in the fixed part of a row, as this mod lays it out.
+	Size uint32
+	// Other mods may read it, but not write it.
+	ReadOnly bool
+}
+
+// DeclareKey starts the key of the latest table. The fields and strings that follow are the key's,
+// which sorts by them in order of offset.
+type abiDeclareKey struct {
+	// Bytes in its fixed part.
+	Size uint32
+}
+
+// DeclareList adds a string or a list to the latest row or key, after its other fields. The tail is
+// its name. The fields that follow are those of an element, or the one field "Value" if that is no
+// struct.
+type abiDeclareList struct {
+	// Where it is among the fixed fields. The host ignores whatever the mod keeps there.
+	Offset uint32
+	// Bytes in one element, or 0 for a string.
+	Size uint32
+}
+
+// DeclareTableAccess lets the latest system use a table.
+type abiDeclareTableAccess struct {
+	// The table.
+	Table uint32
+	// The system may put and delete rows, which makes it serial.
+	Write bool
+	// Writing does not make it serial. A handler cannot have this.
+	Batch bool
+}
+
 // Spawn makes an entity, which takes the next provisional handle.
 type abiSpawn struct {
 	// The components that it starts with.
@@ -1014,6 +1060,18 @@ type ShowTrueBlock struct {
 	At BlockPos
 }
 
+// PutRow adds or replaces a row. The tail is a packed key, and then a packed row.
+type abiPutRow struct {
+	// The table.
+	Table uint64
+}
+
+// DeleteRow removes a row, if there is one. The tail is a packed key.
+type abiDeleteRow struct {
+	// The table.
+	Table uint64
+}
+
 // BatchEntities lists the entities of the batch in progress, one a row.
 type abiBatchEntities struct {
 }
@@ -1359,6 +1417,45 @@ type abiFindPlayer struct {
 type PlayerName struct {
 	// The name.
 	Name Text[[32]byte]
+}
+
+// GetRows reads rows by key. The answer has a word for each key, which is 1 if its packed row
+// follows and 0 if it has none.
+type abiGetRows struct {
+	// The table.
+	Table uint32
+	// The address of packed keys, one after another.
+	Keys uint32
+	// Bytes in all of those.
+	KeyBytes uint32
+}
+
+// ScanRows reads rows in the order of their keys. The answer has a packed key and a packed row for
+// each.
+type abiScanRows struct {
+	// The table.
+	Table uint32
+	// The address of a packed key that gives the prefix, if there is one, and then of one to start
+	// after, if there is one.
+	Keys uint32
+	// Bytes in both of those.
+	KeyBytes uint32
+	// How many of the key's first fields the prefix has, or 0.
+	Fields uint32
+	// The most rows to give.
+	Limit uint32
+	// The prefix is the whole key, whose last field is text that may go on. Fields is ignored.
+	StartsWith bool
+	// There is a key to start after.
+	After bool
+	// Walk from the greatest key down.
+	Reverse bool
+}
+
+// CountRows counts a table's rows.
+type abiCountRows struct {
+	// The table.
+	Table uint32
 }
 
 // Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the

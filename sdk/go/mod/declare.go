@@ -6,6 +6,7 @@ import "unsafe"
 // asks, which is why the order of declarations does not matter.
 var declared struct {
 	types   []*dataType
+	tables  []interface{ declare(*Tick) }
 	assets  []usedAsset
 	filters []filterStep
 	bundles []bundleValues
@@ -28,6 +29,7 @@ func declare() {
 	declared.closed = true
 	indexTypes()
 	declareEach(t, declared.types)
+	declareEach(t, declared.tables)
 	declareEach(t, declared.assets)
 	declareEach(t, declared.filters)
 	declareEach(t, declared.bundles)

@@ -69,6 +69,7 @@ type system struct {
 	subject     typeKey
 	// accesses starts with the columns, so that they take the first slots after the subject.
 	accesses    []access
+	tables      []tableAccess
 	order       []Order
 	run         func(*Tick)
 	firstColumn int
@@ -120,5 +121,6 @@ func (s *system) declare(t *Tick) {
 		}
 		declaration(t, kindDeclareAccess, abiDeclareAccess{Type: d.number, Use: a.use, Write: a.write, Optional: a.optional}, "")
 	}
+	declareEach(t, s.tables)
 	declareEach(t, s.order)
 }

@@ -78,14 +78,16 @@ func addType[T any](name string, role abiRole, options []TypeOption) *dataType {
 	for _, option := range options {
 		option(d)
 	}
-	d.describe = func() (*schema.Schema, error) {
-		value, ok := d.defaults.(T)
-		if !ok && d.defaults != nil {
-			misuse("the default of %q is a %T; give mod.Default a %s", name, d.defaults, d.key.name())
-		}
-		return schema.Of(name, value)
-	}
+	d.describe = func() (*schema.Schema, error) { return schema.Of(name, defaultOf[T](d)) }
 	return d
+}
+
+func defaultOf[T any](d *dataType) T {
+	value, ok := d.defaults.(T)
+	if !ok && d.defaults != nil {
+		misuse("the default of %q is a %T; give mod.Default a %s", d.name, d.defaults, d.key.name())
+	}
+	return value
 }
 
 func addTypeByKey(key typeKey, name string, role abiRole) *dataType {
@@ -106,6 +108,11 @@ func (d *dataType) declare(t *Tick) {
 	}
 	d.Size = uint32(s.Size)
 	declaration(t, kindDeclareType, d.abiDeclareType, d.name)
+	declareFields(t, s)
+	d.declareOptions(t, s)
+}
+
+func declareFields(t *Tick, s *schema.Schema) {
 	for _, f := range s.Fields {
 		field := abiDeclareField{Offset: uint32(f.Offset), Count: uint32(f.Count), Kind: abiFieldKind(f.Kind)}
 		field.AssetKind.Set(f.AssetKind)
@@ -114,6 +121,9 @@ func (d *dataType) declare(t *Tick) {
 			declaration(t, kindDeclareWire, abiDeclareWire{Precision: f.Precision, Secrecy: abiSecrecy(f.Secrecy)}, f.Name)
 		}
 	}
+}
+
+func (d *dataType) declareOptions(t *Tick, s *schema.Schema) {
 	if d.handling != (abiDeclareHandling{}) {
 		declaration(t, kindDeclareHandling, d.handling, "")
 	}

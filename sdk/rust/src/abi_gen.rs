@@ -1991,6 +1991,58 @@ crate::plain! {
 const _: () = assert!(size_of::<DeclareDiscard>() == 0);
 
 crate::plain! {
+    /// DeclareTable declares the next table; tables are numbered from 1. The tail is its name, written as a type's is. The fields and the default that follow are its row's. Renames and discards are the whole table's.
+    pub struct DeclareTable {
+        /// Bytes in the fixed part of a row, as this mod lays it out.
+        pub size: u32,
+        /// Other mods may read it, but not write it.
+        pub read_only: bool,
+    }
+}
+const _: () = assert!(size_of::<DeclareTable>() == 8);
+const _: () = assert!(std::mem::offset_of!(DeclareTable, size) == 0);
+const _: () = assert!(std::mem::offset_of!(DeclareTable, read_only) == 4);
+
+crate::plain! {
+    /// DeclareKey starts the key of the latest table. The fields and strings that follow are the key's, which sorts by them in order of offset.
+    pub struct DeclareKey {
+        /// Bytes in its fixed part.
+        pub size: u32,
+    }
+}
+const _: () = assert!(size_of::<DeclareKey>() == 4);
+const _: () = assert!(std::mem::offset_of!(DeclareKey, size) == 0);
+
+crate::plain! {
+    /// DeclareList adds a string or a list to the latest row or key, after its other fields. The tail is its name. The fields that follow are those of an element, or the one field "Value" if that is no struct.
+    pub struct DeclareList {
+        /// Where it is among the fixed fields. The host ignores whatever the mod keeps there.
+        pub offset: u32,
+        /// Bytes in one element, or 0 for a string.
+        pub size: u32,
+    }
+}
+const _: () = assert!(size_of::<DeclareList>() == 8);
+const _: () = assert!(std::mem::offset_of!(DeclareList, offset) == 0);
+const _: () = assert!(std::mem::offset_of!(DeclareList, size) == 4);
+
+crate::plain! {
+    /// DeclareTableAccess lets the latest system use a table.
+    pub struct DeclareTableAccess {
+        /// The table.
+        pub table: u32,
+        /// The system may put and delete rows, which makes it serial.
+        pub write: bool,
+        /// Writing does not make it serial. A handler cannot have this.
+        pub batch: bool,
+    }
+}
+const _: () = assert!(size_of::<DeclareTableAccess>() == 8);
+const _: () = assert!(std::mem::offset_of!(DeclareTableAccess, table) == 0);
+const _: () = assert!(std::mem::offset_of!(DeclareTableAccess, write) == 4);
+const _: () = assert!(std::mem::offset_of!(DeclareTableAccess, batch) == 5);
+
+crate::plain! {
     /// Spawn makes an entity, which takes the next provisional handle.
     pub struct Spawn {
         /// The components that it starts with.
@@ -2128,6 +2180,26 @@ const _: () = assert!(std::mem::offset_of!(Show, player) == 0);
 const _: () = assert!(std::mem::offset_of!(Show, entity) == 8);
 const _: () = assert!(std::mem::offset_of!(Show, r#type) == 16);
 const _: () = assert!(std::mem::offset_of!(Show, showing) == 20);
+
+crate::plain! {
+    /// PutRow adds or replaces a row. The tail is a packed key, and then a packed row.
+    pub struct PutRow {
+        /// The table.
+        pub table: u64,
+    }
+}
+const _: () = assert!(size_of::<PutRow>() == 8);
+const _: () = assert!(std::mem::offset_of!(PutRow, table) == 0);
+
+crate::plain! {
+    /// DeleteRow removes a row, if there is one. The tail is a packed key.
+    pub struct DeleteRow {
+        /// The table.
+        pub table: u64,
+    }
+}
+const _: () = assert!(size_of::<DeleteRow>() == 8);
+const _: () = assert!(std::mem::offset_of!(DeleteRow, table) == 0);
 
 crate::plain! {
     /// BatchEntities lists the entities of the batch in progress, one a row.
@@ -2418,6 +2490,63 @@ crate::plain! {
 }
 const _: () = assert!(size_of::<FindPlayer>() == 0);
 
+crate::plain! {
+    /// GetRows reads rows by key. The answer has a word for each key, which is 1 if its packed row follows and 0 if it has none.
+    pub struct GetRows {
+        /// The table.
+        pub table: u32,
+        /// The address of packed keys, one after another.
+        pub keys: u32,
+        /// Bytes in all of those.
+        pub key_bytes: u32,
+    }
+}
+const _: () = assert!(size_of::<GetRows>() == 12);
+const _: () = assert!(std::mem::offset_of!(GetRows, table) == 0);
+const _: () = assert!(std::mem::offset_of!(GetRows, keys) == 4);
+const _: () = assert!(std::mem::offset_of!(GetRows, key_bytes) == 8);
+
+crate::plain! {
+    /// ScanRows reads rows in the order of their keys. The answer has a packed key and a packed row for each.
+    pub struct ScanRows {
+        /// The table.
+        pub table: u32,
+        /// The address of a packed key that gives the prefix, if there is one, and then of one to start after, if there is one.
+        pub keys: u32,
+        /// Bytes in both of those.
+        pub key_bytes: u32,
+        /// How many of the key's first fields the prefix has, or 0.
+        pub fields: u32,
+        /// The most rows to give.
+        pub limit: u32,
+        /// The prefix is the whole key, whose last field is text that may go on. Fields is ignored.
+        pub starts_with: bool,
+        /// There is a key to start after.
+        pub after: bool,
+        /// Walk from the greatest key down.
+        pub reverse: bool,
+    }
+}
+const _: () = assert!(size_of::<ScanRows>() == 24);
+const _: () = assert!(std::mem::offset_of!(ScanRows, table) == 0);
+const _: () = assert!(std::mem::offset_of!(ScanRows, keys) == 4);
+const _: () = assert!(std::mem::offset_of!(ScanRows, key_bytes) == 8);
+const _: () = assert!(std::mem::offset_of!(ScanRows, fields) == 12);
+const _: () = assert!(std::mem::offset_of!(ScanRows, limit) == 16);
+const _: () = assert!(std::mem::offset_of!(ScanRows, starts_with) == 20);
+const _: () = assert!(std::mem::offset_of!(ScanRows, after) == 21);
+const _: () = assert!(std::mem::offset_of!(ScanRows, reverse) == 22);
+
+crate::plain! {
+    /// CountRows counts a table's rows.
+    pub struct CountRows {
+        /// The table.
+        pub table: u32,
+    }
+}
+const _: () = assert!(size_of::<CountRows>() == 4);
+const _: () = assert!(std::mem::offset_of!(CountRows, table) == 0);
+
 }
 
 impl outbox::Record for raw::DeclareType { const KIND: u32 = 1; }
@@ -2436,6 +2565,10 @@ impl outbox::Record for raw::DeclareRename { const KIND: u32 = 13; }
 impl outbox::Record for raw::DeclareHandling { const KIND: u32 = 14; }
 impl outbox::Record for raw::DeclareWire { const KIND: u32 = 15; }
 impl outbox::Record for raw::DeclareDiscard { const KIND: u32 = 16; }
+impl outbox::Record for raw::DeclareTable { const KIND: u32 = 20; }
+impl outbox::Record for raw::DeclareKey { const KIND: u32 = 21; }
+impl outbox::Record for raw::DeclareList { const KIND: u32 = 22; }
+impl outbox::Record for raw::DeclareTableAccess { const KIND: u32 = 23; }
 impl outbox::Record for raw::Spawn { const KIND: u32 = 32; }
 impl outbox::Record for raw::Clone { const KIND: u32 = 33; }
 impl outbox::Record for raw::SpawnPrefab { const KIND: u32 = 34; }
@@ -2466,6 +2599,8 @@ impl outbox::Record for FillFluid { const KIND: u32 = 67; }
 impl outbox::Record for ShapeColumn { const KIND: u32 = 68; }
 impl outbox::Record for ShowBlock { const KIND: u32 = 80; }
 impl outbox::Record for ShowTrueBlock { const KIND: u32 = 81; }
+impl outbox::Record for raw::PutRow { const KIND: u32 = 96; }
+impl outbox::Record for raw::DeleteRow { const KIND: u32 = 97; }
 impl outbox::Record for raw::BatchEntities { const KIND: u32 = 128; }
 impl outbox::Record for raw::Get { const KIND: u32 = 129; }
 impl outbox::Record for raw::Matches { const KIND: u32 = 130; }
@@ -2497,6 +2632,9 @@ impl outbox::Record for raw::CastRay { const KIND: u32 = 163; }
 impl outbox::Record for raw::SeenBy { const KIND: u32 = 176; }
 impl outbox::Record for raw::ReadPlayer { const KIND: u32 = 177; }
 impl outbox::Record for raw::FindPlayer { const KIND: u32 = 178; }
+impl outbox::Record for raw::GetRows { const KIND: u32 = 192; }
+impl outbox::Record for raw::ScanRows { const KIND: u32 = 193; }
+impl outbox::Record for raw::CountRows { const KIND: u32 = 194; }
 
 pub(crate) fn declare_basics(m: &mut Mod) {
     m.declare::<Position>();

@@ -470,6 +470,66 @@ pub const DeclareDiscard = extern struct {
     }
 };
 
+/// DeclareTable declares the next table; tables are numbered from 1. The tail is its name, written as a type's is. The fields and the default that follow are its row's. Renames and discards are the whole table's.
+pub const DeclareTable = extern struct {
+    /// Bytes in the fixed part of a row, as this mod lays it out.
+    size: u32 = 0,
+    /// Other mods may read it, but not write it.
+    read_only: bool = false,
+
+    pub const record_kind = 20;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "size") == 0);
+        std.debug.assert(@offsetOf(@This(), "read_only") == 4);
+    }
+};
+
+/// DeclareKey starts the key of the latest table. The fields and strings that follow are the key's, which sorts by them in order of offset.
+pub const DeclareKey = extern struct {
+    /// Bytes in its fixed part.
+    size: u32 = 0,
+
+    pub const record_kind = 21;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 4);
+        std.debug.assert(@offsetOf(@This(), "size") == 0);
+    }
+};
+
+/// DeclareList adds a string or a list to the latest row or key, after its other fields. The tail is its name. The fields that follow are those of an element, or the one field "Value" if that is no struct.
+pub const DeclareList = extern struct {
+    /// Where it is among the fixed fields. The host ignores whatever the mod keeps there.
+    offset: u32 = 0,
+    /// Bytes in one element, or 0 for a string.
+    size: u32 = 0,
+
+    pub const record_kind = 22;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "offset") == 0);
+        std.debug.assert(@offsetOf(@This(), "size") == 4);
+    }
+};
+
+/// DeclareTableAccess lets the latest system use a table.
+pub const DeclareTableAccess = extern struct {
+    /// The table.
+    table: u32 = 0,
+    /// The system may put and delete rows, which makes it serial.
+    write: bool = false,
+    /// Writing does not make it serial. A handler cannot have this.
+    batch: bool = false,
+
+    pub const record_kind = 23;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "table") == 0);
+        std.debug.assert(@offsetOf(@This(), "write") == 4);
+        std.debug.assert(@offsetOf(@This(), "batch") == 5);
+    }
+};
+
 /// Spawn makes an entity, which takes the next provisional handle.
 pub const Spawn = extern struct {
     /// The components that it starts with.
@@ -626,6 +686,30 @@ pub const Show = extern struct {
         std.debug.assert(@offsetOf(@This(), "entity") == 8);
         std.debug.assert(@offsetOf(@This(), "type") == 16);
         std.debug.assert(@offsetOf(@This(), "showing") == 20);
+    }
+};
+
+/// PutRow adds or replaces a row. The tail is a packed key, and then a packed row.
+pub const PutRow = extern struct {
+    /// The table.
+    table: u64 = 0,
+
+    pub const record_kind = 96;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "table") == 0);
+    }
+};
+
+/// DeleteRow removes a row, if there is one. The tail is a packed key.
+pub const DeleteRow = extern struct {
+    /// The table.
+    table: u64 = 0,
+
+    pub const record_kind = 97;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 8);
+        std.debug.assert(@offsetOf(@This(), "table") == 0);
     }
 };
 
@@ -977,5 +1061,68 @@ pub const FindPlayer = extern struct {
     pub const record_kind = 178;
     comptime {
         std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// GetRows reads rows by key. The answer has a word for each key, which is 1 if its packed row follows and 0 if it has none.
+pub const GetRows = extern struct {
+    /// The table.
+    table: u32 = 0,
+    /// The address of packed keys, one after another.
+    keys: u32 = 0,
+    /// Bytes in all of those.
+    key_bytes: u32 = 0,
+
+    pub const record_kind = 192;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 12);
+        std.debug.assert(@offsetOf(@This(), "table") == 0);
+        std.debug.assert(@offsetOf(@This(), "keys") == 4);
+        std.debug.assert(@offsetOf(@This(), "key_bytes") == 8);
+    }
+};
+
+/// ScanRows reads rows in the order of their keys. The answer has a packed key and a packed row for each.
+pub const ScanRows = extern struct {
+    /// The table.
+    table: u32 = 0,
+    /// The address of a packed key that gives the prefix, if there is one, and then of one to start after, if there is one.
+    keys: u32 = 0,
+    /// Bytes in both of those.
+    key_bytes: u32 = 0,
+    /// How many of the key's first fields the prefix has, or 0.
+    fields: u32 = 0,
+    /// The most rows to give.
+    limit: u32 = 0,
+    /// The prefix is the whole key, whose last field is text that may go on. Fields is ignored.
+    starts_with: bool = false,
+    /// There is a key to start after.
+    after: bool = false,
+    /// Walk from the greatest key down.
+    reverse: bool = false,
+
+    pub const record_kind = 193;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@offsetOf(@This(), "table") == 0);
+        std.debug.assert(@offsetOf(@This(), "keys") == 4);
+        std.debug.assert(@offsetOf(@This(), "key_bytes") == 8);
+        std.debug.assert(@offsetOf(@This(), "fields") == 12);
+        std.debug.assert(@offsetOf(@This(), "limit") == 16);
+        std.debug.assert(@offsetOf(@This(), "starts_with") == 20);
+        std.debug.assert(@offsetOf(@This(), "after") == 21);
+        std.debug.assert(@offsetOf(@This(), "reverse") == 22);
+    }
+};
+
+/// CountRows counts a table's rows.
+pub const CountRows = extern struct {
+    /// The table.
+    table: u32 = 0,
+
+    pub const record_kind = 194;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 4);
+        std.debug.assert(@offsetOf(@This(), "table") == 0);
     }
 };
