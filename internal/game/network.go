@@ -73,6 +73,7 @@ type Online struct {
 	OnContent func()
 
 	version uint32
+	inputs  inputs
 }
 
 func (g *Game) makeOnline() (err error) {
@@ -81,13 +82,6 @@ func (g *Game) makeOnline() (err error) {
 		g.Online.Desk = players.NewDesk(g.Online.Roster)
 	}
 	return err
-}
-
-// takeInput leaves the first tick to the start-up systems, so that players find a world.
-func (g *Game) takeInput() {
-	if g.Online.Desk != nil && g.World.Now() > 0 {
-		g.Online.Desk.TakeInput()
-	}
 }
 
 // describeForClients runs off the tick, and reports the types that cannot be sent.

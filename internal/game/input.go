@@ -1,0 +1,124 @@
+package game
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/modhost/modhost/internal/players"
+)
+
+// Input is a kind of thing from outside the tick that changes a world. Every such change goes through
+// one, so that a recording holds it and a replay repeats it:
+//
+//	var heal = DefineInput("Heal", func(g *Game, e ecs.Entity) error { … })
+//
+//	err := heal.Apply(g, e)
+type Input[T any] struct {
+	name  string
+	apply func(*Game, T) error
+}
+
+// inputKinds repeats an input of each kind from its JSON.
+var inputKinds = map[string]func(*Game, []byte) error{}
+
+// DefineInput is for package-level variables. Recordings hold the name, so it never changes. A value must
+// come back from JSON as it was, and hold no secret. What apply does to the world may depend only on the value
+// and the world. It must check the value, which may come from a file, and in a replay Online.Desk is nil.
+func DefineInput[T any](name string, apply func(*Game, T) error) Input[T] {
+	if inputKinds[name] != nil {
+		panic("game: two kinds of input are called " + name)
+	}
+	kind := Input[T]{name, apply}
+	inputKinds[name] = func(g *Game, data []byte) error {
+		var value T
+		if err := json.Unmarshal(data, &value); err != nil {
+			return fmt.Errorf("an input of kind %s cannot be read: %w", name, err)
+		}
+		_ = kind.Apply(g, value) // it failed in the same way when it was recorded
+		return nil
+	}
+	return kind
+}
+
+// Apply carries out an input at once, between ticks. One that follows from another input
+// is not recorded, because a replay comes to it again.
+func (k Input[T]) Apply(g *Game, value T) error {
+	in := &g.Online.inputs
+	k.note(in, value)
+	in.following++
+	defer func() { in.following-- }()
+	return k.apply(g, value)
+}
+
+// Queue, called between ticks, has an input applied at the start of the next tick, after what the players did.
+// Done, unless it is nil, is then told the outcome.
+func (k Input[T]) Queue(g *Game, value T, done func(error)) {
+	g.Online.inputs.queued = append(g.Online.inputs.queued, func() {
+		if err := k.Apply(g, value); done != nil {
+			done(err)
+		}
+	})
+}
+
+func (k Input[T]) note(in *inputs, value T) {
+	if in.record != nil && in.following == 0 {
+		in.record(k.name, value, in.taking)
+	}
+}
+
+type inputs struct {
+	// record hears of each input just before it is applied. AtStart tells the start of a tick from between ticks.
+	record func(kind string, value any, atStart bool)
+	queued []func()
+	taking bool
+	// following is above 0 while an input is being applied.
+	following int
+}
+
+var (
+	// PlayerInput is a player's joining, leaving or message, without a connection.
+	PlayerInput = DefineInput("Player", func(g *Game, in players.Input) error { return g.Online.Roster.Apply(in) })
+	// Settle delivers the events that are waiting, and marks the dead.
+	Settle = DefineInput("Settle", func(g *Game, _ struct{}) error { g.Living.Settle(); return nil })
+)
+
+// RecordInputs has record hear of each input, until it is called with nil.
+func (g *Game) RecordInputs(record func(kind string, value any, atStart bool)) {
+	in := &g.Online.inputs
+	in.record, g.Online.Roster.OnInput = record, nil
+	if record != nil {
+		g.Online.Roster.OnInput = func(value players.Input) { PlayerInput.note(in, value) }
+	}
+}
+
+// RepeatInput applies an input that was recorded, or queues it if that was at the start of a tick. Failed hears if it cannot be read.
+func (g *Game) RepeatInput(kind string, value []byte, atStart bool, failed func(error)) {
+	repeat := func() {
+		if apply := inputKinds[kind]; apply == nil {
+			failed(fmt.Errorf("there is no kind of input %q; replay with the release that made the recording", kind))
+		} else if err := apply(g, value); err != nil {
+			failed(err)
+		}
+	}
+	if atStart {
+		g.Online.inputs.queued = append(g.Online.inputs.queued, repeat)
+	} else {
+		repeat()
+	}
+}
+
+// takeInput applies the inputs that belong at the start of a tick. It leaves
+// the first tick to the start-up systems, so that players find a world.
+func (g *Game) takeInput() {
+	in := &g.Online.inputs
+	in.taking = true
+	if g.Online.Desk != nil && g.World.Now() > 0 {
+		g.Online.Desk.TakeInput()
+	}
+	queued := in.queued
+	in.queued = nil
+	for _, apply := range queued {
+		apply()
+	}
+	in.taking = false
+}
