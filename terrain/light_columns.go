@@ -24,6 +24,9 @@ func (w *World) Relight() {
 	l.stale = slices.Delete(l.stale, 0, done)
 }
 
+// LightWaits reports whether any column's light is waiting for [World.Relight].
+func (w *World) LightWaits() bool { return len(w.lighting.stale) > 0 }
+
 // lightNew lights a column that has just been made, or leaves it dark for Relight.
 func (w *World) lightNew(c *Column) {
 	if w.lighting.exhausted() {
