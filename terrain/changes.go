@@ -52,8 +52,7 @@ func (l *changeLog) resend(c *Column) {
 	}
 }
 
-// resendAround is for a column whose edits no mirror will hear of one by one, and so
-// cannot follow the light that they sent into its neighbours.
+// resendAround is for a column whose light mirrors could not follow into its neighbours. It takes those that are past a version.
 func (w *World) resendAround(pos ColumnPos, since uint64) {
 	for dz := int32(-1); dz <= 1; dz++ {
 		for dx := int32(-1); dx <= 1; dx++ {

@@ -18,6 +18,8 @@ type Column struct {
 	changed, unsaved bool
 	// lit: light passes in and out of it. stale: its light is waiting to be worked out anew.
 	lit, stale bool
+	// drifted: it was edited while stale, so mirrors have cast light from it that this world has not.
+	drifted bool
 	resend     bool
 }
 

@@ -188,6 +188,7 @@ func (w *World) relightCell(c *Column, i int, before traits) {
 	}
 	if c.stale || w.lighting.exhausted() {
 		w.spoil(c)
+		c.drifted = true
 		return
 	}
 	for kind := range sky + 1 {

@@ -83,6 +83,10 @@ func (w *World) light(c *Column) {
 
 // unlight parts a column from its neighbours, and takes back the light that it gave them.
 func (w *World) unlight(c *Column) {
+	if c.drifted {
+		c.drifted = false
+		w.resendAround(c.pos, 0)
+	}
 	beside := c.beside
 	c.unlink()
 	w.lighting.announce = true

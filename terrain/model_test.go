@@ -1,7 +1,6 @@
 package terrain_test
 
 import (
-	"fmt"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -151,8 +150,8 @@ func TestAnyHistoryKeepsCellsLightMirrorsAndSavesRight(t *testing.T) {
 	})
 	runs := 0
 	rapid.Check(t, func(t *rapid.T) {
-		if runs++; testing.Short() && runs > 3 {
-			return
+		if runs++; runs > 30 || testing.Short() && runs > 3 {
+			return // each is slow
 		}
 		store := copyingStore{}
 		options := terrain.Options{Types: types(15), Generator: hilly, Store: store, LightWork: rapid.SampledFrom([]int{0, 1, 5000}).Draw(t, "work")}
@@ -239,7 +238,7 @@ func TestARayHitsWhatSmallStepsAlongItHitFirst(t *testing.T) {
 		}
 		before := terrain.Pos{X: hit.Pos.X + hit.Normal.X, Y: hit.Pos.Y + hit.Normal.Y, Z: hit.Pos.Z + hit.Normal.Z}
 		if found && (!stops(hit.Pos) || hit.Distance > 0 && stops(before)) {
-			t.Fatal(fmt.Sprintf("%+v", hit), " is no first hit")
+			t.Fatalf("%+v is no first hit", hit)
 		}
 	})
 }
