@@ -181,7 +181,9 @@ func (s *system) linkTrigger(declared *declaredSystem, native *ecs.System) error
 	s.answers = subject.typ.Spec().Owner != s.mod.owner
 	native.On = eventTriggers[declared.Trigger](subject.typ)
 	s.flagsIn, s.flagsOut = true, declared.Trigger == abi.TriggerEvent && subject.typ.Spec().Cancellable
-	s.slots = append(s.slots, slot{linkedType: subject, kind: slotSubject, write: s.flagsOut})
+	// A handler that could change an edit could show it to a protection mod as another.
+	write := s.flagsOut && subject.typ.Name() != "TerrainEdit"
+	s.slots = append(s.slots, slot{linkedType: subject, kind: slotSubject, write: write})
 	return nil
 }
 
