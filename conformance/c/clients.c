@@ -1,4 +1,4 @@
-// The parts handling and clients.
+// The parts handling, clients and terrain.
 #include "fold.h"
 
 MH_STRUCT(Post, (uint8_t, number), (float, lean));
@@ -72,5 +72,24 @@ MH_SYSTEM(seek, MH_WRITE_RESOURCE(Guests, into)) {
     const MhPlayerInfo *infos = mh_find_player_each(t, names, 2, &found);
     for (uint32_t i = 0; i < 2; i++) {
         fold_player(&into->found, &infos[i], found[i]);
+    }
+}
+
+MH_RESOURCE(Ground, (uint64_t, surface));
+
+MH_SYSTEM(sound, MH_WRITE_RESOURCE(Ground, into)) {
+    const MhBlockPos keys[] = {{1, 2, -3}, {-1, 0, 0}};
+    for (uint32_t i = 0; i < 2; i++) {
+        int32_t height;
+        if (present(&into->surface, mh_surface_at(t, keys[i], &height))) {
+            FOLD(into->surface, (uint64_t)height);
+        }
+    }
+    const bool *found;
+    const int32_t *heights = mh_surface_at_each(t, keys, 2, &found);
+    for (uint32_t i = 0; i < 2; i++) {
+        if (present(&into->surface, found[i])) {
+            FOLD(into->surface, (uint64_t)heights[i]);
+        }
     }
 }

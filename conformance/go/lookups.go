@@ -107,3 +107,23 @@ func declareAssets() {
 		into.InGroup.flags(mod.InGroup(t, wolf, friends, wolf, false), mod.InGroup(t, wolf, friends, sheep, false), mod.InGroup(t, wolf, friends, sheep, true))
 	}, mod.Writes[Shelf]())
 }
+
+func declareTerrain() {
+	type Ground struct{ Surface sum }
+	mod.Resource[Ground]("Ground")
+	mod.Task("sound", func(t *mod.Tick) {
+		into, keys := &mod.WriteResource[Ground](t).Surface, []mod.BlockPos{{X: 1, Y: 2, Z: -3}, {X: -1}}
+		foldHeight := func(height int32, found bool) {
+			if into.present(found) {
+				into.fold(uint64(height))
+			}
+		}
+		for _, key := range keys {
+			foldHeight(mod.SurfaceAt(t, key))
+		}
+		heights, found := mod.SurfaceAtEach(t, keys)
+		for i, height := range heights {
+			foldHeight(height, found[i])
+		}
+	}, mod.Writes[Ground]())
+}

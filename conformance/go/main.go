@@ -30,6 +30,7 @@ func init() {
 	declareFaults()
 	declareHandling()
 	declareClients()
+	declareTerrain()
 }
 
 // sum is a field that values are folded into.

@@ -1,4 +1,4 @@
-//! The parts handling and clients.
+//! The parts handling, clients and terrain.
 
 const mod = @import("modhost");
 const host = mod.host;
@@ -10,6 +10,8 @@ pub const declarations = .{
     .{ Item, Whisper, host.Item },
     mod.system("greet", greet, .{}),
     mod.system("seek", seek, .{}),
+
+    mod.system("sound", sound, .{}),
 };
 
 const Post = extern struct {
@@ -110,4 +112,17 @@ fn seek(t: mod.Tick, into: *Guests) void {
     fold(&into.found, host.findPlayer(t, "Ann"));
     const found = host.findPlayerEach(t, &.{ .{ .name = .of("Zed") }, .{ .name = .of("Ann") } });
     for (0..2) |i| fold(&into.found, found.get(i));
+}
+
+const Ground = extern struct {
+    surface: u64,
+
+    pub const modhost: mod.Type = .{ .role = .resource };
+};
+
+fn sound(t: mod.Tick, into: *Ground) void {
+    const keys: []const host.BlockPos = &.{ .{ .x = 1, .y = 2, .z = -3 }, .{ .x = -1 } };
+    for (keys) |key| fold(&into.surface, host.surfaceAt(t, key));
+    const heights = host.surfaceAtEach(t, keys);
+    for (0..keys.len) |i| fold(&into.surface, heights.get(i));
 }

@@ -147,6 +147,9 @@ func (f *asFile) lookup(r abi.Record) {
 			parameters = append(parameters, parameter+": "+asType(field.Type))
 			fill += fmt.Sprintf("    request.%s = %s;\n", lowerFirst(field.Name), parameter)
 		}
+		if strings.HasPrefix(call, "rowOr<") {
+			parameters = append(parameters, "otherwise: "+result)
+		}
 		f.line("  /** %s */\n  %s%s(%s): %s {", f.docs[name], lowerFirst(name), suffix, strings.Join(parameters, ", "), result)
 		f.line("    const request = Outbox.request<%[1]s>(Kind.%[1]s);\n%[2]s    return answers.%[3]s;\n  }\n", name, fill, call)
 	}
@@ -155,24 +158,25 @@ func (f *asFile) lookup(r abi.Record) {
 		key = asType(r.Key)
 	}
 	ask, askEach, one, each, types := "whether", "whetherEach", "bool", "Slice<bool>", "<"+key+">"
+	otherwise := ""
 	if r.Row != nil {
 		row := asType(r.Row)
 		ask, askEach, one, each, types = "row", "rowEach", row+" | null", "Sparse<"+row+">", "<"+key+", "+row+">"
 		if r.Many {
 			ask, askEach, one, each = "list", "listEach", "Slice<"+row+">", "Lists<"+row+">"
 		} else if r.Row.Kind() != reflect.Struct {
-			ask, one = "rowOrZero", row // a number cannot be null
+			ask, one, otherwise = "rowOr", row, ", otherwise" // a number cannot be null
 		}
 	}
 	if r.Key == nil {
-		method("", nil, one, ask+types+"(answers.NO_KEY)")
+		method("", nil, one, ask+types+"(answers.NO_KEY"+otherwise+")")
 		return
 	}
 	keyType, value := key, "key"
 	if field, ok := soleText(r.Key); ok {
 		keyType, value = "string", "{ "+lowerFirst(field.Name)+": key }"
 	}
-	method("", []string{"key: " + keyType}, one, ask+types+"("+value+")")
+	method("", []string{"key: " + keyType}, one, ask+types+"("+value+otherwise+")")
 	method("Each", []string{"keys: Slice<" + key + ">"}, each, askEach+types+"(keys)")
 }
 
@@ -225,7 +229,7 @@ func (f *asFile) tables() {
 		}
 		f.line("  [%q, \"%s%d\"],", t.Name(), offsets, t.Size())
 	}
-	f.line("]);\n\n/** The built-in types whose values a mod can get without naming them. */\nexport const answerTypes = [")
+	f.line("]);\n\n/** @type {string[]} The built-in types whose values a mod can get without naming them. */\nexport const answerTypes = [")
 	for _, b := range f.builtins {
 		isField := func(t reflect.Type) bool {
 			return slices.ContainsFunc(reflect.VisibleFields(t), func(field reflect.StructField) bool { return field.Type == b.Type })
@@ -252,7 +256,7 @@ func asType(t reflect.Type) string {
 // asTaken are reserved words, and names that a look-up's method uses itself.
 var asTaken = strings.Fields(`break case catch class const continue default delete do else enum export extends false finally
 	for function if import in instanceof let new null return super switch this throw true try typeof var void while with
-	answers key keys request`)
+	answers key keys otherwise request`)
 
 func asParameter(goName string) string {
 	if slices.Contains(asTaken, lowerFirst(goName)) {

@@ -67,7 +67,7 @@ var bag = []field{
 	number("Slots.0.Count", 1), asset("Slots.0.Item", "", ""), number("Slots.1.Count", 2), asset("Slots.1.Item", "", "Sword"),
 	number("Deep.Er.Still", 9), number("Deep.Class", 8), text("Label", hostile, 64), text("Short", "abc", 5),
 	asset("Curse", "Effect", "Poison"), asset("Loot", "acme:core/Loot", "Chest"), asset("Lost", "other:mod/Kind", "x"),
-	asset("Held", "host/Item", ""), asset("Under", "Block", ""), asset("Keeper", "Player", ""),
+	asset("Held", "host/Item", ""), asset("Under", "Block", ""), asset("Keeper", "Player", ""), asset("Wet", "Fluid", ""),
 	number("*/ "+hostile+" boom", 4), number("2x", 5), number("Home.X.Y", 6), number("Ragged.0", 7), float("Ragged.1", 8),
 }
 

@@ -1,8 +1,10 @@
 package bindgen
 
 import (
+	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -100,16 +102,26 @@ func (b *builder) fill(t *dataType, layout *schema.Schema) {
 	t.defaultName = b.names.claim(slices.Concat(ident{"Default"}, t.name))
 }
 
-// hostKinds are the kinds of asset for which every SDK has a type of reference.
-var hostKinds = []schema.Reference{
-	abi.EffectID(0), abi.StatID(0), abi.CauseID(0), abi.TagID(0), abi.PrefabID(0),
-	abi.ModelID(0), abi.GroupID(0), abi.PatternID(0), abi.ModifierID(0),
-	abi.ItemID(0), abi.BlockID(0), abi.PlayerID(0),
-}
+// hostKinds are the kinds of asset for which every SDK has a type of reference: those that the ABI mentions.
+var hostKinds = sync.OnceValue(func() map[string]bool {
+	var types []reflect.Type
+	for _, r := range abi.Records() {
+		types = append(types, r.Body, r.Key, r.Row)
+	}
+	for _, b := range abi.Builtins() {
+		types = append(types, b.Type)
+	}
+	kinds := map[string]bool{}
+	for _, t := range slices.DeleteFunc(types, func(t reflect.Type) bool { return t == nil }) {
+		layout, _ := schema.OfType("ABI", reflect.StructOf([]reflect.StructField{{Name: "Value", Type: t}})) // all are plain data
+		for _, f := range layout.Fields {
+			kinds[f.AssetKind] = f.AssetKind != ""
+		}
+	}
+	return kinds
+})
 
-func isHostKind(name string) bool {
-	return slices.ContainsFunc(hostKinds, func(r schema.Reference) bool { return r.AssetKind() == name })
-}
+func isHostKind(name string) bool { return hostKinds()[name] }
 
 // add puts f in the tree, or says why the bindings cannot have it.
 func (b *builder) add(root *node, f schema.Field) (whyNot string) {

@@ -1,6 +1,7 @@
-// The parts handling and clients.
+// The parts handling, clients and terrain.
 import {
   assetOf,
+  BlockPos,
   Item as HeldItem,
   Nameplate,
   NOBODY,
@@ -109,4 +110,25 @@ system("seek", (t: Tick, guests: WriteResource<Guests>): void => {
   into.found = foldPlayer(into.found, t.findPlayer("Ann"));
   const found = t.findPlayerEach(Slice.from<PlayerName>([{ name: "Zed" }, { name: "Ann" }]));
   for (let i = 0; i < 2; i++) into.found = foldPlayer(into.found, found.has(i) ? found[i] : null);
+});
+
+@resource
+class Ground {
+  surface: u64 = 0;
+}
+
+system("sound", (t: Tick, ground: WriteResource<Ground>): void => {
+  const sum = fold(ground.value.surface);
+  const keys = Slice.from<BlockPos>([{ x: 1, y: 2, z: -3 }, { x: -1 }]);
+  for (let i = 0; i < keys.length; i++) {
+    const height = t.surfaceAt(keys[i], i32.MIN_VALUE);
+    sum.flag(height !== i32.MIN_VALUE);
+    if (height !== i32.MIN_VALUE) sum.add(i64(height));
+  }
+  const heights = t.surfaceAtEach(keys);
+  for (let i = 0; i < keys.length; i++) {
+    sum.flag(heights.has(i));
+    if (heights.has(i)) sum.add(i64(heights[i]));
+  }
+  ground.value.surface = sum.value;
 });

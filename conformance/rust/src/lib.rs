@@ -29,4 +29,5 @@ fn declare(m: &mut modhost::Mod) {
     commands::faults(m);
     clients::handling(m);
     clients::clients(m);
+    lookups::terrain(m);
 }

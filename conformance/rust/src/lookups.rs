@@ -12,6 +12,7 @@ asset_kind! {
 }
 
 resource! {
+    struct Ground { surface: u64 }
     struct Peers { select: u64, count: u64, get: u64, matches: u64, one: u64 }
     struct Nearby { within: u64, nearest: u64, in_box: u64, many: u64 }
     struct Shelf {
@@ -71,5 +72,13 @@ pub fn assets(m: &mut Mod) {
         for (asker, player) in [(wolf, false), (sheep, false), (sheep, true)] {
             fold!(into.in_group, t.in_group(wolf, friends, asker, player));
         }
+    });
+}
+
+pub fn terrain(m: &mut Mod) {
+    m.system("sound", |t: &Tick, into: &mut Ground| {
+        let keys = [(1, 2, -3), (-1, 0, 0)].map(|(x, y, z)| builtin::BlockPos { x, y, z });
+        each(&mut into.surface, keys.map(|key| t.surface_at(key)));
+        each(&mut into.surface, t.surface_at_each(&keys).iter());
     });
 }

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/conformance/declared"
@@ -91,6 +92,7 @@ func load(dir string, wasm []byte, options game.Options) (*world, error) {
 	w.mod = w.Mods[slices.IndexFunc(w.Mods, func(m *pack.Mod) bool { return m.ID == "modhost:conformance" })]
 	w.populate()
 	w.standInPlayers()
+	w.standInTerrain()
 	w.recorder = state.NewRecorder(w.Game)
 	return w, nil
 }
@@ -104,6 +106,13 @@ func standInConditions(g *game.Game) error {
 		}
 	}
 	return err
+}
+
+// standInTerrain answers without a generator, whose changes would change the expected values.
+func (w *world) standInTerrain() {
+	guest.HandleOne(w.Runtime, func(_ *guest.Call, _ *abi.SurfaceAt, keys []abi.BlockPos, counts []uint32, rows []int32) error {
+		return guest.Each(keys, counts, rows, func(at abi.BlockPos) (int32, bool) { return at.X + 10*at.Y + 100*at.Z, at.X >= 0 })
+	})
 }
 
 func (w *world) populate() {

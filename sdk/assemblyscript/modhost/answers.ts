@@ -44,6 +44,11 @@ export function rowOrZero<Key, Row>(key: Key): Row {
   return Plain.read<Row>(at);
 }
 
+export function rowOr<Key, Row>(key: Key, otherwise: Row): Row {
+  const found = rowOrZero<Key, Row>(key);
+  return load<u32>(COUNT) !== 0 ? found : otherwise;
+}
+
 export function row<Key, Row>(key: Key): Row | null {
   const found = rowOrZero<Key, Row>(key);
   return load<u32>(COUNT) !== 0 ? found : null;

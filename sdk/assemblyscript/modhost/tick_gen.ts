@@ -457,9 +457,9 @@ export class TickRecords {
   }
 
   /** SurfaceAt gives the Y just above the highest solid block at the X and Z of each place that is loaded, or -128 if there is none. */
-  surfaceAt(key: BlockPos): i32 {
+  surfaceAt(key: BlockPos, otherwise: i32): i32 {
     const request = Outbox.request<SurfaceAt>(Kind.SurfaceAt);
-    return answers.rowOrZero<BlockPos, i32>(key);
+    return answers.rowOr<BlockPos, i32>(key, otherwise);
   }
 
   /** SurfaceAt gives the Y just above the highest solid block at the X and Z of each place that is loaded, or -128 if there is none. */

@@ -214,6 +214,6 @@ export const layouts = new Map([
   ["Leaving", "0 8"],
 ]);
 
-/** The built-in types whose values a mod can get without naming them. */
+/** @type {string[]} The built-in types whose values a mod can get without naming them. */
 export const answerTypes = [
 ];
