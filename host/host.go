@@ -16,6 +16,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
@@ -50,7 +51,7 @@ func Wazero() Engine { return sandbox.Wazero() }
 type Options struct {
 	// Engine defaults to [Wazero].
 	Engine Engine
-	// Seed decides all randomness.
+	// Seed decides all randomness. A saved world keeps its own: 0 accepts that, and another seed is an error.
 	Seed uint64
 	// Workers is how many systems may run at once. The default is GOMAXPROCS. Results do not depend on it.
 	Workers int
@@ -59,6 +60,11 @@ type Options struct {
 	// ConfigFile holds the tick rate, limits and mods' settings. The default is
 	// modhost.json in the mods directory, if it exists.
 	ConfigFile string
+	// Save is a folder in which the world is saved: at intervals during [Host.Run], and by [Host.Save]
+	// and [Host.Close]. It is created if it is missing, and a world in it is resumed. With "", nothing is saved.
+	Save string
+	// StartFrom, where there is no Save, makes a throwaway world go on from a save's folder or file, which is only read.
+	StartFrom string
 	// CacheDir keeps compiled code between runs. The default is the user's own cache folder.
 	CacheDir string
 	// DropRemovedFields is for throwaway worlds: a reload drops the values of a field
@@ -79,7 +85,7 @@ type Options struct {
 	Link func(*Host) error
 }
 
-// Host is a world with its mods. Step, Run, Reload and [Host.Between] may be
+// Host is a world with its mods. Step, Run, Reload, Save and [Host.Between] may be
 // called from different goroutines; its other methods, and the world, are not safe for concurrent use.
 type Host struct {
 	// The built-in components; see package abi. For the other built-in types and
@@ -91,10 +97,14 @@ type Host struct {
 
 	// ticking is held during a tick, and reloading throughout a reload.
 	ticking, reloading sync.Mutex
-	closed             bool
+	closed             atomic.Bool
+	// torn is set while a tick or other work is under way, and so stays set if that panics.
+	torn bool
 
 	game   *game.Game
 	world  *ecs.World
+	saves  *game.Saves
+	saving bool
 	online *game.Online
 	gate   *gate.Gate
 	logger *slog.Logger
@@ -104,16 +114,16 @@ type Host struct {
 // Open loads dir, which is a mods directory or one mod. It builds nothing. If
 // anything is wrong with the mods, the error is a [Problems] that lists it all.
 func Open(dir string, options Options) (*Host, error) {
-	h := &Host{logger: cmp.Or(options.Logger, slog.Default())}
+	h := &Host{logger: cmp.Or(options.Logger, slog.Default()), saving: options.Save != ""}
 	h.faults = newFaultLog(h.logger, options.OnFault)
 	var problems problem.List
 	g, err := game.Load(dir, game.Options{
 		Engine: cmp.Or(options.Engine, Wazero()), Logger: h.logger, Seed: options.Seed, ConfigFile: options.ConfigFile,
 		Workers: options.Workers, BatchRows: options.BatchRows, CacheDir: cmp.Or(options.CacheDir, sandbox.DefaultCacheDir()),
-		DropRemovedFields: options.DropRemovedFields,
-		OnFault:           h.faults.record,
-		BeforeMods:        func(g *game.Game) error { return errors.Join(h.attach(g, options), h.call(options.Setup)) },
-		AfterMods:         func(*game.Game) error { return h.callIfLoaded(options.Link, &problems) },
+		DropRemovedFields: options.DropRemovedFields, Save: options.Save, StartFrom: options.StartFrom,
+		OnFault:    h.faults.record,
+		BeforeMods: func(g *game.Game) error { return errors.Join(h.attach(g, options), h.call(options.Setup)) },
+		AfterMods:  func(*game.Game) error { return h.callIfLoaded(options.Link, &problems) },
 	}, &problems)
 	if err != nil {
 		return nil, err
@@ -122,6 +132,7 @@ func Open(dir string, options Options) (*Host, error) {
 		g.Close()
 		return nil, err
 	}
+	h.logResumed()
 	return h, nil
 }
 
@@ -134,6 +145,7 @@ func (h *Host) report(problems *problem.List) error {
 
 func (h *Host) attach(g *game.Game, options Options) error {
 	h.game, h.world, h.Living, h.Dead = g, g.World, g.Living.Living, g.Living.Dead
+	h.saves = g.Saves
 	h.openGate(options.Authenticate)
 	return errors.Join(h.Position.Bind(g.World), h.Velocity.Bind(g.World))
 }
@@ -153,13 +165,11 @@ func (h *Host) callIfLoaded(hook func(*Host) error, problems *problem.List) erro
 	return h.call(hook)
 }
 
-// Close disconnects the clients, and frees the mods' instances and code.
+// Close disconnects the clients, saves the world if [Options.Save] is set, and frees the mods' instances and code.
 func (h *Host) Close() {
-	h.reloading.Lock()
-	defer h.reloading.Unlock()
-	h.closed = true
-	h.gate.Close()
-	h.game.Close()
+	if err := h.SaveAndClose(); err != nil {
+		h.logger.Error(err.Error())
+	}
 }
 
 // Step runs one tick at once: systems, then effects, then stat regeneration.
@@ -168,11 +178,14 @@ func (h *Host) Step() { h.Between(h.game.Step) }
 
 // Between runs work while no tick runs and no reload is being swapped in. Use it to
 // touch the world while another goroutine is in [Host.Run] or [Host.Reload]. Work
-// must not call Step, Run, Reload or Between.
+// must not call Step, Run, Reload, Save or Between.
 func (h *Host) Between(work func()) {
 	h.ticking.Lock()
 	defer h.ticking.Unlock()
+	torn := h.torn
+	h.torn = true
 	work()
+	h.torn = torn
 }
 
 // Settle delivers the events that direct changes to the world or the engine have

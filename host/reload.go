@@ -1,7 +1,6 @@
 package host
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +11,8 @@ import (
 // Reload loads the mods directory again, and swaps it in between two ticks. All
 // state stays: components migrate by field name, and effects keep their time.
 // If anything fails to load or migrate, the old mods keep running and the error,
-// a [Problems] where files are at fault, says why.
+// a [Problems] where files are at fault, says why. A world with a save is
+// saved and backed up first, if any mod has come, gone or changed its version or code.
 //
 // Call it from another goroutine than [Host.Run] or [Host.Step], and they carry on
 // while mods compile; other use of the world meanwhile belongs in [Host.Between].
@@ -20,8 +20,8 @@ import (
 func (h *Host) Reload() error {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
-	if h.closed {
-		return errors.New("the host is closed")
+	if h.closed.Load() {
+		return errClosed
 	}
 	var problems problem.List
 	var paused time.Duration
@@ -39,9 +39,7 @@ func (h *Host) Reload() error {
 	if err == nil {
 		fields, after := []any{"mods", len(h.game.Mods), "pause", paused.Round(time.Microsecond)}, h.modVersions()
 		fields = appendMissing(appendMissing(fields, "gone", before, after), "new", after, before)
-		for _, change := range h.game.Migrations {
-			h.logger.Info("migrated", "change", change)
-		}
+		h.logMigrations()
 		h.logger.Info("reloaded", fields...)
 	}
 	return err

@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"sync"
 	"time"
 )
 
@@ -13,8 +14,8 @@ const (
 )
 
 // Run steps the world at its tick rate until ctx is done, and returns between
-// ticks. Meanwhile mods have a wall-clock deadline as well as fuel, and a status
-// line is logged every ten seconds.
+// ticks. Meanwhile mods have a wall-clock deadline as well as fuel, a status line is logged
+// every ten seconds, and a world with [Options.Save] is saved every SaveSeconds.
 func (h *Host) Run(ctx context.Context) {
 	period := time.Second / time.Duration(h.world.TickRate())
 	h.Between(func() {
@@ -25,6 +26,11 @@ func (h *Host) Run(ctx context.Context) {
 		h.game.Runtime.SetDeadline(0)
 		h.logger.Info("stopped", "tick", h.world.Now())
 	})
+	ctx, stop := context.WithCancel(ctx)
+	var saving sync.WaitGroup
+	defer saving.Wait()
+	defer stop()
+	saving.Go(func() { h.keepSaving(ctx) })
 	due := time.Now()
 	status := newStatus(h, due)
 	tick := func() {

@@ -66,6 +66,9 @@ func (c *console) setResult(result any) {
 	c.result = result
 }
 
+// printed is the result of a command that prints its JSON itself.
+type printed struct{}
+
 // untilSignal returns a context that ends on SIGINT or SIGTERM. A command that
 // calls it has until a second signal to return; any other is ended by the first.
 func (c *console) untilSignal() context.Context {
@@ -98,7 +101,7 @@ func (c *console) exit(err error) {
 	for _, p := range problems {
 		fmt.Fprintln(os.Stderr, describe(p))
 	}
-	if c.json {
+	if c.json && c.result != (printed{}) {
 		if c.result == nil {
 			c.result = struct{ Errors []problem.Problem }{problems}
 		}

@@ -16,7 +16,7 @@ const maxWorkers = 1024
 type worldFlags struct {
 	Dir     string `arg:"" help:"A mods directory, or one mod."`
 	Engine  string `placeholder:"wazero|wasmtime" help:"What runs the mods. The default is wasmtime if this build has it."`
-	Seed    uint64 `placeholder:"N" help:"Decides all randomness."`
+	Seed    uint64 `placeholder:"N" help:"Decides all randomness. A saved world keeps its own."`
 	Workers int    `placeholder:"N" help:"How many systems may run at once. The default is one for each core."`
 	Config  string `placeholder:"FILE" help:"The tick rate, limits and mods' settings. The default is modhost.json in DIR."`
 }
@@ -40,12 +40,13 @@ func (f *worldFlags) options(c *console) (host.Options, error) {
 	return options, err
 }
 
-// open loads the world that the flags describe.
-func (f *worldFlags) open(c *console) (*host.Host, error) {
+// open loads the world that the flags describe, which is saved in a folder unless that is "".
+func (f *worldFlags) open(c *console, save string) (*host.Host, error) {
 	options, err := f.options(c)
 	if err != nil {
 		return nil, err
 	}
+	options.Save = save
 	return host.Open(f.Dir, options)
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"sync"
@@ -13,9 +14,13 @@ import (
 type runCommand struct {
 	worldFlags
 	listenFlags
+	Save string `placeholder:"PATH" default:"world" help:"The folder in which the world is saved, and from which it is resumed. The default is world."`
 }
 
 func (r *runCommand) Run(c *console) error {
+	if r.Save == "" {
+		return wrongCallf("--save needs a folder; for a world that is not saved, use `modhost dev`")
+	}
 	ctx := c.untilSignal()
 	requests := make(chan os.Signal, 1)
 	signal.Notify(requests, syscall.SIGHUP)
@@ -26,7 +31,7 @@ func (r *runCommand) Run(c *console) error {
 		return err
 	}
 	defer door.Close()
-	h, err := r.open(c)
+	h, err := r.open(c, r.Save)
 	if err != nil {
 		return err
 	}
@@ -38,7 +43,7 @@ func (r *runCommand) Run(c *console) error {
 	stop()
 	reloading.Wait()
 	c.setResult(summarize(h))
-	return err
+	return errors.Join(err, h.SaveAndClose())
 }
 
 func reloadOnRequest(ctx context.Context, c *console, h *host.Host, requests <-chan os.Signal) {

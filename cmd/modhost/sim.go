@@ -9,10 +9,11 @@ import (
 type simCommand struct {
 	worldFlags
 	Ticks uint64 `required:"" placeholder:"N" help:"How many ticks to run."`
+	Save  string `placeholder:"PATH" help:"A folder from which to resume the world, and in which to save it."`
 }
 
 func (s *simCommand) Run(c *console) error {
-	h, err := s.open(c)
+	h, err := s.open(c, s.Save)
 	if err != nil {
 		return err
 	}
@@ -21,6 +22,9 @@ func (s *simCommand) Run(c *console) error {
 		h.Step()
 	}
 	world := summarize(h)
+	if err := h.SaveAndClose(); err != nil {
+		return err
+	}
 	c.setResult(world)
 	fmt.Fprintf(c.out, "Tick      %d\nEntities  %d\nHash      %s\nFaults    %d\n", world.Tick, world.Entities, world.Hash, len(world.Faults))
 	if len(world.Faults) > 0 {

@@ -26,6 +26,7 @@ const ConfigName = "modhost.json"
 // Config is the host's configuration file.
 type Config struct {
 	TickRate    int                    `doc:"Ticks in a second."`
+	SaveSeconds float64                `doc:"How often a served world is saved."`
 	ViewRadius  int                    `doc:"The furthest that a player sees, in chunks."`
 	SpawnRadius int                    `doc:"How many chunks around the origin are always loaded."`
 	Enable      []string               `doc:"Ids of mods to load although they are disabled by default."`
@@ -55,12 +56,14 @@ type Limits struct {
 
 // DefaultConfig is what holds where the file is silent.
 func DefaultConfig() Config {
-	return Config{TickRate: 30, ViewRadius: 4, SpawnRadius: 2, Network: Network{NetworkLimits: defaultNetwork}, Limits: Limits{
+	return Config{TickRate: 30, SaveSeconds: 30, ViewRadius: 4, SpawnRadius: 2, Network: Network{NetworkLimits: defaultNetwork}, Limits: Limits{
 		Fuel: 500_000_000, DeadlineSeconds: 1, MemoryBytes: 256 << 20, CommandBytes: 256 << 20,
 		Entities: 2_000_000, Archetypes: 4096, StorageBytes: 512 << 20, Types: 256, Effects: 20_000_000, EffectHits: 12_000_000,
 		AnchoredColumns: 1024, TerrainBytes: 2 << 30, Faults: 5, FaultSeconds: 60,
 	}}
 }
+
+const maxSaveSeconds = 24 * 60 * 60
 
 // A limit must be above its floor. Below one page of memory, no module can start.
 var floors = Limits{MemoryBytes: 64<<10 - 1}
@@ -96,6 +99,9 @@ func readConfig(dir, file string, problems *problem.List) Config {
 		problems.Errorf(tree.Nearest("TickRate").Place, "TickRate must be from 1 to %d", effects.MaxTickRate)
 		config.TickRate = DefaultConfig().TickRate
 	}
+	if config.SaveSeconds <= 0 || config.SaveSeconds > maxSaveSeconds {
+		problems.Errorf(tree.Nearest("SaveSeconds").Place, "SaveSeconds must be above 0 and at most %d", maxSaveSeconds)
+	}
 	if config.ViewRadius < 1 || config.ViewRadius > land.MaxRadius {
 		problems.Errorf(tree.Nearest("ViewRadius").Place, "ViewRadius must be from 1 to %d", land.MaxRadius)
 	}
@@ -121,6 +127,11 @@ func checkBounds[Section any](key string, l, floors, ceilings Section, tree *jso
 		}
 	}
 	return ok
+}
+
+// SaveInterval is SaveSeconds as a duration.
+func (c Config) SaveInterval() time.Duration {
+	return time.Duration(c.SaveSeconds * float64(time.Second))
 }
 
 // Deadline is DeadlineSeconds as a duration.

@@ -32,6 +32,8 @@ type Options struct {
 	AlwaysShare        bool
 	// DropRemovedFields is that of [ecs.Options].
 	DropRemovedFields bool
+	// Save is the folder of the world's save. Without one, StartFrom may name a save's folder or file, of which the world uses a copy.
+	Save, StartFrom string
 	// CacheDir keeps compiled code, unless it is "".
 	CacheDir string
 	OnFault  func(guest.Fault)
@@ -50,6 +52,7 @@ type Game struct {
 	Land     *land.Binding
 	Terrain  *terrain.World
 	Online   *Online
+	Saves    *Saves
 	Runtime  *guest.Runtime
 	Assets   *pack.Assets
 	Catalogs *pack.Catalogs
@@ -68,6 +71,8 @@ type Game struct {
 	prefabs, formerPrefabs map[schema.Asset]*ecs.Bundle
 	// names holds the ids that no file does: those of mods and conditions, and what mods' code names.
 	names map[schema.Asset]string
+	// codes holds the SHA-256 of each mod's Wasm, by its id.
+	codes map[string]string
 }
 
 // Step runs one tick: systems, then the phases of effects and of synchronisation.
@@ -102,8 +107,11 @@ func (g *Game) Name(asset schema.Asset) string {
 // Guest returns the running side of a mod, or nil if it has no Wasm.
 func (g *Game) Guest(mod *pack.Mod) *guest.Mod { return g.guests[mod] }
 
-// Close frees the mods' instances and code.
+// Close frees the mods' instances and code, and lets go of the save. It saves nothing.
 func (g *Game) Close() {
+	if g.Saves != nil && g.Saves.game == g {
+		g.Saves.close()
+	}
 	if g.Runtime != nil {
 		g.Runtime.Close()
 	}

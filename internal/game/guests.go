@@ -2,6 +2,8 @@ package game
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -32,6 +34,7 @@ func (g *Game) startGuests() {
 	for i, mod := range g.Mods {
 		g.remember(mod.ID)
 		if wasm := mod.ReadWasm(g.problems); wasm != nil {
+			g.codes[mod.ID] = fmt.Sprintf("%x", sha256.Sum256(wasm))
 			cores <- struct{}{}
 			compiling.Go(func() {
 				modules[i].module, modules[i].err = g.Runtime.Compile(wasm)

@@ -17,17 +17,19 @@ import (
 )
 
 // Load loads as much of dir as it can, and records every problem with its files.
-// The error is for a dir that is no folder, or from one of the options' hooks.
+// The error is for a dir that is no folder or a save that is refused, or from one of the options' hooks.
 func Load(dir string, options Options, problems *problem.List) (*Game, error) {
 	g := newGame(dir, options, problems)
-	if err := g.makeWorld(); err != nil {
-		return nil, err
+	err := g.openSave()
+	if err == nil {
+		err = g.makeWorld()
 	}
-	err := g.loadMods(options.BeforeMods, options.AfterMods)
+	if err == nil {
+		err = g.loadMods(options.BeforeMods, options.AfterMods)
+	}
 	if err == nil && !problems.Failed() {
 		g.Runtime.Weigh()
-		err = cmp.Or(g.Living.Start(g.Catalogs.Effects, g.Config.effectLimits()), g.Land.Start(g.terrainContent()))
-		g.serveClients()
+		err = g.resume()
 	}
 	if err != nil {
 		g.Close()
@@ -36,10 +38,18 @@ func Load(dir string, options Options, problems *problem.List) (*Game, error) {
 	return g, nil
 }
 
+func (g *Game) start() error {
+	err := cmp.Or(g.Living.Start(g.Catalogs.Effects, g.Config.effectLimits()), g.Land.Start(g.terrainContent()))
+	if err == nil {
+		g.serveClients()
+	}
+	return err
+}
+
 func newGame(dir string, options Options, problems *problem.List) *Game {
 	g := &Game{
 		Config: readConfig(dir, options.ConfigFile, problems), Conditions: map[string]pack.Condition{},
-		dir: dir, options: options, problems: problems, guests: map[*pack.Mod]*guest.Mod{}, names: map[schema.Asset]string{},
+		dir: dir, options: options, problems: problems, guests: map[*pack.Mod]*guest.Mod{}, names: map[schema.Asset]string{}, codes: map[string]string{},
 	}
 	g.Config.TickRate = cmp.Or(options.TickRate, g.Config.TickRate)
 	return g

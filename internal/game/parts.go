@@ -13,7 +13,9 @@ type Part = save.Part[*Game]
 // world holds the saved entities, migrated to today's types, by the time that any later part loads.
 func Parts() []Part {
 	return []Part{
-		// One line a part.
+		headerPart(),
+		entitiesPart(),
+		effectsPart(),
 		playersPart(),
 	}
 }

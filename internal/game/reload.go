@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -28,13 +29,15 @@ func (g *Game) Reload(betweenTicks func(func()), problems *problem.List) error {
 	}
 	unused := next
 	if err == nil && !problems.Failed() {
-		betweenTicks(func() {
+		var unfinished error
+		err = g.Saves.swapIn(next, betweenTicks, func() {
 			g.Living.Settle()
 			if next.reportByMod(g.World.Adopt(next.World)); !problems.Failed() {
 				unused = &Game{Runtime: g.Runtime}
-				err = g.become(next)
+				unfinished = g.become(next)
 			}
 		})
+		err = cmp.Or(err, unfinished)
 	}
 	unused.Close()
 	return err
@@ -55,6 +58,11 @@ func (g *Game) loadNext(betweenTicks func(func()), problems *problem.List) (*Gam
 	if err := next.loadMods(nil, nil); err != nil || problems.Failed() {
 		return next, err
 	}
+	for _, id := range g.Assets.Names() {
+		if next.Assets.Name(schema.AssetOf(id)) == "" {
+			next.remember(id) // entities may still refer to it
+		}
+	}
 	// What an engine can refuse in a catalog is found here, while the world can still be left alone.
 	_, err := effects.New(next.Catalogs.Effects, effects.Config{TickRate: g.Config.TickRate})
 	return next, err
@@ -70,7 +78,7 @@ func (g *Game) wouldLose(next *Game) bool {
 
 func (g *Game) become(next *Game) error {
 	next.noteChanges(next.World)
-	next.World = g.World
+	next.World, next.Saves = g.World, g.Saves
 	next.Runtime.TakeOver(g.Runtime, next.Config.Limits.Deadline())
 	// The embedder may be holding a prefab's bundle, which is empty while the prefab is gone.
 	next.formerPrefabs = map[schema.Asset]*ecs.Bundle{}

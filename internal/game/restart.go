@@ -1,0 +1,39 @@
+package game
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/modhost/modhost/internal/problem"
+)
+
+// Restart saves a throwaway world that nothing else is using, and loads that as a new process would, with the same
+// options. It closes g and returns the new game, unless there is an error.
+func (g *Game) Restart() (*Game, error) {
+	dir, err := os.MkdirTemp("", "modhost-restart-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	options := g.options
+	options.Save, options.StartFrom = "", filepath.Join(dir, "world.db")
+	if _, err := g.Saves.Copy(AtOnce, options.StartFrom); err != nil {
+		return nil, err
+	}
+	next, err := LoadSound(g.dir, options)
+	if err == nil {
+		g.Close()
+	}
+	return next, err
+}
+
+// LoadSound is [Load] for a game that must run: problems with its files are the error, a [problem.Error].
+func LoadSound(dir string, options Options) (*Game, error) {
+	var problems problem.List
+	g, err := Load(dir, options, &problems)
+	if err == nil && problems.Failed() {
+		g.Close()
+		return nil, problems.Err()
+	}
+	return g, err
+}
