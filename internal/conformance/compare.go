@@ -3,6 +3,7 @@ package conformance
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/modhost/modhost/internal/conformance/state"
 	"github.com/modhost/modhost/internal/game"
@@ -27,6 +28,8 @@ type way struct {
 	engine             sandbox.Engine
 	batchRows, workers int
 	replace            bool
+	// restartAt lists the moments just before which the world is saved and loaded.
+	restartAt []int
 }
 
 func always(ways ...way) func(*baseline) []way { return func(*baseline) []way { return ways } }
@@ -45,6 +48,9 @@ func (s Subject) comparisons() []comparison {
 		"conformance: gives the same world with a new instance on every tick", always(way{phrase: "with a new instance on every tick", replace: true}),
 		"the mod keeps state in its own memory, which a reload, a fault or a restart loses. Keep it in a component or a resource, " +
 			"and take chance and time from the tick, not from the language's own generator, clock or map order",
+	}, {
+		"conformance: gives the same world after a save and load", restarts,
+		"the mod keeps state in its own memory, which no save holds; keep it in a component or a resource",
 	}, {
 		"conformance: gives the same world twice", always(way{phrase: "the second time"}),
 		"nothing in the sandbox should differ between two runs, so this is a bug in modhost, unless the mod's files changed meanwhile",
@@ -131,7 +137,7 @@ func (s Subject) trace(b *baseline, w way, target int) (changes []state.Change) 
 	return changes
 }
 
-func (s Subject) playAs(w way, script Script, landed func(system string), pause Pause) string {
+func (s Subject) playAs(w way, script Script, landed func(system string), goOn func(g *game.Game, step int) bool) string {
 	options := s.Options
 	options.Engine, options.BatchRows, options.Workers = cmp.Or(w.engine, options.Engine), w.batchRows, cmp.Or(w.workers, options.Workers)
 	options.AlwaysShare = w.workers > 1
@@ -143,10 +149,26 @@ func (s Subject) playAs(w way, script Script, landed func(system string), pause 
 			loaded.Runtime.ReplaceInstances()
 		}
 	}
-	return play(script, options, func(g *game.Game, step int) bool {
+	at, unloadable := -1, ""
+	failure := play(script, options, func(given *game.Game, step int) *game.Game {
+		g := given
+		if at++; slices.Contains(w.restartAt, at) {
+			var err error
+			if g, err = restart(given); err != nil {
+				unloadable = err.Error()
+				return nil
+			}
+		}
 		if loaded = g; w.replace {
 			g.Runtime.ReplaceInstances()
 		}
-		return pause(g, step)
+		if goOn(g, step) {
+			return g
+		}
+		if g != given {
+			g.Close()
+		}
+		return nil
 	})
+	return cmp.Or(unloadable, failure)
 }

@@ -67,6 +67,7 @@ func TestEachFlawFailsForItsOwnReason(t *testing.T) {
 	}
 	for _, c := range []struct{ flaw, only, want string }{
 		{"hidden", "instance|batch", `new instance.*the default run first differs at tick 41, ` + count + `\d+, but \d+ with.*keeps state in its own memory`},
+		{"hidden", "save", `after a save and load.*the default run first differs at tick \d+, ` + count + `\d+, but \d+ after.*no save holds`},
 		{"passed", "instance", `first differs at tick 2, ` + count + `2, but 0 with`},
 		{"batch", "", `batch sizes.*first differs at tick 2, ` + count + `1, but 0 in batches of 1.*how rows are cut`},
 		{"handler", "instance", `the default run first differs at tick \d+, in system "test:flawed/poked"`},

@@ -67,9 +67,20 @@ func (s Subject) playDefault(c *cast, values style, options game.Options, pause 
 	if err != nil {
 		return err.Error()
 	}
-	defer g.Close()
+	defer func() { g.Close() }()
 	p := &population{Game: g, cast: c, style: values, random: rand.New(rand.NewPCG(options.Seed, 0))}
-	for pause(g, 0) && failure == "" && g.World.Now() < defaultTicks {
+	for {
+		next := pause(g, 0)
+		if next == nil {
+			return failure
+		}
+		if next != g {
+			g = next
+			p.moveTo(g)
+		}
+		if failure != "" || g.World.Now() >= defaultTicks {
+			return failure
+		}
 		g.Runtime.BeginTick()
 		if now := g.World.Now(); now == 1 { // the mod's start-up has come first, as in play
 			p.populate()
@@ -78,7 +89,6 @@ func (s Subject) playDefault(c *cast, values style, options game.Options, pause 
 		}
 		g.Step()
 	}
-	return failure
 }
 
 // stir does what players and other mods would, so that handlers, observers and conditions run.

@@ -22,12 +22,13 @@ type Script struct {
 	// Name is how a message refers to it, such as "the default run".
 	Name string
 	// Play makes a world with the options, and calls pause after loading, after each tick and
-	// after each other action, until pause returns false. It returns why it failed, or "".
+	// after each other action, until pause returns nil. It returns why it failed, or "".
 	Play func(options game.Options, pause Pause) (failure string)
 }
 
 // Pause is told of a moment in a script. Step counts a scenario's steps from 1, and is otherwise 0.
-type Pause func(g *game.Game, step int) (goOn bool)
+// It returns the world with which to go on, which is g unless it has restarted that, or nil to stop.
+type Pause func(g *game.Game, step int) *game.Game
 
 // moment is a world at one of a script's pauses.
 type moment struct {
@@ -59,10 +60,10 @@ type baseline struct {
 func (s Subject) record(script Script) *baseline {
 	b, options, work := &baseline{Script: script, ran: map[string]bool{}}, s.Options, int64(0)
 	options.OnLanded = func(system string) { b.ran[system] = true }
-	b.failure = play(script, options, func(g *game.Game, step int) bool {
+	b.failure = play(script, options, func(g *game.Game, step int) *game.Game {
 		if len(b.moments) > maxMoments || work > maxWork {
 			b.notes = append(b.notes, fmt.Sprintf("%s is long, so it was compared only up to %v", script.Name, b.moments[len(b.moments)-1]))
-			return false
+			return nil
 		}
 		b.moments, b.ticks = append(b.moments, moment{g.Hash(), g.World.Now(), step}), g.World.Now()
 		mods := g.Runtime.Mods()
@@ -72,7 +73,7 @@ func (s Subject) record(script Script) *baseline {
 			work += m.Fuel()
 		}
 		work += workPerEntity * int64(g.World.Len())
-		return true
+		return g
 	})
 	return b
 }

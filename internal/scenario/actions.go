@@ -114,11 +114,18 @@ func (d *damage) do(s *stage) {
 }
 
 type restart struct {
-	Restart bool `doc:"Saves the world and loads it in a new host. Not available yet: it fails the test."`
+	Restart bool `doc:"Saves the world and loads it in a new host."`
 }
 
 func (r *restart) do(s *stage) {
-	if r.Restart {
-		s.fail(s.at(), "Restart needs saves, which this version of modhost does not have")
+	if !r.Restart {
+		return
+	}
+	g := s.Game // which loading replaces, even if it fails
+	if next, err := g.Restart(); err != nil {
+		s.Game = g
+		s.fail(s.at(), "the world does not come back from a save: "+err.Error())
+	} else {
+		s.enter(next)
 	}
 }

@@ -75,7 +75,7 @@ func (x *expectEvent) do(s *stage) {
 		return
 	}
 	s.checkFields(typ, x.Fields)
-	events := s.events[typ]
+	events := s.events[typ.Name()]
 	x.check(s, strings.TrimSpace(x.To.Value+" "+x.ExpectEvent)+" events that match", len(events),
 		func(i int) bool {
 			e := events[i]

@@ -24,7 +24,7 @@ const (
 
 // heard is what has happened since the last expectations.
 type heard struct {
-	events map[*ecs.Type][]event
+	events map[string][]event // by the name of their type, which outlasts a restart
 	lines  []string
 	faults []string
 	size   int
@@ -65,7 +65,6 @@ func (s *stage) listen(steps []step) error {
 			s.noteEndings(chunk.Entities(), removed.In(chunk))
 		}
 	}})}
-	s.events = map[*ecs.Type][]event{}
 	listening := map[*ecs.Type]bool{}
 	for _, step := range steps {
 		if x, ok := step.doer.(*expectEvent); ok {
@@ -100,7 +99,7 @@ func (s *stage) hearEvents(typ *ecs.Type) func(*ecs.Tick) {
 		for chunk := range t.Chunks {
 			for i, e := range chunk.Entities() {
 				if s.room(size) {
-					s.events[typ] = append(s.events[typ], event{e, slices.Clone(chunk.SubjectBytes()[i*size:][:size]), chunk.Cancelled()[i]})
+					s.events[typ.Name()] = append(s.events[typ.Name()], event{e, slices.Clone(chunk.SubjectBytes()[i*size:][:size]), chunk.Cancelled()[i]})
 				}
 			}
 		}

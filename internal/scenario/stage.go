@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -46,7 +47,7 @@ type instance struct {
 
 // play runs a scenario up to its first failing step. It returns the failure, or "", and the last lines that mods logged.
 func (sc *scenario) play(dir string, options game.Options, pause conformance.Pause) (failure string, log []string) {
-	s := &stage{pause: pause, entities: map[string]ecs.Entity{}, names: map[ecs.Entity]string{}, fates: map[instance]string{}}
+	s := &stage{pause: pause, heard: heard{events: map[string][]event{}}, entities: map[string]ecs.Entity{}, names: map[ecs.Entity]string{}, fates: map[instance]string{}}
 	if sc.Seed != nil {
 		options.Seed = *sc.Seed
 	}
@@ -62,20 +63,23 @@ func (sc *scenario) play(dir string, options game.Options, pause conformance.Pau
 	if err != nil {
 		return err.Error(), nil
 	}
-	defer g.Close()
-	s.decoder = g.Assets.Decoder(s.mod)
-	s.decoder.Problems, s.decoder.Unknown, s.decoder.Entity = &s.mistakes, jsonc.RejectUnknown, s.lookUp
+	s.enter(g)
+	defer func() { s.Close() }()
 	s.pauseHere()
 	s.playSteps(sc.steps)
 	return strings.Join(s.failures, "\n"), s.tail
 }
 
+// enter makes the stage use a game that has just been loaded.
+func (s *stage) enter(g *game.Game) {
+	s.Game, s.decoder = g, g.Assets.Decoder(s.mod)
+	s.decoder.Problems, s.decoder.Unknown, s.decoder.Entity = &s.mistakes, jsonc.RejectUnknown, s.lookUp
+}
+
 func load(dir string, options game.Options) (*game.Game, error) {
-	var problems problem.List
-	g, err := game.Load(dir, options, &problems)
-	if err == nil && problems.Failed() {
-		g.Close()
-		return nil, fmt.Errorf("the mods do not load:\n%w", problems.Err())
+	g, err := game.LoadSound(dir, options)
+	if errors.As(err, new(problem.Error)) {
+		return nil, fmt.Errorf("the mods do not load:\n%w", err)
 	}
 	return g, err
 }
@@ -124,8 +128,14 @@ func (s *stage) playStep(next step) {
 }
 
 func (s *stage) pauseHere() {
-	if s.pause != nil && !s.over() {
-		s.stopped = !s.pause(s.Game, s.step.number)
+	if s.pause == nil || s.over() {
+		return
+	}
+	before := s.Game
+	if g := s.pause(before, s.step.number); g == nil {
+		s.Game, s.stopped = before, true
+	} else if g != before {
+		s.enter(g)
 	}
 }
 

@@ -50,7 +50,7 @@ func TestFailuresSayWhereWhatAndWhy(t *testing.T) {
 		"event":   fails(hero+kill+`{"ExpectEvent": "Died", "Fields": {"Cause": "Ice"}}`, "expected at least 1, got 0", `"Cause": "Fire"`),
 		"window":  fails(hero+kill+`{"ExpectEvent": "Died"}, {"Tick": 1}, {"ExpectEvent": "Died"}`, "step 5"),
 		"find":    fails(hero+`{"Find": "twin", "With": ["Living"]},`+healthy, "twin: expected an entity that matches"),
-		"restart": fails(hero+`{"Restart": true},`+healthy, "step 2: Restart needs saves"),
+		"restart": passes(hero + `{"Restart": true},` + healthy),
 	})
 }
 
