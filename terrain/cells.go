@@ -140,6 +140,15 @@ func (c *cells) set(from, count, entry int) {
 	}
 }
 
+// contents returns the palette and the indices, which are left out if the cells are all alike.
+// It reads nothing that changes while the cells are shared.
+func (c *cells) contents() ([]Cell, packed) {
+	if entry := c.indices.get(0); c.counts[entry] == chunkCells {
+		return c.palette[entry:][:1], packed{}
+	}
+	return c.palette, c.indices
+}
+
 // tidied returns the cells without indices, if they are all alike.
 func (c *cells) tidied() *cells {
 	if entry := c.indices.get(0); c.counts[entry] == chunkCells && !c.uniform() {

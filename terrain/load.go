@@ -51,7 +51,9 @@ func (w *World) tell(pos ColumnPos, loaded bool) {
 	}
 }
 
-// Reserve is [World.Load] for a world that may never look at its terrain: columns that
+const maxReserved = 32
+
+// Reserve is [World.Load] for a world that may never look at its terrain: a few columns that
 // the store lacks count as loaded at once, but are made only when something first touches any.
 func (w *World) Reserve(columns []ColumnPos) error {
 	var stored []ColumnPos
@@ -66,6 +68,10 @@ func (w *World) Reserve(columns []ColumnPos) error {
 		w.reserved = append(w.reserved, pos)
 		w.asleep.Store(true)
 		w.tell(pos, true)
+	}
+	// The first touch may be a mod's look-up, which must not take long.
+	if len(w.reserved) > maxReserved {
+		w.wake()
 	}
 	return w.Load(stored, nil)
 }

@@ -23,12 +23,12 @@ func (c *Chunk) AppendLocalLight(out []byte) []byte { return c.light[local].appe
 func (c *Chunk) AppendGlobalLight(out []byte) []byte { return c.light[sky].append(out) }
 
 func (c *cells) append(out []byte) []byte {
-	c = c.tidied()
-	out = binary.LittleEndian.AppendUint32(append(out, byte(c.indices.bits)), uint32(len(c.palette)))
-	for _, cell := range c.palette {
+	palette, indices := c.contents()
+	out = binary.LittleEndian.AppendUint32(append(out, byte(indices.bits)), uint32(len(palette)))
+	for _, cell := range palette {
 		out = appendEntry(out, cell)
 	}
-	return append(out, c.indices.data...)
+	return append(out, indices.data...)
 }
 
 func appendEntry(out []byte, c Cell) []byte {

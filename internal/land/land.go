@@ -5,6 +5,7 @@ package land
 import (
 	"errors"
 	"log/slog"
+	"slices"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
@@ -69,11 +70,20 @@ func (b *Binding) Start(content Content) error {
 	if b.loader.generated.Type().Handled() {
 		return nil // no mod runs before the world does
 	}
-	var spawn []terrain.ColumnPos
-	for _, offset := range disc(content.SpawnRadius) {
-		spawn = append(spawn, offset.ColumnPos)
+	return b.Terrain.Reserve(b.spawnArea())
+}
+
+// LoadSpawn loads what the first tick would, for a world that is used before it.
+func (b *Binding) LoadSpawn() error {
+	area := b.spawnArea()
+	return b.Load(slices.DeleteFunc(area[:min(len(area), firstLoads)], b.Terrain.IsLoaded))
+}
+
+func (b *Binding) spawnArea() (area []terrain.ColumnPos) {
+	for _, offset := range disc(b.content.SpawnRadius) {
+		area = append(area, offset.ColumnPos)
 	}
-	return b.Terrain.Reserve(spawn)
+	return area
 }
 
 // Reload changes the definitions, once the world has adopted the systems that go with them.
