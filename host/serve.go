@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/modhost/modhost/internal/gate"
+	"github.com/modhost/modhost/web"
 )
 
 type (
@@ -32,10 +33,11 @@ func (h *Host) openGate(authenticate Authenticator) {
 	}
 }
 
-// Handler lets clients in at any path, and answers /healthz. It refuses the names and origins that the
+// Handler lets clients in at any path, serves the game's page at /, and answers /healthz. It refuses the names and origins that the
 // configuration does not list. Use it in a server of your own; [Host.Serve] also bounds plain HTTP.
 func (h *Host) Handler() http.Handler {
 	pages := http.NewServeMux()
+	pages.HandleFunc("/", web.Serve)
 	pages.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	return h.gate.CheckHost(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
