@@ -172,7 +172,7 @@ type Builtin struct {
 
 // Builtins lists the components and events that every SDK knows.
 func Builtins() []Builtin {
-	return slices.Concat(worldBuiltins(), presentationBuiltins(), terrainBuiltins(), playerBuiltins())
+	return slices.Concat(worldBuiltins(), presentationBuiltins(), terrainBuiltins(), playerBuiltins(), unloadingBuiltins())
 }
 
 func worldBuiltins() []Builtin {

@@ -39,10 +39,10 @@ func (w *World) Purge(owner string) (values map[string]int, entities int) {
 	return values, entities
 }
 
-// SpawnedBy lists the entities that an owner's systems have made.
+// SpawnedBy lists the entities that an owner's systems have made, the packed ones too.
 func (w *World) SpawnedBy(owner string) (entities []Entity) {
 	for i, s := range w.slots {
-		if s.table() != nowhere && w.owners[s.owner()].Name == owner {
+		if (s.table() != nowhere || s.parked()) && w.owners[s.owner()].Name == owner {
 			entities = append(entities, Entity(s.generation)<<32|Entity(i))
 		}
 	}

@@ -126,6 +126,13 @@ func (v packedValue) now() unsafe.Pointer {
 	return v.typ.defaults
 }
 
+// Discard removes a packed entity for good, and tells no observer.
+func (w *World) Discard(p *PackedEntity) {
+	w.ledger.strike(p)
+	w.slot(p.Entity).row = noSlot
+	w.release([]command{{entity: p.Entity}})
+}
+
 // Unpack brings an entity back under its handle, with [ReasonLoad] and a hook like
 // [Bundle.OnSpawn], which may be nil. It panics if the entity is back already.
 func (w *World) Unpack(p *PackedEntity, onSpawn func(Entity)) {

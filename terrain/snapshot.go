@@ -28,8 +28,10 @@ type FrozenColumn struct {
 	Pos ColumnPos
 	// Version is that of the column. A saver may skip one that it has written at this version since the world was made.
 	Version uint64
-	chunks  [ColumnChunks]*cells
-	names   map[schema.Asset]string
+	// Edited is false if the column is just as the store gave it.
+	Edited bool
+	chunks [ColumnChunks]*cells
+	names  map[schema.Asset]string
 }
 
 // Snapshot copies no cells: a chunk is copied when it is next edited.
@@ -44,7 +46,7 @@ func (w *World) Snapshot() Snapshot {
 }
 
 func (w *World) freeze(c *Column) FrozenColumn {
-	frozen := FrozenColumn{Pos: c.pos, Version: c.version, names: w.types.names}
+	frozen := FrozenColumn{Pos: c.pos, Version: c.version, Edited: c.unsaved, names: w.types.names}
 	for i := range c.chunks {
 		frozen.chunks[i] = c.chunks[i].cells
 		frozen.chunks[i].shared = true

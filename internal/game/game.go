@@ -67,6 +67,7 @@ type Game struct {
 	dir                    string
 	options                Options
 	problems               *problem.List
+	unloader               *shelf.Unloader
 	guests                 map[*pack.Mod]*guest.Mod
 	prefabs, formerPrefabs map[schema.Asset]*ecs.Bundle
 	// names holds the ids that no file does: those of mods and conditions, and what mods' code names.
@@ -80,6 +81,7 @@ func (g *Game) Step() {
 	g.Runtime.BeginTick()
 	g.Living.Settle()
 	g.Land.BeginTick()
+	g.unloader.BeginTick()
 	g.takeInput()
 	g.Living.Engine.BeginTick()
 	g.World.Step()

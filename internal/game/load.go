@@ -74,7 +74,7 @@ func (g *Game) makeWorld() (err error) {
 	}
 	g.Living, err = living.New(g.World, living.Config{Seed: options.Seed, Name: g.Name, Definer: g.definer})
 	g.Shelf = shelf.New(g.World, g.Living)
-	return cmp.Or(err, g.makeTerrain(), g.makeOnline())
+	return cmp.Or(err, g.makeTerrain(), g.makeUnloader(), g.makeOnline())
 }
 
 func (g *Game) loadMods(before, after func(*Game) error) (err error) {

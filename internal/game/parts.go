@@ -16,6 +16,8 @@ func Parts() []Part {
 		headerPart(),
 		entitiesPart(),
 		effectsPart(),
+		shelfPart(),
+		terrainPart(),
 		playersPart(),
 	}
 }

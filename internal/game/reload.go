@@ -49,6 +49,7 @@ func (g *Game) loadNext(betweenTicks func(func()), problems *problem.List) (*Gam
 		problems.Errorf(problem.Place{File: configPath(g.dir, g.options.ConfigFile)}, "TickRate cannot change in a running world; change it back, or restart")
 	}
 	next.Living, next.Shelf, next.Land, next.Terrain, next.Online = g.Living, g.Shelf, g.Land, g.Terrain, g.Online
+	next.unloader = g.unloader
 	for id, condition := range g.Conditions {
 		if condition.Mod == nil && !condition.Yields {
 			next.Conditions[id] = condition

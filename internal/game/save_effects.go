@@ -78,11 +78,12 @@ func exportEffects(r save.Reader, name func(schema.Asset) string, emit func(any)
 	})
 }
 
+func (m ModRecord) defines(kind tags.Kind, id string) bool {
+	return kind == effects.KindEffect && slices.Contains(m.Effects, id) || kind == effects.KindStat && slices.Contains(m.Stats, id)
+}
+
 func purgeEffects(g *Game, mod string) ([]string, error) {
-	record := g.Saves.mods[mod]
-	purged, err := g.Living.Engine.Purge(func(kind tags.Kind, id string) bool {
-		return kind == effects.KindEffect && slices.Contains(record.Effects, id) || kind == effects.KindStat && slices.Contains(record.Stats, id)
-	})
+	purged, err := g.Living.Engine.Purge(g.Saves.mods[mod].defines)
 	if purged == 0 {
 		return nil, err
 	}

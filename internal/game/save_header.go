@@ -33,9 +33,9 @@ type ModRecord struct {
 	// Code is the SHA-256 of its Wasm.
 	Code   string `json:",omitempty"`
 	Absent bool   `json:",omitempty"`
-	// Effects and Stats are all that it has ever defined, so that a purge can find their dormant data.
-	Effects, Stats []string       `json:",omitempty"`
-	Strikes        []guest.Strike `json:",omitempty"`
+	// These are all that it has ever defined, so that a purge can find their dormant data. Cells are blocks and fluids.
+	Effects, Stats, Cells []string       `json:",omitempty"`
+	Strikes               []guest.Strike `json:",omitempty"`
 }
 
 func headerPart() Part { return Part{Name: headerPartName, Capture: captureHeader, Load: loadHeader} }
@@ -142,13 +142,16 @@ func (g *Game) modRecords() map[string]ModRecord {
 	for _, mod := range g.Mods {
 		records[mod.ID] = ModRecord{Version: mod.Version.Original(), Code: g.codes[mod.ID]}
 	}
-	for _, kind := range []string{pack.KindEffect, pack.KindStat} {
+	for _, kind := range []string{pack.KindEffect, pack.KindStat, pack.KindBlock, pack.KindFluid} {
 		for _, asset := range g.Assets.Kind(kind).All() {
 			record, loaded := records[asset.Mod.ID]
-			if kind == pack.KindEffect {
+			switch kind {
+			case pack.KindEffect:
 				record.Effects = append(record.Effects, asset.ID)
-			} else {
+			case pack.KindStat:
 				record.Stats = append(record.Stats, asset.ID)
+			default:
+				record.Cells = append(record.Cells, asset.ID)
 			}
 			if loaded {
 				records[asset.Mod.ID] = record
@@ -170,6 +173,7 @@ func (s *Saves) noteMods(g *Game) {
 	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
 	for id, record := range g.modRecords() {
 		record.Effects, record.Stats = union(record.Effects, s.mods[id].Effects), union(record.Stats, s.mods[id].Stats)
+		record.Cells = union(record.Cells, s.mods[id].Cells)
 		s.mods[id] = record
 	}
 }

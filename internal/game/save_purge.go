@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/save"
 	"github.com/modhost/modhost/internal/suggest"
 )
@@ -32,8 +33,12 @@ func (g *Game) Purge(mod string, despawn bool) (p Purged, err error) {
 	}
 	p.Dropped = []string{}
 	if spawned := g.World.SpawnedBy(mod); despawn && len(spawned) > 0 {
+		unloaded := map[ecs.Entity]bool{}
 		for _, e := range spawned {
-			_ = g.World.Despawn(e) // it was just listed
+			unloaded[e] = g.World.Despawn(e) != nil
+		}
+		if err := g.Shelf.Discard(unloaded); err != nil {
+			return p, err
 		}
 		p.Dropped = append(p.Dropped, fmt.Sprint("entities that it spawned: ", len(spawned)))
 	}

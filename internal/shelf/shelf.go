@@ -109,7 +109,7 @@ func (s *Shelf) TakeSome(key string) ([]ecs.Entity, error) {
 func (s *Shelf) take(key string, numbers []uint64) ([]ecs.Entity, error) {
 	items, err := s.open(key, numbers)
 	if err != nil {
-		return nil, fmt.Errorf("the entities under %q cannot be read from the save: %w", key, err)
+		return nil, err
 	}
 	entities := make([]ecs.Entity, len(items))
 	for i, it := range items {
@@ -142,6 +142,11 @@ type item struct {
 
 // open reads and checks parcels, so that bringing them back cannot fail.
 func (s *Shelf) open(key string, numbers []uint64) (items []item, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("the entities under %q cannot be read from the save: %w", key, err)
+		}
+	}()
 	seen := map[ecs.Entity]bool{}
 	for _, number := range numbers {
 		data, err := s.read(key, number)

@@ -2355,6 +2355,11 @@ typedef struct MhLeaving {
 static_assert(MH_SIZE_(MhLeaving) == 8, "the layout must be the ABI's");
 MH_LIES_AT_(MhLeaving, player, 0);
 
+/// MhUnloadable lets an entity leave the world with the chunk column that its Position is in, and return with it. Observers are told Unload and Load, it keeps its handle, and time stands still for it in between.
+typedef struct MhUnloadable {
+} MhUnloadable;
+static_assert(MH_SIZE_(MhUnloadable) == 0, "the layout must be the ABI's");
+
 // ---- Logging and panics
 
 /// Writes a line to the mod's log, formatted as by printf. What printf prints goes there too.
@@ -4439,6 +4444,7 @@ MH_AS_COMPONENT_(MhOwnedBy, (MhPlayerId, player), MH_NAMED("host/OwnedBy"), MH_T
 MH_AS_COMPONENT_(MhConcealed, MH_NAMED("host/Concealed"));
 MH_AS_EVENT_(MhJoined, (MhPlayerId, player), (bool, first), MH_NAMED("host/Joined"));
 MH_AS_EVENT_(MhLeaving, (MhPlayerId, player), MH_NAMED("host/Leaving"));
+MH_AS_COMPONENT_(MhUnloadable, MH_NAMED("host/Unloadable"));
 
 // A mod's own types are declared whether or not it uses them.
 #undef MH_REGISTERS_

@@ -1900,3 +1900,8 @@ export class Leaving {
   /** The player. */
   player!: PlayerID;
 }
+
+/** Unloadable lets an entity leave the world with the chunk column that its Position is in, and return with it. Observers are told Unload and Load, it keeps its handle, and time stands still for it in between. */
+@component @named("host/Unloadable")
+export class Unloadable {
+}

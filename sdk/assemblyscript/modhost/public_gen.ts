@@ -109,6 +109,7 @@ export {
   Concealed,
   Joined,
   Leaving,
+  Unloadable,
 } from "./abi_gen";
 
 /** Declares that the mod uses the Prefab with this id, and returns its reference. Call it at the top level. */

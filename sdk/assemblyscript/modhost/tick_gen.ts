@@ -107,6 +107,7 @@ import {
   Concealed,
   Joined,
   Leaving,
+  Unloadable,
   WhyGone,
   ReadStat,
   HasTag,

@@ -212,6 +212,7 @@ export const layouts = new Map([
   ["Concealed", "0"],
   ["Joined", "0 8 16"],
   ["Leaving", "0 8"],
+  ["Unloadable", "0"],
 ]);
 
 /** @type {string[]} The built-in types whose values a mod can get without naming them. */

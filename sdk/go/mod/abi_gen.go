@@ -1902,6 +1902,12 @@ type Leaving struct {
 	Player PlayerID
 }
 
+// Unloadable lets an entity leave the world with the chunk column that its Position is in, and
+// return with it. Observers are told Unload and Load, it keeps its handle, and time stands still for
+// it in between.
+type Unloadable struct {
+}
+
 // Do appends the command to the system's others.
 func (c ApplyEffect) Do(t *Tick) { *command[ApplyEffect](t, kindApplyEffect) = c }
 
@@ -2225,4 +2231,5 @@ var builtins = []builtin{
 	{"Concealed", "host/Concealed", abiRoleComponent},
 	{"Joined", "host/Joined", abiRoleEvent},
 	{"Leaving", "host/Leaving", abiRoleEvent},
+	{"Unloadable", "host/Unloadable", abiRoleComponent},
 }

@@ -163,4 +163,5 @@ const (
 	_ = -(unsafe.Sizeof(Concealed{}) ^ 0)
 	_ = -((unsafe.Sizeof(Joined{}) ^ 16) | (unsafe.Offsetof(Joined{}.Player) ^ 0) | (unsafe.Offsetof(Joined{}.First) ^ 8))
 	_ = -((unsafe.Sizeof(Leaving{}) ^ 8) | (unsafe.Offsetof(Leaving{}.Player) ^ 0))
+	_ = -(unsafe.Sizeof(Unloadable{}) ^ 0)
 )

@@ -1559,6 +1559,12 @@ crate::event! {
 const _: () = assert!(size_of::<Leaving>() == 8);
 const _: () = assert!(std::mem::offset_of!(Leaving, player) == 0);
 
+crate::component! {
+    /// Unloadable lets an entity leave the world with the chunk column that its Position is in, and return with it. Observers are told Unload and Load, it keeps its handle, and time stands still for it in between.
+    pub struct Unloadable as "host/Unloadable";
+}
+const _: () = assert!(size_of::<Unloadable>() == 0);
+
 }
 
 /// What the SDK wraps by hand.

@@ -1693,6 +1693,14 @@ pub const Leaving = extern struct {
     }
 };
 
+/// Unloadable lets an entity leave the world with the chunk column that its Position is in, and return with it. Observers are told Unload and Load, it keeps its handle, and time stands still for it in between.
+pub const Unloadable = extern struct {
+    pub const modhost: Type = .{ .name = "host/Unloadable", .role = .component, .read_only = false, .cancellable = false, .audience = .nobody };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
 /// Applies a status effect, unless a condition or an immunity refuses it.
 pub fn applyEffect(_: Tick, command: ApplyEffect) void {
     outbox.push(command, "");
