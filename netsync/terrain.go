@@ -195,6 +195,9 @@ func (v *Viewer) sendShown() {
 	}
 }
 
+// Hurry has the client sent entities at once, without waiting for the ground around them.
+func (v *Viewer) Hurry() { v.arrived = true }
+
 // awaitsTerrain reports whether the client has yet to get the ground around where it joined.
 func (v *Viewer) awaitsTerrain() bool {
 	v.arrived = v.arrived || len(v.wanted) == 0 || !v.within(v.wanted[0], arrivalRadius) ||

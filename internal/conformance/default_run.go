@@ -100,6 +100,10 @@ func (p *population) stir(round int) {
 		}
 		if system.Trigger == abi.TriggerObserve {
 			p.replace(pick(p.random, group))
+		} else if p.comesFromPlayers(subject) {
+			for range 3 {
+				p.act(pick(p.random, group), subject)
+			}
 		} else if !isHosts(subject) {
 			for range 3 {
 				p.World.Send(pick(p.random, group).entity, p.value(subject))

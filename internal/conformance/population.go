@@ -12,6 +12,7 @@ import (
 	"github.com/modhost/modhost/internal/conformance/declared"
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/pack"
+	"github.com/modhost/modhost/internal/players"
 )
 
 // Each system gets up to groupSize entities, fewer if that would make more than about mostEntities.
@@ -30,12 +31,15 @@ type population struct {
 	members  []*member
 	bySystem [][]*member
 	fallen   []ecs.Entity
+	players  []abi.PlayerID
 }
 
 // member is an entity, and what to make its successor from.
 type member struct {
 	entity ecs.Entity
 	recipe recipe
+	// who is for a player.
+	who players.Identity
 }
 
 // recipe says which components an entity must have, and which it must lack.
@@ -69,6 +73,9 @@ func (p *population) recipeFor(system declared.System) recipe {
 	r := recipe{}
 	if system.Trigger == abi.TriggerObserve {
 		r[p.typ(system.Subject)] = true
+	}
+	if p.comesFromPlayers(p.typ(system.Subject)) {
+		r[p.World.Type("Account")] = true
 	}
 	p.satisfy(system.Filter, true, r)
 	for _, a := range system.Access {
@@ -109,7 +116,8 @@ func (p *population) enrol(r recipe) *member {
 			r[p.World.Type(name)] = true
 		}
 	}
-	m := &member{p.World.Spawn(), r}
+	m := &member{recipe: r}
+	p.embody(m)
 	p.members = append(p.members, m)
 	return m
 }
@@ -117,7 +125,7 @@ func (p *population) enrol(r recipe) *member {
 // furnish ignores errors, since the entity is new.
 func (p *population) furnish(m *member) {
 	for _, typ := range slices.SortedFunc(maps.Keys(m.recipe), func(a, b *ecs.Type) int { return strings.Compare(a.Name(), b.Name()) }) {
-		if m.recipe[typ] && !isHosts(typ) {
+		if m.recipe[typ] && !isHosts(typ) && (m.who.ID == "" || !p.World.Has(m.entity, typ)) {
 			_ = p.World.Put(m.entity, p.value(typ))
 		}
 	}
@@ -128,7 +136,7 @@ func (p *population) furnish(m *member) {
 
 func (p *population) replace(m *member) {
 	_ = p.World.Despawn(m.entity) // the mod may have done so already
-	m.entity = p.World.Spawn()
+	p.embody(m)
 	p.furnish(m)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -24,7 +25,9 @@ func (s style) String() string {
 	return [...]string{variedFloats: "only their floats varied", defaults: "default values", ones: "default values, with 1 for 0"}[s]
 }
 
-func (p *population) value(typ *ecs.Type) ecs.Value {
+func (p *population) value(typ *ecs.Type) ecs.Value { return typ.ValueBytes(p.row(typ)) }
+
+func (p *population) row(typ *ecs.Type) []byte {
 	row := slices.Clone(typ.Schema().Default)
 	for _, f := range typ.Schema().Fields {
 		if f.Kind == schema.KindText {
@@ -37,7 +40,7 @@ func (p *population) value(typ *ecs.Type) ecs.Value {
 			copy(element, bits[:])
 		}
 	}
-	return typ.ValueBytes(row)
+	return row
 }
 
 // element returns the bits of a value for the field, given those of its default.
@@ -77,6 +80,9 @@ func (p *population) float(usual float64) float64 {
 
 // asset returns one of the kind, or none if it has none.
 func (p *population) asset(kind string) schema.Asset {
+	if kind == pack.KindPlayer && len(p.players) > 0 {
+		return schema.Asset(pick(p.random, p.players))
+	}
 	if k := p.Assets.Kind(kind); k != nil && len(k.All()) > 0 {
 		return schema.AssetOf(pick(p.random, k.All()).ID)
 	}

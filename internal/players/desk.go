@@ -212,12 +212,13 @@ func (d *Desk) deliver(s *Session, m wire.Message) {
 		m.Values[i] = int64(s.viewer.Resolve(uint64(m.Values[i])))
 	}
 	row := slices.Clone(typ.Schema().Default)
-	if sent.Fill(row, m.Values); d.assetsExist(sent.Schema, row) {
+	if sent.Fill(row, m.Values); d.AssetsExist(sent.Schema, row) {
 		_ = d.roster.Apply(Input{Action: Message, Player: s.who.PlayerID(), Event: typ.Name(), Value: row}) // it fails only after a reload
 	}
 }
 
-func (d *Desk) assetsExist(s *schema.Schema, row []byte) bool {
+// AssetsExist reports whether a message names only assets and players that do.
+func (d *Desk) AssetsExist(s *schema.Schema, row []byte) bool {
 	for _, f := range s.Fields {
 		for bytes := f.In(row); f.Kind == schema.KindAsset && len(bytes) > 0; bytes = bytes[f.Kind.Size():] {
 			if asset := schema.Asset(binary.LittleEndian.Uint64(bytes)); asset != 0 && !d.rules.Load().Exists(f.AssetKind, asset) {

@@ -2,12 +2,14 @@ package scenario
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/problem"
@@ -108,7 +110,10 @@ func nullsAsText(node *jsonc.Node) *jsonc.Node {
 
 func (s *stage) values(typ *ecs.Type, row []byte) map[string]any {
 	return jsonc.RowValues(typ.Schema(), row, jsonc.Names{
-		Asset:  func(_ string, asset schema.Asset) string { return s.Name(asset) },
+		Asset: func(_ string, asset schema.Asset) string {
+			p, _ := s.Online.Roster.Player(abi.PlayerID(asset))
+			return cmp.Or(p.ID, s.Name(asset))
+		},
 		Entity: func(e ecs.Entity) string { return s.names[e] },
 	})
 }

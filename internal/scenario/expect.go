@@ -57,7 +57,7 @@ func (x *expect) do(s *stage) {
 		return
 	}
 	differs(s, x.Expect, x.Gone, false, "Gone")
-	x.checkComponents(s, e)
+	s.checkComponents(x.Expect, x.Components, func(typ *ecs.Type) ([]byte, bool) { return s.World.Bytes(e, typ) })
 	if s.Living.Engine.Has(e) {
 		x.checkStats(s, e, "Stats", x.Stats, func(v effects.StatValue) float64 { return v.Value })
 		x.checkStats(s, e, "Max", x.Max, func(v effects.StatValue) float64 { return v.Max })
@@ -170,19 +170,19 @@ func (x *expect) checkDeath(s *stage, e ecs.Entity) {
 	differs(s, x.Expect, x.DeathReason, death.Reason, "DeathReason")
 }
 
-func (x *expect) checkComponents(s *stage, e ecs.Entity) {
-	for _, name := range sortedKeys(x.Components) {
-		fields, typ := x.Components[name], s.typ(ecs.RoleComponent, name, "Components", name)
+func (s *stage) checkComponents(subject string, expected map[string]*jsonc.Node, get func(*ecs.Type) ([]byte, bool)) {
+	for _, name := range sortedKeys(expected) {
+		fields, typ := expected[name], s.typ(ecs.RoleComponent, name, "Components", name)
 		if typ == nil {
 			continue
 		}
-		switch row, has := s.World.Bytes(e, typ); {
+		switch row, has := get(typ); {
 		case has && fields.Kind == jsonc.Null:
-			s.mismatch(x.Expect, "null (absent)", show(s.values(typ, row)), "Components", name)
+			s.mismatch(subject, "null (absent)", show(s.values(typ, row)), "Components", name)
 		case has:
-			s.compareRow(x.Expect, typ, row, fields, "Components", name)
+			s.compareRow(subject, typ, row, fields, "Components", name)
 		case fields.Kind != jsonc.Null:
-			s.mismatch(x.Expect, written(fields), "null (absent)", "Components", name)
+			s.mismatch(subject, written(fields), "null (absent)", "Components", name)
 		}
 	}
 }

@@ -93,7 +93,7 @@ func (t *traits) change(s *stage, e ecs.Entity) {
 func (s *stage) writable(role ecs.Role, name string, path ...string) *ecs.Type {
 	typ := s.typ(role, name, path...)
 	if typ != nil && typ.Spec().ReadOnly && !strings.Contains(typ.Name(), "/") {
-		s.refuse(fmt.Errorf("only the host makes %s; cause it with a step such as Damage or Apply", typ.Name()), path...)
+		s.refuse(fmt.Errorf("only the host makes %s; cause it with a step such as Damage, Apply or Join", typ.Name()), path...)
 		return nil
 	}
 	return typ

@@ -28,6 +28,7 @@ type stage struct {
 	// fates tells why a named entity lacks an effect.
 	fates map[instance]string
 	heard
+	clients
 
 	// pause, if set, is told of each tick and step, and stopped says that it has had enough.
 	pause   conformance.Pause
@@ -65,6 +66,9 @@ func (sc *scenario) play(dir string, options game.Options, pause conformance.Pau
 	}
 	s.enter(g)
 	defer func() { s.Close() }()
+	if pause == nil { // a replay compares only worlds, and its restarts would cut clients off
+		s.watch(sc.steps)
+	}
 	s.pauseHere()
 	s.playSteps(sc.steps)
 	return strings.Join(s.failures, "\n"), s.tail
@@ -100,6 +104,7 @@ func (s *stage) playSteps(steps []step) {
 			}
 		}
 		s.forget()
+		s.forgetTold()
 		steps = steps[round:]
 	}
 }
@@ -132,6 +137,7 @@ func (s *stage) playStep(next step) {
 }
 
 func (s *stage) pauseHere() {
+	s.serveClients()
 	if s.pause == nil || s.over() {
 		return
 	}
