@@ -19,7 +19,7 @@ const MaxBox = 1 << 18
 // What terrain costs a mod. An edit pays for its event and its share of light, which has a bound of its own.
 const (
 	fuelPerEdit        = 1500
-	fuelPerShape       = 500
+	fuelPerShape       = 1000
 	fuelPerShapedPlace = 16
 	fuelPerPlace       = 40
 	fuelPerSurface     = 600

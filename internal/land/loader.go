@@ -19,7 +19,7 @@ const (
 	loadsPerTick = 8
 	// firstLoads lets the first tick load enough for startup systems to find ground.
 	firstLoads = 32
-	// margin is how many rings beyond a source's radius stay loaded, so that pacing to and fro loads nothing.
+	// margin is how many rings beyond a player's radius stay loaded, so that pacing to and fro loads nothing.
 	margin = 2
 	// Each column is considered for unloading once in so many ticks, on a tick that its place decides.
 	// That spreads the work and delays it, with no timers to save.
@@ -30,6 +30,8 @@ const (
 type source struct {
 	centre terrain.ColumnPos
 	radius int
+	// anchor is set for the entities that mods can make at will. They wait for players, and have no margin.
+	anchor bool
 }
 
 type anchored struct {
@@ -159,7 +161,7 @@ func (l *loader) want(s source) { l.sources[s] = l.former[s] }
 
 func (b *Binding) offer(e ecs.Entity, at abi.Position, radius uint32, isPlayer bool) {
 	l, most := &b.loader, b.content.AnchoredColumns
-	s := source{terrain.PosOf(schema.Vec3(at)).Column(), int(min(radius, uint32(b.content.ViewRadius)))}
+	s := source{terrain.PosOf(schema.Vec3(at)).Column(), int(min(radius, uint32(b.content.ViewRadius))), !isPlayer}
 	switch {
 	case !s.centre.Valid():
 	case isPlayer:
@@ -197,7 +199,7 @@ func (b *Binding) unloadSome() {
 
 func (l *loader) keeps(pos terrain.ColumnPos) bool {
 	for s := range l.sources {
-		if pos.Within(s.radius+margin, s.centre) {
+		if pos.Within(s.radius, s.centre) || !s.anchor && pos.Within(s.radius+margin, s.centre) {
 			return true
 		}
 	}
@@ -235,6 +237,9 @@ func (b *Binding) loadSome() {
 func (b *Binding) findMissing(s source, most int) (found int) {
 	for _, n := range disc(s.radius) {
 		n.X, n.Z = n.X+s.centre.X, n.Z+s.centre.Z
+		if s.anchor {
+			n.distance += 2 * MaxRadius * MaxRadius
+		}
 		if n.Valid() && !b.Terrain.IsLoaded(n.ColumnPos) && !b.loader.failed[n.ColumnPos] {
 			b.loader.missing = append(b.loader.missing, n)
 			if found++; found == most {

@@ -89,7 +89,7 @@ func TestTerrainFollowsAPlayerAndKeepsWhatChanged(t *testing.T) {
 	player := g.World().Spawn(g.Position.Value(abi.Position{X: 3200}),
 		component[abi.EntityViewer](t, g, "EntityViewer").Value(abi.EntityViewer{Radius: 99}), component[abi.Account](t, g, "Account").Value(abi.Account{}))
 	var order []terrain.ColumnPos
-	land.Watch(func(pos terrain.ColumnPos, loaded bool) { order = append(order, pos) })
+	land.Watch(func(pos terrain.ColumnPos, _ bool) { order = append(order, pos) })
 	step(g, 10)
 	if len(order) != 37 || order[0] != far.Column() || slices.ContainsFunc(order[:21], func(c terrain.ColumnPos) bool { return !c.Within(2, far.Column()) }) {
 		t.Fatalf("loaded %v", order)
@@ -131,6 +131,29 @@ func TestACrowdOfAnchorsKeepsOnlyWhatTheLimitAllows(t *testing.T) {
 		if loaded := g.Terrain().State(terrain.Pos{X: x}).Loaded; loaded != want || len(g.Terrain().Loaded()) != 19 {
 			t.Errorf("of %d columns, that at x=%d is loaded: %v", len(g.Terrain().Loaded()), x, loaded)
 		}
+	}
+}
+
+func TestRestlessAnchorsNeitherStarvePlayersNorPileUpColumns(t *testing.T) {
+	g := modtest.Play(t, dataMod(t, map[string]string{"Server/Terrain/Generators/Default.json": "{}"}), host.Options{}, 0)
+	var anchors []ecs.Entity
+	for range 10 {
+		anchors = append(anchors, g.World().Spawn(component[abi.TerrainAnchor](t, g, "TerrainAnchor").Value(abi.TerrainAnchor{})))
+	}
+	g.World().Spawn(g.Position.Value(abi.Position{Z: -3200}),
+		component[abi.EntityViewer](t, g, "EntityViewer").Value(abi.EntityViewer{Radius: 4}), component[abi.Account](t, g, "Account").Value(abi.Account{}))
+	for tick := range 20 {
+		for i, e := range anchors {
+			testkit.Must(t, g.Position.Set(g.World(), e, abi.Position{X: float32(32 * tick), Z: float32(1000 * (i + 1))}))
+		}
+		g.Step()
+	}
+	if !g.Terrain().State(terrain.Pos{X: 128, Z: -3200}).Loaded {
+		t.Error("the edge of the player's view is not loaded")
+	}
+	step(g, 257)
+	if loaded := len(g.Terrain().Loaded()); loaded != 21+69+10 {
+		t.Errorf("%d columns are loaded", loaded)
 	}
 }
 
