@@ -23,7 +23,7 @@ var workloads = []workload{
 	move, small, churn, churnScattered, spawn, spawnPut, lookup, changed, serial, events, spatial,
 	effectsDue, effectsIdle, apply, conditions, stats, tagged, workers, workersSmall,
 	terrainGenerate, terrainEdit, terrainRegion, terrainRay,
-	memory, effectsMemory, start, assets, reload,
+	memory, effectsMemory, start, assets, reload, savePause, saveWhole, load,
 }
 
 type options struct {
