@@ -20,7 +20,8 @@ type Column struct {
 	lit, stale bool
 	// drifted: it was edited while stale, so mirrors have cast light from it that this world has not.
 	drifted bool
-	resend     bool
+	// resend: it is listed to be sent again.
+	resend bool
 }
 
 // Chunk is a cube of [ChunkSize] cells on each side.

@@ -25,8 +25,9 @@ type area struct {
 
 // load returns an empty box after recording a mistake.
 func (a *area) load(s *stage) terrain.Box {
-	from, to := s.place(a.At, "At"), terrain.Pos{}
-	if to = from; a.To != nil {
+	from := s.place(a.At, "At")
+	to := from
+	if a.To != nil {
 		to = s.place(a.To, "To")
 	}
 	box := terrain.Box{
