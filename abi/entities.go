@@ -96,12 +96,12 @@ type Select struct {
 	Filter uint32
 }
 
-// WhyGone tells how each entity was removed, if that was recently.
+// WhyGone tells how each entity was removed, if that was recently or the host has unloaded it.
 type WhyGone struct{}
 
 // Removal is how an entity was removed.
 type Removal struct {
-	// The tick on which it went.
+	// The tick on which it went, or 0 if it was unloaded long ago.
 	Tick uint64
 	// Remove or Unload.
 	Reason Reason

@@ -122,6 +122,7 @@ func (w *World) release(run []command) {
 type GoneError struct {
 	Entity Entity
 	// Recent says whether the fields below are known. The last 4,096 removals are kept.
+	// For a packed entity, Reason is always known.
 	Recent bool
 	Tick   uint64
 	// System is empty if the entity was removed from outside any system.
@@ -130,6 +131,9 @@ type GoneError struct {
 }
 
 func (g *GoneError) Error() string {
+	if !g.Recent && g.Reason == ReasonUnload {
+		return fmt.Sprintf("entity %v is unloaded", g.Entity)
+	}
 	if !g.Recent {
 		return fmt.Sprintf("entity %v does not exist, and was not removed recently", g.Entity)
 	}
@@ -147,6 +151,9 @@ func (w *World) WhyGone(e Entity) *GoneError {
 		if r := &w.removals[(w.removed-1-age)%recentRemovals]; r.entity == e && e != Nobody {
 			return new(r.explain())
 		}
+	}
+	if w.Packed(e) {
+		return &GoneError{Entity: e, Reason: ReasonUnload}
 	}
 	return &GoneError{Entity: e}
 }

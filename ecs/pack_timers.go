@@ -10,6 +10,15 @@ type withdrawn struct {
 	sender *Owner
 }
 
+// PackOverhead says what a call of [World.Pack] costs however few entities it takes, in about the time of looking at one delayed event.
+func (w *World) PackOverhead() (cost int64) {
+	const perAlarm = 32
+	for _, o := range w.owners {
+		cost += o.timerBytes / timerOverhead
+	}
+	return cost + int64(len(w.timers.due))*perAlarm
+}
+
 // withdrawTimers removes the events that are aimed at the entities, and returns them in the order in which they were due.
 func (w *World) withdrawTimers(entities []Entity) map[Entity][]withdrawn {
 	if len(w.timers.due) == 0 {

@@ -120,7 +120,7 @@ func whyGone(c *Call, _ *abi.WhyGone, entities []schema.Entity, counts []uint32,
 		if err := c.Charge(fuelPerRemovalSearch); err != nil {
 			return err
 		}
-		if gone := c.mod.rt.world.WhyGone(e); gone.Recent {
+		if gone := c.mod.rt.world.WhyGone(e); gone.Recent || gone.Reason == ecs.ReasonUnload {
 			counts[i], rows[i] = 1, abi.Removal{Tick: gone.Tick, Reason: abi.Reason(gone.Reason), By: schema.TextOf[[128]byte](gone.System)}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/internal/game"
+	"github.com/modhost/modhost/internal/scenario"
 	"github.com/modhost/modhost/internal/shelf"
 	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
@@ -90,6 +91,31 @@ func TestACrowdMovesInTurnsWhateverRestartsHappen(t *testing.T) {
 	}
 	if straight, restarted := run(host.Options{}), run(host.Options{Save: t.TempDir()}); !slices.Equal(straight, restarted) {
 		t.Errorf("the hashes are %v, and with restarts %v", straight, restarted)
+	}
+}
+
+func TestAScenarioCanUnload(t *testing.T) {
+	report, err := scenario.Run("testdata/meadow", scenario.Options{Game: game.Options{Engine: host.Wazero(), Logger: slog.New(slog.DiscardHandler)}})
+	if err != nil || report.Passed != 1 {
+		t.Errorf("%+v: %v", report, err)
+	}
+}
+
+func TestUnloadingIsNoWayRoundTheLimitOnHits(t *testing.T) {
+	mod := watMod{name: "sting", files: map[string]string{
+		"Server/Entity/Effects/Sting.json": `{"Infinite": true, "DamageCalculatorCooldown": 1, "StatModifiers": {"Health": 1}}`,
+	}}
+	s := open(t, writeMods(t, `{"SpawnRadius": 0, "Limits": {"EffectHits": 10}}`, mod), host.Options{})
+	for range 20 {
+		for range 20 {
+			_, err := s.Effects().Apply(effects.Application{Target: s.spawnUnloadable(farAway, s.Living.Value(abi.Living{})), Effect: schema.AssetOf("Sting")})
+			testkit.Must(t, err)
+		}
+		s.step(1)
+	}
+	s.anchor(farAway)
+	if s.step(3); s.Effects().Counts().Load <= 10 || s.Effects().Counts().Load > 40 {
+		t.Errorf("the load is %d", s.Effects().Counts().Load)
 	}
 }
 

@@ -21,6 +21,9 @@ func (b *Binding) Withdraw(out []byte, e ecs.Entity) []byte {
 	return out
 }
 
+// Overloaded reports whether the world has more than twice [Limits.Load], which applying effects cannot cause, but readmitting them can.
+func (b *Binding) Overloaded() bool { return b.Engine.Counts().Load > 2*b.limits.Load }
+
 // CheckRecord reports whether [Binding.Readmit] can take the record.
 func (b *Binding) CheckRecord(record []byte) (err error) {
 	if len(record) > 0 {

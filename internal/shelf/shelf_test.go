@@ -43,6 +43,12 @@ func TestLeavingIsNoDeathAndKeepsOnlyWhatIsSaved(t *testing.T) {
 	if f.step(2); f.Alive(e) || f.WhyGone(e).Reason != ecs.ReasonUnload || !f.shelf.Has("key") {
 		t.Errorf("it has not left: %v", f.WhyGone(e))
 	}
+	for range 5000 {
+		f.must(f.Despawn(f.Spawn()))
+	}
+	if gone := f.WhyGone(e); gone.Recent || gone.Reason != ecs.ReasonUnload {
+		t.Errorf("much later: %v", gone)
+	}
 	f.take("key")
 	f.step(1)
 	n, errN := cache.Of(f.World, e)

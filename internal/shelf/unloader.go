@@ -15,6 +15,9 @@ import (
 // MovesPerTick is how many entities may leave in a tick. As many may return, and the rest of the last one's parcel.
 const MovesPerTick = 1024
 
+// overheadPerTick bounds the average of [ecs.World.PackOverhead]: in a world with more, entities leave only every so many ticks.
+const overheadPerTick = 500_000
+
 // ColumnKey is the key of the entities that wait for a column.
 func ColumnKey(pos terrain.ColumnPos) string { return fmt.Sprintf("column %d,%d", pos.X, pos.Z) }
 
@@ -81,7 +84,7 @@ func (u *Unloader) BeginTick() {
 			u.columnChanged(pos, true)
 		}
 	}
-	if u.movable.Count() > 0 {
+	if w := u.shelf.world; u.movable.Count() > 0 && w.Now()%uint64(1+w.PackOverhead()/overheadPerTick) == 0 {
 		u.shelveSome()
 	}
 	u.returnSome()
@@ -123,8 +126,9 @@ func (u *Unloader) findLeavers() {
 	}
 }
 
+// returnSome waits while there are too many periodic effects, or a mod could pass their limit a column at a time.
 func (u *Unloader) returnSome() {
-	for returned := 0; returned < MovesPerTick && len(u.waiting) > 0; {
+	for returned := 0; returned < MovesPerTick && len(u.waiting) > 0 && !u.shelf.living.Overloaded(); {
 		key := ColumnKey(u.waiting[0])
 		entities, err := u.shelf.TakeSome(key)
 		if err != nil {

@@ -1346,14 +1346,14 @@ typedef struct MhRawReadAsset {
 static_assert(MH_SIZE_(MhRawReadAsset) == 4, "the layout must be the ABI's");
 MH_LIES_AT_(MhRawReadAsset, type, 0);
 
-/// MhRawWhyGone tells how each entity was removed, if that was recently.
+/// MhRawWhyGone tells how each entity was removed, if that was recently or the host has unloaded it.
 typedef struct MhRawWhyGone {
 } MhRawWhyGone;
 static_assert(MH_SIZE_(MhRawWhyGone) == 0, "the layout must be the ABI's");
 
 /// MhRemoval is how an entity was removed.
 typedef struct MhRemoval {
-    /// The tick on which it went.
+    /// The tick on which it went, or 0 if it was unloaded long ago.
     uint64_t tick MH_ZERO_;
     /// Remove or Unload.
     MhReason reason MH_ZERO_;
@@ -3907,7 +3907,7 @@ MH_INLINE_ void mh_show_true_block(MhTick *t, MhShowTrueBlock command) {
     MH_COMMAND_(t, MH_KIND_SHOW_TRUE_BLOCK_, command);
 }
 
-/// Tells how each entity was removed, if that was recently.
+/// Tells how each entity was removed, if that was recently or the host has unloaded it.
 MH_INLINE_ bool mh_why_gone(MhTick *t, MhEntity key, MhRemoval *row) {
     MhRawWhyGone body = {};
     return mh_ask_one_(t, MH_REQUEST_(MH_KIND_WHY_GONE_, body), &key, row);

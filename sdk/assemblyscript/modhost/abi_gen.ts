@@ -1087,7 +1087,7 @@ export class ReadAsset {
   type!: u32;
 }
 
-/** WhyGone tells how each entity was removed, if that was recently. */
+/** WhyGone tells how each entity was removed, if that was recently or the host has unloaded it. */
 @struct
 export class WhyGone {
 }
@@ -1095,7 +1095,7 @@ export class WhyGone {
 /** Removal is how an entity was removed. */
 @struct
 export class Removal {
-  /** The tick on which it went. */
+  /** The tick on which it went, or 0 if it was unloaded long ago. */
   tick!: u64;
   /** Remove or Unload. */
   reason!: Reason;

@@ -239,13 +239,13 @@ export class TickRecords {
     Outbox.push<ShowTrueBlock>(Kind.ShowTrueBlock, command as ShowTrueBlock);
   }
 
-  /** WhyGone tells how each entity was removed, if that was recently. */
+  /** WhyGone tells how each entity was removed, if that was recently or the host has unloaded it. */
   whyGone(key: Entity): Removal | null {
     const request = Outbox.request<WhyGone>(Kind.WhyGone);
     return answers.row<Entity, Removal>(key);
   }
 
-  /** WhyGone tells how each entity was removed, if that was recently. */
+  /** WhyGone tells how each entity was removed, if that was recently or the host has unloaded it. */
   whyGoneEach(keys: Slice<Entity>): Sparse<Removal> {
     const request = Outbox.request<WhyGone>(Kind.WhyGone);
     return answers.rowEach<Entity, Removal>(keys);

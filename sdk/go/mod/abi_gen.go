@@ -1160,13 +1160,13 @@ type abiReadAsset struct {
 	Type uint32
 }
 
-// WhyGone tells how each entity was removed, if that was recently.
+// WhyGone tells how each entity was removed, if that was recently or the host has unloaded it.
 type abiWhyGone struct {
 }
 
 // Removal is how an entity was removed.
 type Removal struct {
-	// The tick on which it went.
+	// The tick on which it went, or 0 if it was unloaded long ago.
 	Tick uint64
 	// Remove or Unload.
 	Reason Reason
@@ -1973,7 +1973,7 @@ func WhyGone(t *Tick, key Entity) (Removal, bool) {
 	return askRow[Removal](t, request(kindWhyGone, abiWhyGone{}), key)
 }
 
-// WhyGoneEach tells how each entity was removed, if that was recently.
+// WhyGoneEach tells how each entity was removed, if that was recently or the host has unloaded it.
 func WhyGoneEach(t *Tick, keys []Entity) ([]Removal, []bool) {
 	return askRowEach[Removal](t, request(kindWhyGone, abiWhyGone{}), keys)
 }

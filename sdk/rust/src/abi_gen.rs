@@ -658,7 +658,7 @@ const _: () = assert!(std::mem::offset_of!(Bounds, max) == 12);
 crate::plain! {
     /// Removal is how an entity was removed.
     pub struct Removal {
-        /// The tick on which it went.
+        /// The tick on which it went, or 0 if it was unloaded long ago.
         pub tick: u64,
         /// Remove or Unload.
         pub reason: Reason,
@@ -2303,7 +2303,7 @@ const _: () = assert!(size_of::<ReadAsset>() == 4);
 const _: () = assert!(std::mem::offset_of!(ReadAsset, r#type) == 0);
 
 crate::plain! {
-    /// WhyGone tells how each entity was removed, if that was recently.
+    /// WhyGone tells how each entity was removed, if that was recently or the host has unloaded it.
     pub struct WhyGone;
 }
 const _: () = assert!(size_of::<WhyGone>() == 0);
@@ -2772,7 +2772,7 @@ impl Tick {
         outbox::push(command);
     }
 
-    /// Tells how each entity was removed, if that was recently.
+    /// Tells how each entity was removed, if that was recently or the host has unloaded it.
     pub fn why_gone(&self, key: Entity) -> Option<Removal> {
         let request = raw::WhyGone {  };
         // SAFETY: these are the look-up's key and row.

@@ -826,7 +826,7 @@ pub const ReadAsset = extern struct {
     }
 };
 
-/// WhyGone tells how each entity was removed, if that was recently.
+/// WhyGone tells how each entity was removed, if that was recently or the host has unloaded it.
 pub const WhyGone = extern struct {
     pub const record_kind = 144;
     comptime {

@@ -676,7 +676,7 @@ pub const Bounds = extern struct {
 
 /// Removal is how an entity was removed.
 pub const Removal = extern struct {
-    /// The tick on which it went.
+    /// The tick on which it went, or 0 if it was unloaded long ago.
     tick: u64 = 0,
     /// Remove or Unload.
     reason: Reason = .spawn,
@@ -1801,7 +1801,7 @@ pub fn showTrueBlock(_: Tick, command: ShowTrueBlock) void {
     outbox.push(command, "");
 }
 
-/// Tells how each entity was removed, if that was recently.
+/// Tells how each entity was removed, if that was recently or the host has unloaded it.
 pub fn whyGone(_: Tick, key: values.Entity) ?Removal {
     return answers.one(Removal, abi.WhyGone{}, key);
 }
