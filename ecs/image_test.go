@@ -139,7 +139,7 @@ func FuzzRestore(f *testing.F) {
 		b := newBusy(f, 1, 0)
 		b.step(ticks)
 		for c := range b.Query(ecs.Any()).Chunks {
-			b.Pack(c.Entities()[:1:1], func(ecs.Entity, []byte) {})
+			b.Pack(c.Entities()[:1:1], func(*ecs.Packing) {})
 			break
 		}
 		f.Add(b.image())
@@ -240,7 +240,7 @@ func TestPackedEntitiesOutlastRestoresAndPurges(t *testing.T) {
 	shelved, bare := first.Spawn(thing), first.Spawn(thing)
 	shared := first.Spawn(thing, first.NonTicking.Value(struct{}{}))
 	var packed []byte
-	first.Pack([]ecs.Entity{shelved}, func(_ ecs.Entity, data []byte) { packed = slices.Clone(data) })
+	first.Pack([]ecs.Entity{shelved}, func(p *ecs.Packing) { packed = slices.Clone(p.Bytes) })
 	unpack := func(w *fixture) {
 		p, err := w.ReadPacked(packed)
 		w.must(err)
