@@ -39,6 +39,13 @@ func (w *World) newTick() *Tick {
 }
 
 func (t *Tick) begin(s *system, part, from, to int) {
+	t.reset(s, part, from, to)
+	if s.Spatial {
+		s.Owner.charge(t.world.refreshSpatial() * workPerPoint)
+	}
+}
+
+func (t *Tick) reset(s *system, part, from, to int) {
 	t.system, t.from, t.done, t.to = s, from, from, to
 	t.err, t.abandoned, t.events, t.edits, t.work = nil, false, nil, t.edits[:0], 0
 	t.resetCommands(part)
@@ -48,9 +55,6 @@ func (t *Tick) begin(s *system, part, from, to int) {
 	}
 	if s.Serial || len(s.tables) > 0 {
 		t.overlay.reset(t.world)
-	}
-	if s.Spatial {
-		s.Owner.charge(t.world.refreshSpatial() * workPerPoint)
 	}
 	if s.Transactional {
 		for _, r := range s.resources {

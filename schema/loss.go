@@ -69,7 +69,9 @@ func (l loss) refusal(typeName string) error {
 }
 
 func (m *Migration) gains() (changes []Change) {
-	add := func(format string, args ...any) { changes = append(changes, Change{Text: fmt.Sprintf(format, args...)}) }
+	add := func(format string, args ...any) {
+		changes = append(changes, Change{Text: fmt.Sprintf(format, args...)})
+	}
 	for i, now := range m.To.Fields {
 		was := m.sources[i]
 		if was.Name == "" {

@@ -129,5 +129,7 @@ func (a *allowance) spend(amount, limit int64) bool {
 }
 
 func (m *Mod) tooManyCommands() error {
-	return fmt.Errorf("gave more than %d bytes of commands in one tick; spread the work over ticks, or raise the limit CommandBytes", m.rt.config.Limits.CommandBytes)
+	return commandOverflow{fmt.Errorf("gave more than %d bytes of commands in one tick; spread the work over ticks, or raise the limit CommandBytes", m.rt.config.Limits.CommandBytes)}
 }
+
+type commandOverflow struct{ error }

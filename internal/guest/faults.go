@@ -23,6 +23,8 @@ type Fault struct {
 	Stack []string `json:",omitempty"`
 	// Quarantined says that this fault was one too many: the mod's systems no longer run.
 	Quarantined bool `json:",omitempty"`
+	// File reproduces the call, or an earlier one that faulted in the same place. It is "" if none was kept.
+	File string `json:",omitempty"`
 }
 
 func (f Fault) String() string {
@@ -36,6 +38,9 @@ func (f Fault) String() string {
 	}
 	for _, frame := range f.Stack {
 		text += "\n    at " + frame
+	}
+	if f.File != "" {
+		text += "\n    to run it again: modhost replay " + f.File + " MOD"
 	}
 	return text
 }
@@ -93,6 +98,12 @@ func (m *Mod) strike(f ecs.Fault) (out bool) {
 
 func describe(err error) Fault {
 	fault := Fault{Error: err.Error()}
+	if k, ok := errors.AsType[kept](err); ok {
+		fault.File = k.file
+	}
+	if overrun, ok := errors.AsType[*Overrun](err); ok {
+		fault.Stack = overrun.Stack
+	}
 	if crash, ok := errors.AsType[*sandbox.Fault](err); ok {
 		fault.Stack = ownFrames(crash.Stack)
 		if message := lastWords(crash); message != "" {

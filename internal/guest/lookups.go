@@ -18,6 +18,7 @@ type lookupState struct {
 	rowsAt   uint32
 	capacity uint32
 	rows     []byte
+	rowSize  int
 	total    int
 	found    []ecs.Found
 }
@@ -133,7 +134,7 @@ func (c *Call) lookup(args []uint32) (uint32, error) {
 
 // placeRows finds the room for one row a key. If there is too little, the guest is only told how much it needs.
 func (c *Call) placeRows(size int) (fits bool, err error) {
-	c.rows = nil
+	c.rows, c.rowSize = nil, size
 	if size == 0 {
 		return true, nil
 	}

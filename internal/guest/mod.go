@@ -43,6 +43,8 @@ type Mod struct {
 	bundles []*ecs.Bundle
 	// tables has no placeholder.
 	tables []linkedTable
+	// typeShapes is for captures.
+	typeShapes []uint64
 
 	budgets
 	strikes []strike
@@ -87,6 +89,7 @@ func (rt *Runtime) Start(id Identity, module *sandbox.Module) (*Mod, error) {
 }
 
 func (m *Mod) link(d *declarations) error {
+	m.typeShapes = d.typeShapes()
 	if err := m.linkTypes(d); err != nil {
 		return err
 	}
@@ -106,21 +109,30 @@ func (m *Mod) instantiate(d *declarations) (*Call, error) {
 	if m.rt.deadline > 0 {
 		budget.Deadline = time.Now().Add(m.rt.deadline)
 	}
-	instance, err := m.module.Instantiate(c, m.rt.config.Seed^uint64(m.source), budget)
+	burnt, err := c.start(budget)
+	m.fuel.wasted.Add(burnt)
 	if err != nil {
-		m.fuel.wasted.Add(budget.Fuel)
 		return nil, err
+	}
+	return c, nil
+}
+
+// start gives the call its instance, and returns what that cost.
+func (c *Call) start(budget sandbox.Budget) (fuel int64, err error) {
+	instance, err := c.mod.module.Instantiate(c, c.mod.seed(), budget)
+	if err != nil {
+		return budget.Fuel, err
 	}
 	c.instance, c.phase = instance, declaring
 	_, left, err := instance.Call(entryDeclare, 0, sandbox.Budget{Fuel: instance.FuelLeft(), Deadline: budget.Deadline})
-	m.fuel.wasted.Add(budget.Fuel - left + min(fuelPerInstance+int64(len(instance.Memory()))/4, budget.Fuel/smallestShare))
-	if err != nil {
+	fuel = budget.Fuel - left + min(fuelPerInstance+int64(len(instance.Memory()))/4, budget.Fuel/smallestShare)
+	if c.declarations, c.phase = nil, starting; err != nil {
 		instance.Close()
-		return nil, err
 	}
-	c.declarations, c.phase = nil, starting
-	return c, nil
+	return fuel, err
 }
+
+func (m *Mod) seed() uint64 { return m.rt.config.Seed ^ uint64(m.source) }
 
 // acquire returns an instance that nothing else is using. A mod has as many as have run at once.
 func (m *Mod) acquire() (*Call, error) {

@@ -27,6 +27,9 @@ type Call struct {
 	batch  ecs.Batch
 	budget sandbox.Budget
 	layout []abi.Slot
+	progress
+	// tape is nil unless the run is being captured.
+	tape *tape
 	bill
 	lookupState
 	tableScratch
@@ -42,29 +45,46 @@ const (
 )
 
 func (s *system) run(t *ecs.Tick) {
+	if overruns := s.mod.rt.overruns; overruns != nil {
+		overruns.run(s, t)
+	} else {
+		_, _ = s.attempt(t) // t has the error
+	}
+}
+
+// attempt returns the error with which it has failed or abandoned t.
+func (s *system) attempt(t *ecs.Tick) (abandoned bool, err error) {
 	m := s.mod
 	grant, ok := m.grant(t.Share())
 	if !ok {
 		t.Abandon(errNothingLeft)
-		return
+		return true, errNothingLeft
 	}
 	c, err := m.acquire()
 	if err != nil {
-		t.Abandon(m.settle(grant, 0, 0, err))
-		return
+		err = m.settle(grant, 0, 0, err)
+		t.Abandon(err)
+		return true, err
 	}
 	c.Tick, c.system, c.budget = t, s, grant.Budget
 	c.openBill(grant.commandBytes)
-	err = c.runBatches()
-	if err = m.settle(grant, c.budget.Fuel, c.commandBytes(), err); err != nil {
-		c.instance.Close()
-		t.Fail(err)
-		return
+	crash := c.runBatches()
+	if err = m.settle(grant, c.budget.Fuel, c.commandBytes(), crash); err == nil {
+		m.release(c)
+		return false, nil
 	}
-	m.release(c)
+	c.instance.Close()
+	if crash != nil {
+		err = s.keep(t, grant, c.progress, err)
+	}
+	// How far the run came may depend on the clock, so none of it may count.
+	t.Rewind()
+	t.Fail(err)
+	return false, err
 }
 
 func (c *Call) runBatches() error {
+	c.progress = progress{}
 	if !c.system.hasRows {
 		_, err := c.runBatch(ecs.Batch{})
 		return err
@@ -79,7 +99,7 @@ func (c *Call) runBatches() error {
 		if err != nil {
 			return err
 		}
-		if c.system.answers {
+		if c.system.answers && c.tape == nil {
 			c.mod.answered.spent.Add(before - c.budget.Fuel)
 		}
 		if next == abi.NextStop {
@@ -99,9 +119,23 @@ func (c *Call) runBatch(batch ecs.Batch) (abi.Next, error) {
 		}
 		flags, size = c.layOut(batch.Rows)
 	}
-	c.budget.Fuel -= fuelPerBatch + int64(size/bytesPerFuel)
+	c.budget.Fuel -= batchFuel(size)
 	c.copyIn(c.instance.Memory()[c.buffer:], flags)
+	if c.progress = (progress{batches: c.batches + 1}); c.tape != nil {
+		if err := c.tape.batch(c, size); err != nil {
+			return 0, err
+		}
+	}
+	next, err := c.enterRun()
+	if err == nil {
+		c.copyOut(c.instance.Memory()[c.buffer:], flags)
+	}
+	return next, err
+}
 
+func batchFuel(size uint32) int64 { return fuelPerBatch + int64(size/bytesPerFuel) }
+
+func (c *Call) enterRun() (abi.Next, error) {
 	c.phase = running
 	next, err := c.enter(entryRun, c.buffer)
 	c.phase = starting
@@ -111,7 +145,6 @@ func (c *Call) runBatch(batch ecs.Batch) (abi.Next, error) {
 	if next > uint32(abi.NextStop) {
 		return 0, fmt.Errorf("returned %d from %s, which means neither to go on nor to stop", next, abi.ExportRun)
 	}
-	c.copyOut(c.instance.Memory()[c.buffer:], flags)
 	return abi.Next(next), nil
 }
 
@@ -137,6 +170,13 @@ func (c *Call) reserve(size uint32) error {
 
 // Call implements [sandbox.Host].
 func (c *Call) Call(in *sandbox.Instance, importIndex int, args []uint32) (uint32, error) {
+	if c.calls++; c.tape != nil && c.phase == running {
+		return c.tape.call(c, importIndex, args)
+	}
+	return c.serve(in, importIndex, args)
+}
+
+func (c *Call) serve(in *sandbox.Instance, importIndex int, args []uint32) (uint32, error) {
 	if importIndex == importLookup {
 		if c.phase != running {
 			return 0, errors.New("made a look-up outside a system")
@@ -158,7 +198,11 @@ func (c *Call) Call(in *sandbox.Instance, importIndex int, args []uint32) (uint3
 }
 
 // Log implements [sandbox.Host].
-func (c *Call) Log(line string) { c.mod.log.line(line) }
+func (c *Call) Log(line string) {
+	if c.tape == nil {
+		c.mod.log.line(line)
+	}
+}
 
 // Charge makes the mod pay fuel for work that a handler does for it. It fails once the fuel or the time is used up.
 func (c *Call) Charge(fuel int) error { return c.instance.Charge(int64(fuel)) }

@@ -54,6 +54,9 @@ type Runtime struct {
 	deadline time.Duration
 	// heaviest is the weight of an entity that has every component, and observed that of those with observers.
 	heaviest, observed int
+	// overruns and keeper are nil unless they are asked for.
+	overruns *Overruns
+	keeper   Keeper
 }
 
 // The positions of the module's exports and imports in the sandbox's configuration.
@@ -123,7 +126,8 @@ func (rt *Runtime) SetDeadline(d time.Duration) { rt.deadline = d }
 // TakeOver makes a runtime whose mods started in a draft serve the world that has
 // adopted it. It has this deadline if the previous one had any.
 func (rt *Runtime) TakeOver(previous *Runtime, deadline time.Duration) {
-	rt.world = previous.world
+	rt.world, rt.overruns, rt.keeper = previous.world, previous.overruns, previous.keeper
+	rt.allowLeeway()
 	if previous.deadline > 0 {
 		rt.deadline = deadline
 	}

@@ -20,6 +20,8 @@ const maxParameterBytes = 1024
 // system is one of a module's systems, with the plan for its frames.
 type system struct {
 	mod    *Mod
+	name   string
+	shape  uint64
 	number uint32
 	seed   uint64
 	slots  []slot
@@ -112,7 +114,7 @@ func (m *Mod) linkSystems(d *declarations) error {
 	}
 	for i, declared := range d.systems {
 		p := m.resolvePlacement(declared.placement, own)
-		s := &system{mod: m, number: uint32(i + 1), spatial: declared.Spatial, seed: mix(m.rt.config.Seed) ^ uint64(schema.AssetOf(p.name))}
+		s := &system{mod: m, name: p.name, shape: declared.shape(), number: uint32(i + 1), spatial: declared.Spatial, seed: mix(m.rt.config.Seed) ^ uint64(schema.AssetOf(p.name))}
 		native := ecs.System{
 			Name: p.name, Group: p.group, Before: p.before, After: p.after, Run: s.run, Owner: m.owner, Transactional: true,
 			Filter: m.filters[declared.Filter].Filter(), Every: int(declared.Every),

@@ -203,7 +203,7 @@ func (m *Mod) identify(folderName string) {
 		return true
 	}
 	group, name := fill("Group", &m.Manifest.Group, folderName), fill("Name", &m.Manifest.Name, folderName)
-	m.namedByFolder = group || name
+	m.namedByFolder, m.folderName = group || name, folderName
 	fill("Version", &m.Manifest.Version, "0.0.0")
 	if m.ID = m.Manifest.Group + ":" + m.Manifest.Name; !validID(m.ID) {
 		m.problems.Errorf(m.Place("Name"), "the id %q %s", m.ID, idRule)

@@ -52,6 +52,7 @@ type Mod struct {
 	ancestors map[*Mod]bool
 	// namedByFolder says that the manifest lacks part of the id.
 	namedByFolder bool
+	folderName    string
 }
 
 func (m *Mod) String() string { return m.ID + " " + m.Version.Original() }

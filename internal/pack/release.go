@@ -57,14 +57,7 @@ func (m *Mod) zipName() string {
 }
 
 func (m *Mod) releaseFiles(assets *Assets, problems *problem.List) []string {
-	names := slices.Concat([]string{findEntry(m.FS, manifestName)}, m.files("Server", ".json", problems), m.files(languagesFolder, ".lang", problems))
-	// A kind's own folder may be a link, which the search of Server does not follow.
-	for _, k := range assets.Kinds() {
-		names = append(names, m.files(k.Folder, ".json", problems)...)
-	}
-	if m.Manifest.Wasm != "" {
-		names = append(names, m.Manifest.Wasm)
-	}
+	names := m.loadedFiles(assets.Folders(), problems)
 	names = append(names, slices.DeleteFunc(m.files("tests", ".json", problems), func(name string) bool { return strings.Count(name, "/") > 1 })...)
 	top, _ := fs.ReadDir(m.FS, ".") // files has reported a failure
 	for _, entry := range top {
@@ -84,13 +77,7 @@ func (m *Mod) replaceZip(r Release) error {
 		return jsonc.Cause(err)
 	}
 	defer os.Remove(hidden) // gone once it is renamed
-	err = archive.Write(file, r.Files, func(name string) ([]byte, error) {
-		data, err := jsonc.ReadBytes(m.FS, name, MaxWasmSize)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", m.Path(name), err)
-		}
-		return data, nil
-	})
+	err = archive.Write(file, r.Files, m.readWhole)
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
