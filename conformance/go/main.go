@@ -30,6 +30,7 @@ func init() {
 	declareFaults()
 	declareHandling()
 	declareClients()
+	declareTables()
 	declareTerrain()
 }
 

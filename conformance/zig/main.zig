@@ -7,4 +7,5 @@ pub const declarations = .{
     @import("living.zig").declarations,
     @import("faults.zig").declarations,
     @import("clients.zig").declarations,
+    @import("tables.zig").declarations,
 };

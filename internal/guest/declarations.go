@@ -128,6 +128,9 @@ func (d *declarations) addNamed(kind abi.Kind, body []byte, name string) error {
 		}
 		return withLatest(d.types, "type", func(t *declaredType) { t.layout.Fields = append(t.layout.Fields, f) })
 	case abi.KindDeclareWire:
+		if d.table != nil {
+			return nil // it came with a nested struct, such as Position
+		}
 		r := as[abi.DeclareWire](body)
 		var err error
 		latest := withLatest(d.latest(), "type", func(t *declaredType) {

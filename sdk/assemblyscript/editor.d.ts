@@ -17,6 +17,10 @@ declare function settings(target: unknown): void;
 declare function parameters(target: unknown): void;
 /** A kind of asset, to which any mod can add JSON files under folder. A dependency's takes no folder. */
 declare function assetKind(folder?: string): (target: unknown) => void;
+/** A row of a table, with its key. Its fields may also be strings and arrays of any length. */
+declare function table(target: unknown): void;
+/** The field is part of its table's key, which sorts by such fields in order. */
+declare function key(target: unknown, field: string): void;
 /** Plain data, to nest in the others. */
 declare function struct(target: unknown): void;
 

@@ -25,6 +25,7 @@ pub const Text = values.Text;
 pub const Vec3 = @import("modhost/vector.zig").Vec3;
 pub const Asset = assets.Asset;
 pub const Ref = assets.Ref;
+pub const Table = @import("modhost/tables.zig").Table;
 
 // What `declarations` lists.
 pub const system = systems.system;

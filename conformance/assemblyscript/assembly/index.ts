@@ -6,3 +6,4 @@ import "./lookups";
 import "./living";
 import "./handlers";
 import "./clients";
+import "./tables";

@@ -6,6 +6,7 @@ mod fold;
 mod living;
 mod lookups;
 mod systems;
+mod tables;
 
 modhost::main!(declare);
 
@@ -29,5 +30,6 @@ fn declare(m: &mut modhost::Mod) {
     commands::faults(m);
     clients::handling(m);
     clients::clients(m);
+    tables::tables(m);
     lookups::terrain(m);
 }

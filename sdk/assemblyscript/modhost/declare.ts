@@ -9,6 +9,7 @@ import { Asset, assetOf, Ref } from "./values";
 /** The order in which declarations are submitted. Each may refer to those before it. */
 export enum Section {
   Type,
+  Table,
   Asset,
   Filter,
   Bundle,
@@ -27,7 +28,7 @@ export class Declaration {
   private readonly section: Section;
   private readonly records: usize[] = [];
 
-  /** Only types bring a number, which the transform chose. */
+  /** Only types and tables bring a number, which the transform chose. */
   constructor(section: Section, number: u32 = 0) {
     this.section = section;
     this.number = number ? number : Declaration.counts[section] + 1;

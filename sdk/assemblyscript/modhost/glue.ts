@@ -5,7 +5,10 @@ import {
   DeclareField,
   DeclareFolder,
   DeclareHandling,
+  DeclareKey,
+  DeclareList,
   DeclareRename,
+  DeclareTable,
   DeclareType,
   DeclareWire,
   FieldKind,
@@ -15,6 +18,7 @@ import {
 } from "./abi_gen";
 import { Arena } from "./arena";
 import { Declaration, Section } from "./declare";
+import { ModhostPacking } from "./packing";
 import { Plain } from "./plain";
 import { view } from "./slice";
 import { writeText } from "./text";
@@ -52,22 +56,34 @@ export class ModhostGlue {
   }
 
   @inline static declareType<T>(defaults: T, name: string, role: Role, readOnly: bool, cancellable: bool): Schema {
-    const schema = new Schema(Plain.number<T>(), changetype<usize>(defaults), Plain.size<T>());
+    const schema = new Schema(
+      new Declaration(Section.Type, Plain.number<T>()),
+      changetype<usize>(defaults),
+      Plain.size<T>(),
+    );
     schema.begin(name, role, readOnly, cancellable);
+    return schema;
+  }
+
+  /** The table's default row has just been packed. */
+  static declareTable(number: u32, name: string, size: u32, readOnly: bool): Schema {
+    const declaration = new Declaration(Section.Table, number);
+    const record = declaration.addNamed<DeclareTable>(Kind.DeclareTable, name);
+    record.size = size;
+    record.readOnly = readOnly;
+    const schema = new Schema(declaration, ModhostPacking.start, size);
+    schema.finish();
+    ModhostPacking.size = 0;
     return schema;
   }
 }
 
 class Schema {
-  private readonly declaration: Declaration;
-
   constructor(
-    number: u32,
+    private readonly declaration: Declaration,
     private readonly defaults: usize,
     private readonly size: usize,
-  ) {
-    this.declaration = new Declaration(Section.Type, number);
-  }
+  ) {}
 
   begin(name: string, role: Role, readOnly: bool, cancellable: bool): void {
     const record = this.declaration.addNamed<DeclareType>(Kind.DeclareType, name);
@@ -83,6 +99,16 @@ class Schema {
     record.count = count;
     record.kind = kind;
     record.assetKind = assetKind;
+  }
+
+  list(name: string, offset: u32, size: u32): void {
+    const record = this.declaration.addNamed<DeclareList>(Kind.DeclareList, name);
+    record.offset = offset;
+    record.size = size;
+  }
+
+  key(size: u32): void {
+    this.declaration.add<DeclareKey>(Kind.DeclareKey).size = size;
   }
 
   finish(): void {

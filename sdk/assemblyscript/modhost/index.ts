@@ -15,5 +15,6 @@ export { addScaled, scale } from "./simd";
 export { Lists, Slice, Sparse } from "./slice";
 export { Checks, Events, NoParameters, Observed, Outcomes, OwnOutcomes } from "./subjects";
 export { System, SystemGroup, systemGroup } from "./system";
+export { BatchWriteTable, ReadTable, Scan, WriteTable } from "./tables";
 export { Tick } from "./tick";
 export { Asset, assetOf, copyOf, Entity, NOBODY, Ref, textOf, Vec3, vec3 } from "./values";

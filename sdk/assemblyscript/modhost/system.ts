@@ -63,6 +63,10 @@ export abstract class System {
     changetype<P>(0).__declare(this);
   }
 
+  __add<Body>(kind: Kind): Body {
+    return this.declaration.add<Body>(kind);
+  }
+
   __access(type: u32, use: Use, write: bool = false, optional: bool = false): void {
     const access = this.declaration.add<DeclareAccess>(Kind.DeclareAccess);
     access.type = type;

@@ -4,17 +4,20 @@
 /** @import { Struct } from "./layout.mjs" */
 import { checkLayout, unusedBuiltins } from "./builtins.mjs";
 import { compiler, Mistake } from "./compiler.mjs";
-import { allowOnly } from "./decorators.mjs";
+import { allowOnly, decorator } from "./decorators.mjs";
 import { hostName, Layouts, roleDecorator, roles } from "./layout.mjs";
 import { accessorPrefix, members, placeholder } from "./members.mjs";
 import { Names } from "./names.mjs";
 import { declaration } from "./schema.mjs";
+import { table } from "./tables.mjs";
 import { handlingOf, handlingOptions } from "./wire.mjs";
 
 export default class Transform {
   /** @type {Map<ClassDeclaration, Struct>} */
   classes = new Map();
   typeCount = 0;
+  /** @type {Map<ClassDeclaration, ReturnType<typeof table>>} */
+  tables = new Map();
 
   /** @param {Parser} parser */
   afterParse(parser) {
@@ -22,8 +25,9 @@ export default class Transform {
     for (const source of parser.sources) {
       for (const node of classesIn(source.statements)) {
         eraseFields(node);
-        if (!roleDecorator(node)) continue;
         try {
+          if (decorator(node, "table")) this.tables.set(node, table(node, this.tables.size + 1, layouts));
+          if (!roleDecorator(node)) continue;
           check(node, source);
           this.classes.set(node, layouts.struct(node));
           checkLayout(node, layouts.struct(node));
@@ -36,6 +40,11 @@ export default class Transform {
     const isUnused = unusedBuiltins(parser.sources);
     for (const [node, struct] of this.classes) {
       this.rewrite(node, struct, isUnused(node) ? undefined : roles.get(`${roleDecorator(node)}`));
+    }
+    for (const [node, code] of this.tables) {
+      const { source } = node.range;
+      node.members.push(...classesIn(parse(`class Added { ${code.members} }`, source))[0].members);
+      source.statements.push(...parse(code.declaration, source));
     }
   }
 

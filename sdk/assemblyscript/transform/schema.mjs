@@ -8,7 +8,7 @@ import { literal } from "./literal.mjs";
 import { handlingOf } from "./wire.mjs";
 
 /** @type {(method: string, ...values: unknown[]) => string} */
-const call = (method, ...values) => `schema.${method}(${values.map(literal).join(", ")});`;
+export const call = (method, ...values) => `schema.${method}(${values.map(literal).join(", ")});`;
 
 /**
  * @param {ClassDeclaration} node
@@ -43,7 +43,7 @@ export function declaration(node, role, struct) {
  * @param {number} count
  * @returns {Generator<string>}
  */
-function* flatten(shape, path, offset, count = 1) {
+export function* flatten(shape, path, offset, count = 1) {
   if (shape.is === "struct") {
     for (const field of shape.fields) yield* flatten(field.shape, [...path, field.name], offset + field.offset);
   } else if (shape.is !== "array") {
@@ -63,7 +63,7 @@ function* flatten(shape, path, offset, count = 1) {
  * @param {(string | number)[]} formerPath
  * @returns {Generator<string>}
  */
-function* details(shape, path, formerPath = path) {
+export function* details(shape, path, formerPath = path) {
   if (shape.is === "array" && shape.element.is === "struct") {
     for (let i = 0; i < shape.count; i++) yield* details(shape.element, [...path, i], [...formerPath, i]);
   }

@@ -28,6 +28,7 @@ macro_rules! main {
 pub struct Mod {
     types: u32,
     bundles: u32,
+    pub(crate) tables: u32,
     pub(crate) filters: u32,
     groups: Vec<(String, Order)>,
     pub(crate) systems: Vec<Signature>,
@@ -44,6 +45,7 @@ pub unsafe fn declare(describe: fn(&mut Mod)) {
     let mut m = Mod {
         types: 0,
         bundles: 0,
+        tables: 0,
         filters: 0,
         groups: Vec::new(),
         systems: Vec::new(),

@@ -40,11 +40,11 @@ const USUAL: DeclareHandling = DeclareHandling {
 
 /// How a type is declared, and its number once it has been.
 pub struct TypeInfo {
-    number: AtomicU32,
+    pub(crate) number: AtomicU32,
     role: Role,
     folder: &'static str,
     former: &'static str,
-    read_only: bool,
+    pub(crate) read_only: bool,
     cancellable: bool,
     discards: &'static [&'static str],
     handling: DeclareHandling,
@@ -115,6 +115,15 @@ impl TypeInfo {
         self.cancellable = true;
         self
     }
+
+    pub(crate) fn declare_history(&self) {
+        if !self.former.is_empty() {
+            declare_rename(self.former, "");
+        }
+        for former in self.discards {
+            outbox::push_name(DeclareDiscard {}, former);
+        }
+    }
 }
 
 /// Returns the number of `T`. If it is new, it is declared, as the one after `latest`.
@@ -132,12 +141,7 @@ pub(crate) fn declare_type<T: Type>(latest: &mut u32) -> u32 {
         outbox::push_name(declaration, T::NAME);
         Fields::describe::<T>();
         outbox::push_value(DeclareDefault {}, T::initial());
-        if !info.former.is_empty() {
-            declare_rename(info.former, "");
-        }
-        for former in info.discards {
-            outbox::push_name(DeclareDiscard {}, former);
-        }
+        info.declare_history();
         if info.handling != USUAL {
             outbox::push(info.handling);
         }

@@ -10,6 +10,7 @@
 //! | React | [`Mod::handler`], [`Mod::observer`], [`Mod::condition`] |
 //! | Change the world | the commands of [`Tick`] |
 //! | Ask about it | [`Lookup`], [`Spatial`], the look-ups of [`Tick`] |
+//! | Keep accounts, inventories and the like | [`table!`], [`row!`], [`Table`], [`TableMut`] |
 //! | Reach clients | [`flags`], [`builtin`], [`Tick::tell`], [`Tick::show`] |
 //! | Go faster | [`simd`] |
 //!
@@ -38,8 +39,11 @@ mod outbox;
 mod plain;
 mod query;
 mod random;
+mod row;
 pub mod simd;
 mod system;
+mod table_type;
+mod tables;
 mod tick;
 mod values;
 mod vector;
@@ -68,7 +72,10 @@ pub use options::{GroupOptions, SystemOptions};
 pub use plain::Plain;
 pub use query::{Query, RowIter};
 pub use random::Random;
+pub use row::{AsRow, Row};
 pub use system::{Param, System};
+pub use table_type::TableType;
+pub use tables::{BatchTable, Scan, Table, TableMut};
 pub use tick::Tick;
 pub use values::{Asset, Entity, Ref, Reference, Text};
 pub use vector::Vec3;
@@ -83,4 +90,5 @@ pub mod __private {
     pub use crate::define::TypeInfo;
     pub use crate::log::log_line;
     pub use crate::plain::Fields;
+    pub use crate::row::{Packing, Unpacking};
 }

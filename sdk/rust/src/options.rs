@@ -1,6 +1,8 @@
 //! When a system runs, and on which entities.
 
-use crate::abi_gen::raw::{DeclareAccess, DeclareOrder, DeclareSystem, Relation, Trigger, Use};
+use crate::abi_gen::raw::{
+    DeclareAccess, DeclareOrder, DeclareSystem, DeclareTableAccess, Relation, Trigger, Use,
+};
 use crate::{Component, Filter, Match, Mod, has, outbox};
 
 /// All that the host is told about one system.
@@ -8,6 +10,7 @@ pub struct Signature {
     name: String,
     pub(crate) record: DeclareSystem,
     access: Vec<DeclareAccess>,
+    pub(crate) tables: Vec<DeclareTableAccess>,
     order: Order,
     has_query: bool,
 }
@@ -18,6 +21,7 @@ impl Signature {
             name: name.into(),
             record: DeclareSystem::default(),
             access: Vec::new(),
+            tables: Vec::new(),
             order: Order::default(),
             has_query: false,
         }
@@ -54,6 +58,7 @@ impl Signature {
     pub(crate) fn declare(&self) {
         outbox::push_name(self.record, &self.name);
         self.access.iter().copied().for_each(outbox::push);
+        self.tables.iter().copied().for_each(outbox::push);
         self.order.declare();
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::abi_gen::raw::{Header, RECORD_ALIGNMENT};
 use crate::host::{self, Global};
+use crate::row::Packing;
 use std::mem::MaybeUninit;
 
 /// The body of a record.
@@ -30,6 +31,34 @@ pub(crate) fn push_name<B: Record>(body: B, name: &str) {
     let tail = start(body, name.len());
     // SAFETY: `start` left room for the name.
     unsafe { tail.copy_from_nonoverlapping(name.as_ptr(), name.len()) }
+}
+
+/// Pushes a record whose tail is the first `size` bytes of `words`, however long.
+#[inline]
+pub(crate) fn push_words<B: Record>(body: B, words: &[MaybeUninit<u64>], size: usize) {
+    assert!(size <= size_of_val(words));
+    if size > CAPACITY / 2 {
+        return submit_alone(body, words, size);
+    }
+    // SAFETY: `start` left room for the tail.
+    unsafe { start(body, size).copy_from_nonoverlapping(words.as_ptr().cast(), size) }
+}
+
+#[cold]
+fn submit_alone<B: Record>(body: B, words: &[MaybeUninit<u64>], size: usize) {
+    let before = size_of::<Header>() + size_of::<B>();
+    let header = Header {
+        kind: B::KIND,
+        size: (before + size) as u32,
+    };
+    let mut record = Packing::default();
+    record.room(before + size_of_val(words));
+    record.write(0, &[header]);
+    record.write(size_of::<Header>(), &[body]);
+    record.write(before, words);
+    flush();
+    // SAFETY: the host only reads these bytes, and only during the call.
+    unsafe { host::submit(record.0.as_ptr().cast(), before + size) }
 }
 
 /// Writes a header and a body, and returns where the tail goes.

@@ -42,36 +42,56 @@ pub unsafe trait Plain: Copy + Debug + PartialEq + 'static {
 }
 
 /// A place within the type that is being declared.
+#[derive(Default)]
 pub struct Fields {
     path: String,
     /// The path before any renames.
     former: String,
-    offset: usize,
+    pub(crate) offset: usize,
+    /// How much of the path names the list that this is an element of.
+    list: usize,
 }
 
 impl Fields {
     pub(crate) fn describe<T: Plain>() {
-        T::describe(&Fields {
-            path: String::new(),
-            former: String::new(),
-            offset: 0,
-        });
+        T::describe(&Fields::default());
     }
 
     /// Describes the field at `offset` from this place. Unless it was renamed, `former` is `name`.
     pub fn field<T: Plain>(&self, name: &str, former: &str, offset: usize, wire: Wire) {
-        let inner = Fields {
-            path: dotted(&self.path, name),
-            former: dotted(&self.former, former),
-            offset: self.offset + offset,
-        };
-        if former != name {
-            declare_rename(&inner.former, &inner.path);
-        }
+        let inner = self.inner(name, former, offset);
         T::describe(&inner);
         if wire.0 != Wire::PLAIN.0 {
             outbox::push_name(wire.0, &inner.path);
         }
+    }
+
+    /// Returns the place of such a field, and declares its rename.
+    pub fn inner(&self, name: &str, former: &str, offset: usize) -> Fields {
+        let inner = Fields {
+            path: dotted(&self.path, name),
+            former: dotted(&self.former, former),
+            offset: self.offset + offset,
+            list: self.list,
+        };
+        if former != name {
+            declare_rename(&inner.former, &inner.path);
+        }
+        inner
+    }
+
+    /// Returns the place of an element of the list that lies here.
+    pub(crate) fn of_element(&self) -> Fields {
+        Fields {
+            path: or_value(&self.path).into(),
+            former: or_value(&self.former).into(),
+            offset: 0,
+            list: or_value(&self.path).len() + 1,
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        or_value(self.path.get(self.list..).unwrap_or_default())
     }
 
     pub(crate) fn declare(&self, (kind, asset_kind): (FieldKind, &str), count: usize) {
@@ -81,8 +101,13 @@ impl Fields {
             kind,
             asset_kind: Text::new(asset_kind),
         };
-        outbox::push_name(field, &self.path);
+        outbox::push_name(field, self.name());
     }
+}
+
+/// Names the only field of a key, a row or an element that is no struct.
+fn or_value(name: &str) -> &str {
+    if name.is_empty() { "Value" } else { name }
 }
 
 fn dotted(path: &str, name: &str) -> String {

@@ -112,7 +112,7 @@ pub fn entities() []const Entity {
 }
 
 /// Unlike `Allocator.alloc`, it does not first fill the memory that the host is about to.
-fn take(comptime T: type, count: usize) []T {
+pub fn take(comptime T: type, count: usize) []T {
     if (count * @sizeOf(T) == 0) return batch.at(T, 0)[0..count];
     const bytes = batch.scratch.allocator().rawAlloc(count * @sizeOf(T), .of(T), @returnAddress()) orelse @panic("out of memory");
     return batch.at(T, @intFromPtr(bytes))[0..count];

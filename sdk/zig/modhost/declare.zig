@@ -3,6 +3,7 @@
 const std = @import("std");
 const abi = @import("abi_gen.zig");
 const outbox = @import("outbox.zig");
+const packing = @import("packing.zig");
 const registry = @import("registry.zig");
 const systems = @import("systems.zig");
 const types = @import("types.zig");
@@ -17,6 +18,7 @@ pub fn all() void {
         dataType(comptime types.nameOf(entry.T), entry.role, comptime types.infoOf(entry.T), fields, std.mem.asBytes(&default));
         forClients(comptime wire.handlingOf(entry.T, entry.role), comptime wire.wiresOf(entry.T, ""));
     }
+    inline for (declared.tables) |T| table(T);
     inline for (declared.assets) |use| push(abi.DeclareAsset{ .kind = .of(use.Ref.asset_kind) }, use.id);
     for (declared.filters) |step| push(step, "");
     inline for (declared.bundles) |bundle| {
@@ -40,9 +42,38 @@ noinline fn push(body: anytype, tail: []const u8) void {
 
 noinline fn dataType(name: []const u8, role: abi.Role, info: types.Type, fields: []const types.Field, default: []const u8) void {
     push(abi.DeclareType{ .size = default.len, .role = role, .read_only = info.read_only, .cancellable = info.cancellable }, name);
+    fixedFields(fields);
+    details(info, default);
+}
+
+noinline fn fixedFields(fields: []const types.Field) void {
     for (fields) |field| {
         push(abi.DeclareField{ .offset = field.offset, .count = field.count, .kind = field.kind, .asset_kind = .of(field.asset_kind) }, field.name);
     }
+}
+
+fn table(comptime T: type) void {
+    const key = comptime packing.shapeOf(T.Key);
+    const row = comptime packing.shapeOf(T.Row);
+    push(abi.DeclareTable{ .size = row.size, .read_only = T.table_options.read_only }, T.table_name);
+    shape(row);
+    packing.buffer.clearRetainingCapacity();
+    packing.append(T.Row, comptime packing.defaultOf(T.Row));
+    details(T.table_options, packing.buffer.items[0..row.size]);
+    forClients(.{ .audience = T.table_options.audience, .unsaved = T.table_options.unsaved }, &.{}); // for the host to refuse
+    push(abi.DeclareKey{ .size = key.size }, "");
+    shape(key);
+}
+
+noinline fn shape(described: packing.Shape) void {
+    fixedFields(described.fields);
+    for (described.lists) |list| {
+        push(abi.DeclareList{ .offset = list.offset, .size = list.element_size }, list.name);
+        fixedFields(list.fields);
+    }
+}
+
+noinline fn details(info: types.Type, default: []const u8) void {
     push(abi.DeclareDefault{}, default);
     if (info.folder) |folder| push(abi.DeclareFolder{}, folder);
     if (info.formerly) |former| push(abi.DeclareRename{ .former = .of(former) }, "");
@@ -70,6 +101,9 @@ fn system(comptime entry: registry.DeclaredSystem) void {
     inline for (entry.system.accesses) |access| {
         const number = comptime registry.typeNumber(access.T, access.role());
         push(abi.DeclareAccess{ .type = number, .use = access.use, .write = access.write, .optional = access.optional }, "");
+    }
+    inline for (entry.system.tables) |access| {
+        push(abi.DeclareTableAccess{ .table = comptime registry.tableNumber(access.Table), .write = access.write, .batch = access.batch }, "");
     }
     place(.{ .in = options.in, .before = options.before, .after = options.after });
 }

@@ -6,6 +6,7 @@ const answers = @import("answers.zig");
 const batch = @import("batch.zig");
 const host = @import("host_gen.zig");
 const registry = @import("registry.zig");
+const tables = @import("tables.zig");
 const types = @import("types.zig");
 const Entity = @import("values.zig").Entity;
 const Filter = @import("filter.zig").Filter;
@@ -23,11 +24,12 @@ pub const Access = struct {
     }
 };
 
-const Need = union(enum) {
+pub const Need = union(enum) {
     nothing,
     spatial,
     subject: struct { T: type, trigger: abi.Trigger },
     access: Access,
+    table: tables.Access,
 
     pub fn takesSlot(need: Need) bool {
         return switch (need) {
@@ -51,7 +53,7 @@ pub fn needOf(comptime P: type) Need {
         else => {},
     }
     @compileError("a system cannot take a " ++ @typeName(P) ++ "; take a Tick, a slice of a component, a []const Entity, a pointer to a resource, " ++
-        "or a Maybe, Lookup, Spatial, Events, Outcomes, OwnOutcomes, Observed or Checks");
+        "a table's Read or Write, or a Maybe, Lookup, Spatial, Events, Outcomes, OwnOutcomes, Observed or Checks");
 }
 
 pub fn fetch(comptime P: type, slot: abi.Slot) P {

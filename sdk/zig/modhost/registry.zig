@@ -26,6 +26,7 @@ pub const DeclaredSystem = struct { system: systems.System, subject: u32, filter
 /// The number of each thing is its index plus 1.
 const Registry = struct {
     types: []const DeclaredType = &.{},
+    tables: []const type = &.{},
     filters: []const abi.DeclareFilter = &.{},
     bundles: []const Bundle = &.{},
     assets: []const assets.Use = &.{},
@@ -35,7 +36,9 @@ const Registry = struct {
     fn add(r: *Registry, item: anytype) void {
         const Item = @TypeOf(item);
         switch (Item) {
-            type => _ = r.addType(item, types.infoOf(item).role),
+            type => if (@typeInfo(item) == .@"struct" and @hasDecl(item, "table_name")) r.addTable(item) else {
+                _ = r.addType(item, types.infoOf(item).role);
+            },
             Filter => _ = r.addFilter(item),
             Bundle => r.addBundle(item),
             systems.Group => r.groups = r.groups ++ .{item},
@@ -46,7 +49,7 @@ const Registry = struct {
                 r.addKindsIn(item.use.Ref);
                 r.assets = r.assets ++ .{item.use};
             } else {
-                @compileError("`declarations` holds a " ++ @typeName(Item) ++ "; list systems, groups, types, filters, bundles, assets, or tuples of those");
+                @compileError("`declarations` holds a " ++ @typeName(Item) ++ "; list systems, groups, types, tables, filters, bundles, assets, or tuples of those");
             },
         }
     }
@@ -61,10 +64,16 @@ const Registry = struct {
         return number;
     }
 
+    fn addTable(r: *Registry, T: type) void {
+        if (numberIn(r.tables, T) != null) return;
+        r.tables = r.tables ++ .{T};
+        r.addKindsIn(T.Entry);
+    }
+
     /// Adds the kinds of asset that `T` refers to.
     fn addKindsIn(r: *Registry, T: type) void {
         switch (@typeInfo(T)) {
-            .array => |array| r.addKindsIn(array.child),
+            inline .array, .pointer => |many| r.addKindsIn(many.child),
             .@"struct" => |info| for (info.fields) |field| r.addKindsIn(field.type),
             else => if (types.isReference(T) and T.Value != void) {
                 _ = r.addType(T.Value, .asset);
@@ -107,6 +116,7 @@ const Registry = struct {
         };
         const subject = if (system.Subject == void) 0 else r.addType(system.Subject, role);
         for (system.accesses) |access| _ = r.addType(access.T, access.role());
+        for (system.tables) |access| r.addTable(access.Table);
         const filter = r.addFilter(system.options.filter);
         r.systems = r.systems ++ .{DeclaredSystem{ .system = system, .subject = subject, .filter = filter }};
     }
@@ -125,6 +135,10 @@ fn undeclared(comptime what: []const u8) noreturn {
 pub fn typeNumber(comptime T: type, comptime role: abi.Role) u32 {
     types.requireRole(T, role);
     return numberIn(declared.types, DeclaredType{ .T = T, .role = role }) orelse undeclared(types.zigName(T));
+}
+
+pub fn tableNumber(comptime T: type) u32 {
+    return numberIn(declared.tables, T).?;
 }
 
 pub fn filterNumber(comptime filter: Filter) u32 {

@@ -4,6 +4,7 @@ const std = @import("std");
 const abi = @import("abi_gen.zig");
 const batch = @import("batch.zig");
 const parameters = @import("parameters.zig");
+const tables = @import("tables.zig");
 const Entity = @import("values.zig").Entity;
 const Filter = @import("filter.zig").Filter;
 
@@ -49,6 +50,7 @@ pub const System = struct {
     trigger: abi.Trigger = .tick,
     Subject: type = void,
     accesses: []const parameters.Access = &.{},
+    tables: []const tables.Access = &.{},
     spatial: bool = false,
 
     fn hasQuery(s: System) bool {
@@ -109,6 +111,7 @@ fn describe(
             .nothing => {},
             .spatial => s.spatial = true,
             .access => |access| s.accesses = s.accesses ++ .{access},
+            .table => |access| s.tables = s.tables ++ .{access},
             .subject => |subject| {
                 if (s.trigger != .tick) @compileError(title ++ "takes two kinds of event; split it into two systems");
                 s.trigger = subject.trigger;

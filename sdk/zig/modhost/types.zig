@@ -70,7 +70,7 @@ pub fn fieldsOf(comptime T: type) []const Field {
     return flatten(T, T, "", 0);
 }
 
-fn flatten(comptime Root: type, comptime T: type, comptime name: []const u8, comptime offset: u32) []const Field {
+pub fn flatten(comptime Root: type, comptime T: type, comptime name: []const u8, comptime offset: u32) []const Field {
     if (scalar(T, name, offset)) |field| return &.{field};
     const prefix = if (name.len == 0) "" else name ++ ".";
     var fields: []const Field = &.{};
