@@ -248,7 +248,7 @@ func TestTablesMatchAMap(t *testing.T) {
 				if store.Hash() != fresh.Hash() || store.Weight() != fresh.Weight() || store.Weight() > modelBytes {
 					rt.Fatalf("the store has hash %x and weight %d, want %x and %d", store.Hash(), store.Weight(), fresh.Hash(), fresh.Weight())
 				}
-				if snapshot != nil && !slices.Equal(entries(snapshot.From("")), snapped) {
+				if snapshot != nil && !slices.Equal(entries(snapshot.All), snapped) {
 					rt.Fatal("a snapshot has changed")
 				}
 			},

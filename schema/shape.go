@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -116,3 +118,34 @@ func sameLayout(a, b *Schema) bool {
 
 // Padded rounds the size of a piece of a packed value up.
 func Padded(size int) int { return (size + 7) &^ 7 }
+
+var errCutShort = errors.New("ends too soon")
+
+// Split parts the value at the start of packed into its fixed part and the elements of each list, which it
+// appends to lists. Packed may be untrusted.
+func (s *Shape) Split(packed []byte, lists [][]byte) (fixed []byte, _ [][]byte, rest []byte, err error) {
+	if len(packed) < Padded(s.Fixed.Size) {
+		return nil, nil, nil, errCutShort
+	}
+	fixed, rest = packed[:s.Fixed.Size], packed[Padded(s.Fixed.Size):]
+	for i := range s.Lists {
+		if len(rest) < 8 {
+			return nil, nil, nil, errCutShort
+		}
+		count, size := binary.LittleEndian.Uint64(rest), s.Lists[i].ElementSize()
+		if rest = rest[8:]; count > uint64(len(rest)) || Padded(int(count)*size) > len(rest) {
+			return nil, nil, nil, errCutShort
+		}
+		lists, rest = append(lists, rest[:int(count)*size]), rest[Padded(int(count)*size):]
+	}
+	return fixed, lists, rest, nil
+}
+
+// Join undoes [Shape.Split].
+func (s *Shape) Join(fixed []byte, lists [][]byte) []byte {
+	packed := AppendPiece(nil, fixed)
+	for i, elements := range lists {
+		packed = AppendPiece(binary.LittleEndian.AppendUint64(packed, uint64(len(elements)/s.Lists[i].ElementSize())), elements)
+	}
+	return packed
+}

@@ -2,14 +2,11 @@ package tables
 
 import (
 	"encoding/binary"
-	"errors"
 	"math"
 	"slices"
 
 	"github.com/modhost/modhost/schema"
 )
-
-var errCutShort = errors.New("ends too soon")
 
 // cells is how a row's fixed part, or one element of a list, is stored.
 type cells struct {
@@ -139,24 +136,4 @@ func extend(out []byte, size int) (all, added []byte) {
 	all = slices.Grow(out, size)[:len(out)+size]
 	clear(all[len(out):])
 	return all, all[len(out):]
-}
-
-// split parts a packed value of a shape into its fixed part and the elements of each list, which it
-// appends to lists. It is the only reader of packed values, which are untrusted.
-func split(s *schema.Shape, packed []byte, lists [][]byte) (fixed []byte, _ [][]byte, rest []byte, err error) {
-	if len(packed) < schema.Padded(s.Fixed.Size) {
-		return nil, nil, nil, errCutShort
-	}
-	fixed, rest = packed[:s.Fixed.Size], packed[schema.Padded(s.Fixed.Size):]
-	for i := range s.Lists {
-		if len(rest) < 8 {
-			return nil, nil, nil, errCutShort
-		}
-		count, size := binary.LittleEndian.Uint64(rest), s.Lists[i].ElementSize()
-		if rest = rest[8:]; count > uint64(len(rest)) || schema.Padded(int(count)*size) > len(rest) {
-			return nil, nil, nil, errCutShort
-		}
-		lists, rest = append(lists, rest[:int(count)*size]), rest[schema.Padded(int(count)*size):]
-	}
-	return fixed, lists, rest, nil
 }

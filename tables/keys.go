@@ -69,14 +69,6 @@ func newKeys(s *schema.Shape) (*Keys, error) {
 // Fields counts a key's fields, with those of nested structs one by one.
 func (k *Keys) Fields() int { return len(k.parts) }
 
-// Names lists the fields in the order in which they sort.
-func (k *Keys) Names() (names []string) {
-	for _, p := range k.parts {
-		names = append(names, p.Name)
-	}
-	return names
-}
-
 // matches reports whether both store keys alike. The name of an only field does not matter.
 func (k *Keys) matches(other *Keys) bool {
 	return slices.EqualFunc(k.parts, other.parts, func(a, b keyPart) bool {
@@ -101,7 +93,7 @@ func (k *Keys) Append(out, packed []byte) (_, rest []byte, err error) {
 // which must be text, also stands for every text that starts with it.
 func (k *Keys) AppendPrefix(out, packed []byte, fields int, open bool) (_, rest []byte, err error) {
 	var few [4][]byte
-	fixed, texts, rest, err := split(k.Shape, packed, few[:0])
+	fixed, texts, rest, err := k.Shape.Split(packed, few[:0])
 	switch {
 	case err != nil:
 		return out, nil, err

@@ -157,7 +157,7 @@ func (l *Layout) link(keys *Keys, row *schema.Shape) (_ *Link, err error) {
 // lacks come from before, a stored row, or if that is nil from their defaults.
 func (k *Link) AppendRow(out, packed, before []byte) ([]byte, error) {
 	var few [4][]byte
-	fixed, lists, rest, err := split(k.Row, packed, few[:0])
+	fixed, lists, rest, err := k.Row.Split(packed, few[:0])
 	if err != nil {
 		return out, err
 	}

@@ -126,7 +126,7 @@ func (r *reshaper) note(changes []schema.Change, err error) {
 func (r *reshaper) any(test func(fixed []byte, lists [][]byte) bool) bool {
 	var room [schema.MaxLists][]byte
 	for packed := range r.values {
-		if fixed, lists, _, _ := split(r.from, packed, room[:0]); test(fixed, lists) {
+		if fixed, lists, _, _ := r.from.Split(packed, room[:0]); test(fixed, lists) {
 			return true
 		}
 	}
@@ -188,7 +188,7 @@ func through(list string, element *schema.Schema) *schema.Schema {
 // apply appends a well-formed packed value in the new shape.
 func (r *reshaper) apply(out, packed []byte) ([]byte, error) {
 	var few [4][]byte
-	fixed, lists, _, _ := split(r.from, packed, few[:0])
+	fixed, lists, _, _ := r.from.Split(packed, few[:0])
 	out, piece := extend(out, schema.Padded(r.to.Fixed.Size))
 	r.fixed.Apply(piece[:r.to.Fixed.Size], fixed)
 	for i, source := range r.lists {

@@ -1,7 +1,6 @@
 package tables
 
 import (
-	"iter"
 	"unsafe"
 
 	"github.com/tidwall/btree"
@@ -16,6 +15,7 @@ type Store struct {
 	// epoch counts snapshots. An entry of this epoch is in none, so it may be overwritten.
 	epoch  uint64
 	weight int64
+	writes uint64
 	// peak is the most entries that byKey has held.
 	peak int
 	// sum is kept up once it has been asked for.
@@ -39,12 +39,16 @@ func (s *Store) Len() int { return len(s.byKey) }
 // Weight is the sum of every entry's [Weight].
 func (s *Store) Weight() int64 { return s.weight }
 
+// Writes counts the calls of [Store.Put]. While it stays the same, so do the entries.
+func (s *Store) Writes() uint64 { return s.writes }
+
 // Get returns a row, or nil. It must not be written, and lasts until the store next changes.
 func (s *Store) Get(key string) []byte { return s.byKey[key].row }
 
 // Put stores a copy of the entry, or deletes it if row is nil.
 func (s *Store) Put(key string, row []byte) {
 	old := s.byKey[key]
+	s.writes++
 	s.count(key, old.row, -1)
 	s.count(key, row, 1)
 	switch {
@@ -110,10 +114,5 @@ func (s *Store) Snapshot() *Snapshot {
 	return &Snapshot{*s.ordered.Copy()}
 }
 
-// Len counts the entries.
-func (s *Snapshot) Len() int { return s.entries.Len() }
-
-// From yields the entries in order, from the first whose key is not less than key.
-func (s *Snapshot) From(key string) iter.Seq2[string, []byte] {
-	return func(yield func(string, []byte) bool) { s.entries.Ascend(key, yield) }
-}
+// All yields the entries in order.
+func (s *Snapshot) All(yield func(key string, row []byte) bool) { s.entries.Scan(yield) }

@@ -15,6 +15,7 @@ func Parts() []Part {
 	return []Part{
 		headerPart(),
 		entitiesPart(),
+		tablesPart(),
 		effectsPart(),
 		shelfPart(),
 		terrainPart(),

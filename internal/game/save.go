@@ -25,6 +25,8 @@ type Saves struct {
 	past  *header
 	mods  map[string]ModRecord
 	image ecs.Image
+	// tables is what the save holds of them.
+	tables []savedTable
 }
 
 // AtOnce is the betweenTicks of a world that nothing else is stepping.

@@ -109,13 +109,17 @@ func nullsAsText(node *jsonc.Node) *jsonc.Node {
 }
 
 func (s *stage) values(typ *ecs.Type, row []byte) map[string]any {
-	return jsonc.RowValues(typ.Schema(), row, jsonc.Names{
+	return jsonc.RowValues(typ.Schema(), row, s.spelling())
+}
+
+func (s *stage) spelling() jsonc.Names {
+	return jsonc.Names{
 		Asset: func(_ string, asset schema.Asset) string {
 			p, _ := s.Online.Roster.Player(abi.PlayerID(asset))
 			return cmp.Or(p.ID, s.Name(asset))
 		},
 		Entity: func(e ecs.Entity) string { return s.names[e] },
-	})
+	}
 }
 
 // difference is a field that is not as expected.
@@ -142,6 +146,9 @@ func appendDifferences(list []difference, path []string, want, got any) []differ
 			list = appendDifferences(list, append(path, key), want[key], got.(map[string]any)[key])
 		}
 	case []any:
+		if len(want) != len(got.([]any)) {
+			return append(list, difference{path, want, got})
+		}
 		for i := range want {
 			list = appendDifferences(list, append(path, strconv.Itoa(i)), want[i], got.([]any)[i])
 		}

@@ -18,6 +18,7 @@ type Recorder struct {
 	all           *ecs.Query
 	world, living table
 	livingHash    uint64
+	tables        map[string]*seenTable
 	changes       []Change
 }
 
@@ -38,7 +39,7 @@ type row struct {
 
 // NewRecorder starts from the world as it is.
 func NewRecorder(g *game.Game) *Recorder {
-	r := &Recorder{game: g, all: g.World.Query(ecs.Any()), world: table{rows: map[Key]*row{}}, living: table{rows: map[Key]*row{}}}
+	r := &Recorder{game: g, all: g.World.Query(ecs.Any()), world: table{rows: map[Key]*row{}}, living: table{rows: map[Key]*row{}}, tables: map[string]*seenTable{}}
 	r.Landed("")
 	r.Take()
 	return r
@@ -56,6 +57,7 @@ func (r *Recorder) Landed(system string) {
 	first := len(r.changes)
 	r.readWorld()
 	r.sweep(&r.world)
+	r.readTables()
 	if hash := r.game.Living.Engine.Hash(); hash != r.livingHash {
 		r.livingHash = hash
 		r.readLiving()

@@ -40,16 +40,17 @@ func (w *world) describe(m *declared.Module) (facts []state.Change) {
 		for _, field := range slices.Sorted(maps.Keys(defaults)) {
 			add(name, field+"(default)", defaults[field])
 		}
-		for _, field := range slices.Sorted(maps.Keys(t.Formerly)) {
-			add(name, field+"(formerly)", formerName(field, t.Formerly[field]))
-		}
-		for _, field := range t.Discards {
-			add(name, field+"(former)", "may be discarded")
-		}
+		describeHistory(&t, add)
+	}
+	for _, t := range m.Tables {
+		w.describeTable(t, add)
 	}
 	for _, s := range m.Systems {
 		add(s.Name, "", words("run "+triggers[s.Trigger], flag(s.Every > 1, fmt.Sprint("every ", s.Every)),
 			flag(s.Serial, "serial"), flag(s.Parallel, "parallel"), flag(s.FailClosed, "fail-closed"), flag(s.Spatial, "spatial")))
+		for _, a := range s.Tables {
+			add(s.Name, "("+m.Tables[a.Table-1].Schema.Name+")", words("used", flag(a.Write, "written"), flag(a.Batch, "in batches")))
+		}
 	}
 	for _, a := range m.Assets {
 		if state.Local(a.Kind) == "Loot" {
@@ -57,6 +58,32 @@ func (w *world) describe(m *declared.Module) (facts []state.Change) {
 		}
 	}
 	return facts
+}
+
+func describeHistory(t *declared.Type, add func(name, field, value string)) {
+	for _, field := range slices.Sorted(maps.Keys(t.Formerly)) {
+		add(t.Schema.Name, field+"(formerly)", formerName(field, t.Formerly[field]))
+	}
+	for _, field := range t.Discards {
+		add(t.Schema.Name, field+"(former)", "may be discarded")
+	}
+}
+
+// describeTable leaves the strings and lists to the rows that the run stores.
+func (w *world) describeTable(t *declared.Table, add func(name, field, value string)) {
+	name := t.Schema.Name
+	if t.Key.Fixed == nil || t.Schema.Check() != nil {
+		return
+	}
+	add(name, "", words("a table", flag(t.ReadOnly, "read-only")))
+	for _, f := range t.Key.Fixed.Fields {
+		add(name, "(key)", words(f.Kind.String(), state.Local(f.AssetKind)))
+	}
+	defaults := state.Fields(w.Game, &t.Schema, t.Schema.Default)
+	for _, field := range slices.Sorted(maps.Keys(defaults)) {
+		add(name, field+"(default)", defaults[field])
+	}
+	describeHistory(&t.Type, add)
 }
 
 func flag(set bool, word string) string {

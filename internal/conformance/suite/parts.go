@@ -76,6 +76,7 @@ var parts = []part{
 	{name: clientsPart, names: []string{"Item", "Whisper", "Guests", "greet", "seek", sentType}, entities: []string{
 		``, `"Nameplate": {"Text": "A sign"}, "OwnedBy": {"Player": "ann"}`, `"Nameplate": {"Text": "A post"}, "OwnedBy": {"Player": "zed"}`,
 	}},
+	{name: "tables", names: []string{"Chests", "Scores", "Members", "Ledger", "stock", "audit"}},
 	{name: "terrain", names: []string{"Ground", "sound"}},
 }
 

@@ -26,16 +26,11 @@ function askPacked(): usize {
   return words.dataStart + usize(words.length) * sizeof<u64>();
 }
 
-/** Reads a table. T is a class with `@table`. Where a key is wanted, only its `@key` fields count. */
-@unmanaged
-export class ReadTable<T> {
-  __declare(system: System): void {
-    declareAccess<T>(system, false, false);
-  }
-  __fetch(): ReadTable<T> {
-    return changetype<ReadTable<T>>(Batch.frame());
-  }
+// An unmanaged class cannot override a method, so the parameters share these two and not one another.
 
+/** Where a key is wanted, only its `@key` fields count. */
+@unmanaged
+class TableReader<T> {
   /** Returns a copy of the row with this key, if there is one. It lasts until the batch ends. */
   get(key: Fields<T>): T | null {
     return this.getEach([key as T])[0];
@@ -73,16 +68,8 @@ export class ReadTable<T> {
   }
 }
 
-/** Reads and changes a table. That makes the system serial, so that it sees its own changes, and no update is lost. */
 @unmanaged
-export class WriteTable<T> extends ReadTable<T> {
-  __declare(system: System): void {
-    declareAccess<T>(system, true, false);
-  }
-  __fetch(): WriteTable<T> {
-    return changetype<WriteTable<T>>(Batch.frame());
-  }
-
+class TableWriter<T> extends TableReader<T> {
   /** Adds or replaces a row. */
   put(row: Fields<T>): void {
     startWrite<T>(row as T);
@@ -97,12 +84,34 @@ export class WriteTable<T> extends ReadTable<T> {
   }
 }
 
+/** Reads a table. T is a class with `@table`. */
+@unmanaged
+export class ReadTable<T> extends TableReader<T> {
+  __declare(system: System): void {
+    declareAccess<T>(system, false, false);
+  }
+  __fetch(): ReadTable<T> {
+    return changetype<ReadTable<T>>(Batch.frame());
+  }
+}
+
+/** Reads and changes a table. That makes the system serial, so that it sees its own changes, and no update is lost. */
+@unmanaged
+export class WriteTable<T> extends TableWriter<T> {
+  __declare(system: System): void {
+    declareAccess<T>(system, true, false);
+  }
+  __fetch(): WriteTable<T> {
+    return changetype<WriteTable<T>>(Batch.frame());
+  }
+}
+
 /**
  * A WriteTable for a system on the tick that should keep its batches. It sees the table as it stood
  * when its stage began, so if it changes one row twice, the second change undoes the first.
  */
 @unmanaged
-export class BatchWriteTable<T> extends WriteTable<T> {
+export class BatchWriteTable<T> extends TableWriter<T> {
   __declare(system: System): void {
     declareAccess<T>(system, true, true);
   }
