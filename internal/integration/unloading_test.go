@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/modhost/modhost/abi"
@@ -91,6 +92,48 @@ func TestACrowdMovesInTurnsWhateverRestartsHappen(t *testing.T) {
 	}
 	if straight, restarted := run(host.Options{}), run(host.Options{Save: t.TempDir()}); !slices.Equal(straight, restarted) {
 		t.Errorf("the hashes are %v, and with restarts %v", straight, restarted)
+	}
+}
+
+func TestNothingIsLostWhileSavesRunBesideUnloading(t *testing.T) {
+	const columns, herd = 6, 300
+	dir, options := writeMods(t, smallWorld, counter("Tally", tallyV1{}, 1)), host.Options{Save: t.TempDir()}
+	s := open(t, dir, options)
+	place := func(column int) abi.Position { return abi.Position{X: farAway.X + float32(column*terrain.ChunkSize)} }
+	for i := range columns * herd {
+		s.spawnUnloadable(place(i/herd), s.Living.Value(abi.Living{}))
+	}
+	var saving sync.WaitGroup
+	for visit := range 5 * columns {
+		at := terrain.PosOf(schema.Vec3(place(visit % columns)))
+		saving.Go(func() {
+			if _, err := s.Save(); err != nil {
+				t.Error(err)
+			}
+		})
+		s.Between(func() {
+			testkit.Must(t, s.LoadTerrain(at.Column()))
+			was, _ := s.Terrain().Block(at)
+			s.Terrain().SetBlock(at, terrain.Block{Type: schema.AssetOf("Stone"), Filler: was.Filler + 1})
+		})
+		s.Step()
+		s.Between(func() { testkit.Must(t, s.Terrain().Unload(at.Column())) })
+		s.Step()
+	}
+	saving.Wait()
+	testkit.Must(t, s.SaveAndClose())
+	s = open(t, dir, options)
+	for column := range columns {
+		s.anchor(place(column))
+	}
+	s.step(3)
+	for column := range columns {
+		if block, _ := s.Terrain().Block(terrain.PosOf(schema.Vec3(place(column)))); block.Filler != 5 {
+			t.Errorf("column %d has %+v", column, block)
+		}
+	}
+	if got := s.Effects().Counts().Entities; got != columns*herd {
+		t.Errorf("%d entities came back", got)
 	}
 }
 

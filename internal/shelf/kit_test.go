@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"maps"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
@@ -116,11 +115,6 @@ func (f *fixture) capture(into *file) (end func(commit bool)) {
 		}
 		c.Done(commit)
 	}
-}
-
-func (from file) clone() *file {
-	from.shelf = maps.Clone(from.shelf)
-	return &from
 }
 
 // resume takes the place of startEffects.

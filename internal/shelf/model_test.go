@@ -206,7 +206,7 @@ func (s *simulation) crash(t *rapid.T) {
 func (s *simulation) saveStep(t *rapid.T) {
 	before := s.fixture.hash()
 	if s.endSave == nil {
-		then, end := s.state.clone(), s.capture(s.file)
+		then, end := s.clone(), s.capture(s.file)
 		then.hash = before
 		s.endSave = func(commit bool) {
 			if end(commit); commit {
