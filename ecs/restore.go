@@ -189,7 +189,7 @@ func (r *restoration) fillTables() error {
 			switch typ := r.types[c.typ]; {
 			case len(c.values) > 0:
 				copy(t.rowsOf(typ), c.values)
-			case typ.size > 0:
+			case typ.size > 0 && described.Rows > 0:
 				typ.kernel.repeat(typ, t.column(typ).data, typ.defaults, described.Rows)
 			}
 			if tr := r.types[c.typ].tracker; tr != nil {
