@@ -1,0 +1,72 @@
+package wire_test
+
+import (
+	"bytes"
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	_ "github.com/modhost/modhost/internal/testkit/seeded"
+	"github.com/modhost/modhost/netsync/wire"
+)
+
+func TestNumbersAreWrittenAsDocumented(t *testing.T) {
+	var w wire.Writer
+	w.Number(0)  // 1
+	w.Number(1)  // 0 1 0
+	w.Signed(1)  // 0 1 1
+	w.Signed(-2) // 0 0 1 0 0
+	if got, want := w.Bytes(), []byte{0b0110_0101, 0b0000_0010}; !bytes.Equal(got, want) {
+		t.Errorf("the bytes are %08b, want %08b", got, want)
+	}
+}
+
+func TestWhatIsWrittenAndCopiedIsRead(t *testing.T) {
+	number := rapid.OneOf(rapid.Uint64(), rapid.SampledFrom([]uint64{math.MaxUint64, math.MaxUint64 - 1, 1<<31 - 1, 1 << 31, 1<<28 - 2, 1<<28 - 1}))
+	rapid.Check(t, func(t *rapid.T) {
+		groups := rapid.SliceOf(rapid.SliceOfN(number, 0, 3)).Draw(t, "groups")
+		var records, packet wire.Writer
+		var spans []wire.Span
+		for _, group := range groups {
+			start := records.Len()
+			for _, n := range group {
+				records.Number(n)
+				records.Signed(int64(n))
+				records.Bits(n>>(n%64), uint(64-n%64))
+			}
+			spans = append(spans, records.Since(start))
+		}
+		for _, span := range spans {
+			packet.CopyAfterZero(&records, span)
+		}
+		r := wire.NewReader(packet.Bytes())
+		for _, group := range groups {
+			if r.Number() != 0 {
+				t.Fatal("a zero is missing")
+			}
+			for _, n := range group {
+				if a, b, c := r.Number(), r.Signed(), r.Bits(uint(64-n%64)); a != n || b != int64(n) || c != n>>(n%64) {
+					t.Fatalf("%d was read as %d, %d and %d", n, a, b, c)
+				}
+			}
+		}
+		if err := r.End(); err != nil {
+			t.Fatal(err)
+		}
+		if r.Number(); r.Err() == nil {
+			t.Fatal("it read past the end")
+		}
+	})
+}
+
+func TestAFrameThatExpandsTooFarIsRefused(t *testing.T) {
+	for _, codec := range []wire.Codec{wire.Zstd, wire.Deflate} {
+		for size, fits := range map[int]bool{wire.MaxServerPayload: true, wire.MaxServerPayload + 1: false} {
+			frame := wire.AppendFrame(nil, wire.IDSetChunk, make([]byte, size), codec)
+			if _, payload, err := wire.ReadFrame(frame); len(frame) > size/100 || (err == nil) != fits || fits && len(payload) != size {
+				t.Errorf("%v made %d bytes into %d, and read %d: %v", codec, size, len(frame), len(payload), err)
+			}
+		}
+	}
+}
