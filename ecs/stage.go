@@ -140,6 +140,6 @@ func (w *World) dropFailed(ticks []*Tick) []*Tick {
 
 func (w *World) report(s *system, err error, culprit Entity) {
 	if w.options.OnFault != nil {
-		w.options.OnFault(Fault{Owner: s.Owner, System: s.Name, Tick: w.now, Err: err, Culprit: culprit})
+		w.options.OnFault(Fault{Owner: s.Owner, System: s.Name, Tick: w.now, Err: err, Culprit: culprit, Subject: s.On.subject})
 	}
 }

@@ -122,6 +122,8 @@ type Fault struct {
 	Err    error
 	// Culprit is the target of the event on which a handler failed, if it came down to one.
 	Culprit Entity
+	// Subject is the event or component that a handler or observer was given, or nil.
+	Subject *Type
 }
 
 type permission uint8

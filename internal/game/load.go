@@ -61,6 +61,9 @@ func (g *Game) makeWorld() (err error) {
 		TickRate: g.Config.TickRate, Workers: options.Workers, BatchRows: options.BatchRows, AlwaysShare: options.AlwaysShare, OnLanded: options.OnLanded,
 		DropRemovedFields: options.DropRemovedFields,
 		OnFault: func(f ecs.Fault) {
+			if g.Online.Desk != nil {
+				g.Online.Desk.NoteFault(f)
+			}
 			if fault := g.Runtime.Blame(f); options.OnFault != nil {
 				options.OnFault(fault)
 			}

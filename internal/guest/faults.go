@@ -9,6 +9,7 @@ import (
 
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/sandbox"
+	"github.com/modhost/modhost/schema"
 )
 
 // Fault tells of a system's run whose work was dropped.
@@ -85,9 +86,20 @@ func (m *Mod) excused(err error) bool {
 	return dry && m.answered.spent.Load() >= m.rt.config.Limits.Fuel/2
 }
 
+// anyPlayer stands for every player as a culprit, since anyone can make as many as they like.
+const anyPlayer = schema.ProvisionalBit
+
+func (rt *Runtime) culprit(f ecs.Fault) ecs.Entity {
+	if f.Subject != nil && f.Subject.Schema().FromClients || rt.world.Has(f.Culprit, rt.world.Type("Account")) {
+		return anyPlayer
+	}
+	return f.Culprit
+}
+
 // strike counts a tick once, and an entity whose events fault once, so that
-// neither one bad moment nor one player can get a mod quarantined.
+// neither one bad moment nor the players can get a mod quarantined.
 func (m *Mod) strike(f ecs.Fault) (out bool) {
+	f.Culprit = m.rt.culprit(f)
 	limits := &m.rt.config.Limits
 	m.strikes = slices.DeleteFunc(m.strikes, func(s strike) bool { return f.Tick-s.tick >= limits.FaultWindow })
 	if !slices.ContainsFunc(m.strikes, func(s strike) bool { return s.tick == f.Tick || f.Culprit != ecs.Nobody && s.culprit == f.Culprit }) {

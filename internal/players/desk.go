@@ -205,7 +205,7 @@ func (d *Desk) deliver(s *Session, m wire.Message) {
 	}
 	sent := m.Parts[0]
 	typ := d.roster.world.Type(sent.Schema.Name)
-	if typ == nil || typ.Schema() == nil || !slices.Equal(typ.Schema().Fields, sent.Schema.Fields) {
+	if typ == nil || typ.Schema() == nil || d.roster.world.Now() < s.muted[typ.Name()].until || !slices.Equal(typ.Schema().Fields, sent.Schema.Fields) {
 		return
 	}
 	for _, i := range sent.EntityCells {

@@ -32,6 +32,8 @@ type Session struct {
 	closed   atomic.Bool
 	// viewer is set once the player has joined.
 	viewer *netsync.Viewer
+	// muted holds the messages that have made a handler fault, by name.
+	muted map[string]mute
 }
 
 // Receive checks one of the client's frames after its Hello, and queues it for a tick. It waits while too

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -146,8 +147,8 @@ func TestAModReachesItsClients(t *testing.T) {
 		taxed(t, filepath.Join(dir, "stall"))
 		testkit.Must(t, h.Reload())
 		ann.until("the new field", func() bool { return ann.stock(stall) == stock{Price: 10, Tax: 2, Keeper: ann.Self().ID} })
-		ann.haggle(haggle{Stall: stall, Offer: 1})
-		ann.until("an answer after the reload", func() bool { return len(ann.answers) == 1 })
+		bob.haggle(haggle{Stall: stall, Offer: 1}) // written for the old schemas
+		bob.until("an answer after the reload", func() bool { return len(bob.answers) == 2 })
 	})
 }
 
@@ -156,20 +157,21 @@ func TestBotsCannotGetAModQuarantined(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	var report bots.Report
 	var playing sync.WaitGroup
-	playing.Go(func() { report = bots.Run(ctx, url, bots.Options{Count: 8, Rate: 20}) })
+	playing.Go(func() { report = bots.Run(ctx, url, bots.Options{Count: 6, Rate: 20}) })
 	var faults []host.Fault
-	for ann := join(t, url, "Ann"); len(faults) < 40; {
+	for ann := join(t, url, "Ann"); len(faults) < 16; {
+		if ann.Tick > 3000 {
+			t.Fatalf("there were only these faults: %v", faults)
+		}
 		testkit.Must(t, ann.Next(t.Context()))
 		h.Between(func() { faults = h.Faults() })
 	}
 	stop()
 	playing.Wait()
-	for _, fault := range faults {
-		if fault.Quarantined {
-			t.Fatalf("the mod was quarantined: %v", fault)
-		}
+	if slices.ContainsFunc(faults, func(f host.Fault) bool { return f.Quarantined }) || faults[15].Tick-faults[0].Tick < 30 {
+		t.Errorf("the mod was quarantined, or the bots were not muted: %v", faults)
 	}
-	if report.Connected != 8 || report.Disconnected != 0 || report.Bytes == 0 || report.Messages < 40 {
+	if report.Connected != 6 || report.Disconnected != 0 || report.Bytes == 0 || report.Messages < 16 {
 		t.Errorf("the report is %+v", report)
 	}
 }
