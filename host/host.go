@@ -27,6 +27,7 @@ import (
 	"github.com/modhost/modhost/internal/living"
 	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
+	"github.com/modhost/modhost/internal/replay"
 	"github.com/modhost/modhost/internal/sandbox"
 	"github.com/modhost/modhost/schema"
 	"github.com/modhost/modhost/tags"
@@ -36,7 +37,7 @@ type (
 	// Engine runs WebAssembly.
 	Engine = sandbox.Engine
 	// Fault tells of a system's run whose work was dropped. Its fields are Mod,
-	// System, Tick, Error, Stack and Quarantined.
+	// System, Tick, Error, Stack, Quarantined and File.
 	Fault = guest.Fault
 	// Problem is a mistake in a file. Its fields are File, Line and Message.
 	Problem = problem.Problem
@@ -65,6 +66,8 @@ type Options struct {
 	Save string
 	// StartFrom, where there is no Save, makes a throwaway world go on from a save's folder or file, which is only read.
 	StartFrom string
+	// FaultDir is a folder for a few files, each of which reproduces a fault with `modhost replay`. With "", there are none.
+	FaultDir string
 	// CacheDir keeps compiled code between runs. The default is the user's own cache folder.
 	CacheDir string
 	// DropRemovedFields is for throwaway worlds: a reload drops the values of a field
@@ -83,6 +86,8 @@ type Options struct {
 	Setup func(*Host) error
 	// Link is called once the mods have loaded, to add systems that use their types.
 	Link func(*Host) error
+
+	onLanded func(system string)
 }
 
 // Host is a world with its mods. Step, Run, Reload, Save and [Host.Between] may be
@@ -109,6 +114,9 @@ type Host struct {
 	gate   *gate.Gate
 	logger *slog.Logger
 	faults faultLog
+	// recorder is guarded by reloading.
+	recorder *replay.Recorder
+	keeper   *replay.Keeper
 }
 
 // Open loads dir, which is a mods directory or one mod. It builds nothing. If
@@ -121,7 +129,8 @@ func Open(dir string, options Options) (*Host, error) {
 		Engine: cmp.Or(options.Engine, Wazero()), Logger: h.logger, Seed: options.Seed, ConfigFile: options.ConfigFile,
 		Workers: options.Workers, BatchRows: options.BatchRows, CacheDir: cmp.Or(options.CacheDir, sandbox.DefaultCacheDir()),
 		DropRemovedFields: options.DropRemovedFields, Save: options.Save, StartFrom: options.StartFrom,
-		OnFault:    h.faults.record,
+		OnFault:    func(f Fault) { h.faults.record(f); h.game.WitnessFault(f) },
+		OnLanded:   options.onLanded,
 		BeforeMods: func(g *game.Game) error { return errors.Join(h.attach(g, options), h.call(options.Setup)) },
 		AfterMods:  func(*game.Game) error { return h.callIfLoaded(options.Link, &problems) },
 	}, &problems)
@@ -132,6 +141,7 @@ func Open(dir string, options Options) (*Host, error) {
 		g.Close()
 		return nil, err
 	}
+	h.keepFaults(options.FaultDir)
 	h.logResumed()
 	return h, nil
 }
@@ -190,7 +200,9 @@ func (h *Host) Between(work func()) {
 
 // Settle delivers the events that direct changes to the world or the engine have
 // caused, and marks the dead. Otherwise the next tick does.
-func (h *Host) Settle() { h.game.Living.Settle() }
+func (h *Host) Settle() {
+	_ = game.Settle.Apply(h.game, struct{}{}) // it never fails
+}
 
 // Hash sums up the world's whole state. The same mods, seed and inputs give the same hash.
 func (h *Host) Hash() string { return h.game.Hash() }

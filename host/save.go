@@ -57,6 +57,7 @@ func (h *Host) SaveAndClose() (err error) {
 		return nil
 	}
 	h.gate.Close()
+	_ = h.stopRecording() // a failure has been logged
 	if h.saving {
 		var saved Saved
 		if saved, err = h.Save(); err == nil {
@@ -64,6 +65,9 @@ func (h *Host) SaveAndClose() (err error) {
 		}
 	}
 	h.closed.Store(true)
+	if h.keeper != nil {
+		h.keeper.Wait()
+	}
 	h.game.Close()
 	return err
 }

@@ -18,9 +18,13 @@ import (
 type devCommand struct {
 	worldFlags
 	listenFlags
+	recordFlags
 }
 
 func (d *devCommand) Run(c *console) error {
+	if err := d.checkRecord(); err != nil {
+		return err
+	}
 	options, err := d.options(c)
 	if err != nil {
 		return err
@@ -45,7 +49,7 @@ func (d *devCommand) Run(c *console) error {
 			return err
 		}
 	}
-	loop := devLoop{console: c, dir: d.Dir, options: options, watcher: watcher, door: door}
+	loop := devLoop{console: c, recordFlags: d.recordFlags, dir: d.Dir, options: options, watcher: watcher, door: door}
 	running, stop := context.WithCancelCause(ctx)
 	loop.stop = stop
 	var serving sync.WaitGroup
@@ -65,6 +69,7 @@ func (d *devCommand) Run(c *console) error {
 
 type devLoop struct {
 	*console
+	recordFlags
 	dir      string
 	options  host.Options
 	watcher  *watch.Watcher
@@ -85,6 +90,10 @@ func (l *devLoop) update(ctx context.Context, serving *sync.WaitGroup) {
 	default:
 		l.log.Info("loading", "engine", l.options.Engine.Name())
 		if l.host, err = host.Open(l.dir, l.options); err == nil {
+			if err := l.record(l.host); err != nil {
+				l.stop(err)
+				return
+			}
 			l.log.Info("watching for changes; press Ctrl-C to stop")
 			serving.Go(func() { l.stop(l.door.serve(ctx, l.console, l.host)) })
 		}
@@ -120,7 +129,7 @@ func (l *devLoop) awaitChange(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if changed = slices.DeleteFunc(l.products.Without(changed), isOurLog); len(changed) > 0 {
+		if changed = slices.DeleteFunc(l.products.Without(changed), l.isOurs); len(changed) > 0 {
 			fields := []any{"file", changed[0]}
 			if len(changed) > 1 {
 				fields = append(fields, "others", len(changed)-1)
@@ -131,9 +140,10 @@ func (l *devLoop) awaitChange(ctx context.Context) error {
 	}
 }
 
-// isOurLog reports whether standard error is redirected to the file.
-func isOurLog(file string) bool {
+// isOurs reports whether the file is the recording, or standard error is redirected to it.
+func (l *devLoop) isOurs(file string) bool {
 	info, err := os.Stat(file)
 	log, logErr := os.Stderr.Stat()
-	return err == nil && logErr == nil && os.SameFile(info, log)
+	recording, recordingErr := os.Stat(l.Record)
+	return err == nil && (logErr == nil && os.SameFile(info, log) || recordingErr == nil && os.SameFile(info, recording))
 }

@@ -14,7 +14,11 @@ const maxWorkers = 1024
 
 // worldFlags is embedded in every command that runs mods.
 type worldFlags struct {
-	Dir     string `arg:"" help:"A mods directory, or one mod."`
+	Dir string `arg:"" help:"A mods directory, or one mod."`
+	engineFlags
+}
+
+type engineFlags struct {
 	Engine  string `placeholder:"wazero|wasmtime" help:"What runs the mods. The default is wasmtime if this build has it."`
 	Seed    uint64 `placeholder:"N" help:"Decides all randomness. A saved world keeps its own."`
 	Workers int    `placeholder:"N" help:"How many systems may run at once. The default is one for each core."`
@@ -23,10 +27,14 @@ type worldFlags struct {
 
 // options checks the flags and DIR, and returns options with Engine, Logger and CacheDir filled in.
 func (f *worldFlags) options(c *console) (host.Options, error) {
-	options := host.Options{Seed: f.Seed, Workers: f.Workers, ConfigFile: f.Config, Logger: c.log, CacheDir: sandbox.DefaultCacheDir()}
 	if err := checkFolder(f.Dir); err != nil {
-		return options, err
+		return host.Options{}, err
 	}
+	return f.engineFlags.options(c)
+}
+
+func (f *engineFlags) options(c *console) (host.Options, error) {
+	options := host.Options{Seed: f.Seed, Workers: f.Workers, ConfigFile: f.Config, Logger: c.log, CacheDir: sandbox.DefaultCacheDir()}
 	if f.Workers < 0 || f.Workers > maxWorkers {
 		return options, wrongCallf("--workers must be from 1 to %d", maxWorkers)
 	}
@@ -40,13 +48,13 @@ func (f *worldFlags) options(c *console) (host.Options, error) {
 	return options, err
 }
 
-// open loads the world that the flags describe, which is saved in a folder unless that is "".
-func (f *worldFlags) open(c *console, save string) (*host.Host, error) {
+// open loads the world that the flags describe, which keeps its save and its fault files in folders, unless those are "".
+func (f *worldFlags) open(c *console, save, faults string) (*host.Host, error) {
 	options, err := f.options(c)
 	if err != nil {
 		return nil, err
 	}
-	options.Save = save
+	options.Save, options.FaultDir = save, faults
 	return host.Open(f.Dir, options)
 }
 

@@ -28,6 +28,7 @@ type commands struct {
 	Run     runCommand     `cmd:"" help:"Serve a world in real time. Builds nothing."`
 	Sim     simCommand     `cmd:"" help:"Run a number of ticks at full speed, and print the world's hash."`
 	World   worldCommand   `cmd:"" help:"Inspect, export, restore, purge or rehearse a saved world."`
+	Replay  replayCommand  `cmd:"" help:"Run a recording again and name the first tick that differs, or run the call in a fault file."`
 	Bots    botsCommand    `cmd:"" help:"Connect simulated players to a server."`
 	Conform conformCommand `cmd:"" help:"Check an SDK, by running its build of the conformance mod."`
 	Schemas schemasCommand `cmd:"" help:"Write JSON Schemas, which give editors completion in mods' files."`

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"sync"
 	"syscall"
 
@@ -14,10 +15,14 @@ import (
 type runCommand struct {
 	worldFlags
 	listenFlags
+	recordFlags
 	Save string `placeholder:"PATH" default:"world" help:"The folder in which the world is saved, and from which it is resumed. The default is world."`
 }
 
 func (r *runCommand) Run(c *console) error {
+	if err := r.checkRecord(); err != nil {
+		return err
+	}
 	if r.Save == "" {
 		return wrongCallf("--save needs a folder; for a world that is not saved, use `modhost dev`")
 	}
@@ -31,11 +36,14 @@ func (r *runCommand) Run(c *console) error {
 		return err
 	}
 	defer door.Close()
-	h, err := r.open(c, r.Save)
+	h, err := r.open(c, r.Save, filepath.Join(r.Save, "faults"))
 	if err != nil {
 		return err
 	}
 	defer h.Close()
+	if err := r.record(h); err != nil {
+		return err
+	}
 	ctx, stop := context.WithCancel(ctx)
 	var reloading sync.WaitGroup
 	reloading.Go(func() { reloadOnRequest(ctx, c, h, requests) })

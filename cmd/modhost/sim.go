@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/modhost/modhost/host"
@@ -8,21 +9,29 @@ import (
 
 type simCommand struct {
 	worldFlags
-	Ticks uint64 `required:"" placeholder:"N" help:"How many ticks to run."`
-	Save  string `placeholder:"PATH" help:"A folder from which to resume the world, and in which to save it."`
+	recordFlags
+	Ticks  uint64 `required:"" placeholder:"N" help:"How many ticks to run."`
+	Save   string `placeholder:"PATH" help:"A folder from which to resume the world, and in which to save it."`
+	Faults string `placeholder:"PATH" help:"A folder for files that reproduce faults, with the command replay."`
 }
 
 func (s *simCommand) Run(c *console) error {
-	h, err := s.open(c, s.Save)
+	if err := s.checkRecord(); err != nil {
+		return err
+	}
+	h, err := s.open(c, s.Save, s.Faults)
 	if err != nil {
 		return err
 	}
 	defer h.Close()
+	if err := s.record(h); err != nil {
+		return err
+	}
 	for range s.Ticks {
 		h.Step()
 	}
 	world := summarize(h)
-	if err := h.SaveAndClose(); err != nil {
+	if err := errors.Join(h.StopRecording(), h.SaveAndClose()); err != nil {
 		return err
 	}
 	c.setResult(world)

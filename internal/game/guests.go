@@ -2,8 +2,6 @@ package game
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -34,7 +32,7 @@ func (g *Game) startGuests() {
 	for i, mod := range g.Mods {
 		g.remember(mod.ID)
 		if wasm := mod.ReadWasm(g.problems); wasm != nil {
-			g.codes[mod.ID] = fmt.Sprintf("%x", sha256.Sum256(wasm))
+			g.codes[mod.ID] = codeOf(wasm)
 			cores <- struct{}{}
 			compiling.Go(func() {
 				modules[i].module, modules[i].err = g.Runtime.Compile(wasm)
@@ -63,7 +61,7 @@ func (g *Game) startGuests() {
 }
 
 func (g *Game) startGuest(mod *pack.Mod, module *sandbox.Module) error {
-	id := guest.Identity{ID: mod.ID, Absent: mod.Absent, Loaded: func(id string) bool { return g.mod(id) != nil }}
+	id := guest.Identity{ID: mod.ID, Code: g.codes[mod.ID], Absent: mod.Absent, Loaded: func(id string) bool { return g.mod(id) != nil }}
 	for _, dependency := range mod.Dependencies {
 		id.Dependencies = append(id.Dependencies, dependency.ID)
 	}

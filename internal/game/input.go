@@ -18,8 +18,10 @@ type Input[T any] struct {
 	apply func(*Game, T) error
 }
 
-// inputKinds repeats an input of each kind from its JSON.
-var inputKinds = map[string]func(*Game, []byte) error{}
+// repeater applies an input from its JSON, and fails only if that cannot be read.
+type repeater func(*Game, []byte) error
+
+var inputKinds = map[string]repeater{}
 
 // DefineInput is for package-level variables. Recordings hold the name, so it never changes. A value must
 // come back from JSON as it was, and hold no secret. What apply does to the world may depend only on the value
@@ -29,15 +31,30 @@ func DefineInput[T any](name string, apply func(*Game, T) error) Input[T] {
 		panic("game: two kinds of input are called " + name)
 	}
 	kind := Input[T]{name, apply}
-	inputKinds[name] = func(g *Game, data []byte) error {
-		var value T
-		if err := json.Unmarshal(data, &value); err != nil {
-			return fmt.Errorf("an input of kind %s cannot be read: %w", name, err)
-		}
-		_ = kind.Apply(g, value) // it failed in the same way when it was recorded
-		return nil
-	}
+	inputKinds[name] = kind.repeat
 	return kind
+}
+
+// AddOwnInput is [DefineInput] for the program that embeds one world. It returns the kind's Apply.
+func AddOwnInput[T any](g *Game, name string, apply func(T) error) func(T) error {
+	in, kind := &g.Online.inputs, Input[T]{"host/" + name, func(_ *Game, value T) error { return apply(value) }}
+	if in.own[kind.name] != nil {
+		panic("host: two kinds of input are called " + name)
+	}
+	if in.own == nil {
+		in.own = map[string]repeater{}
+	}
+	in.own[kind.name] = kind.repeat
+	return func(value T) error { return kind.Apply(g, value) }
+}
+
+func (k Input[T]) repeat(g *Game, data []byte) error {
+	var value T
+	if err := json.Unmarshal(data, &value); err != nil {
+		return fmt.Errorf("an input of kind %s cannot be read: %w", k.name, err)
+	}
+	_ = k.Apply(g, value) // it failed in the same way when it was recorded
+	return nil
 }
 
 // Apply carries out an input at once, between ticks. One that follows from another input
@@ -61,14 +78,15 @@ func (k Input[T]) Queue(g *Game, value T, done func(error)) {
 }
 
 func (k Input[T]) note(in *inputs, value T) {
-	if in.record != nil && in.following == 0 {
-		in.record(k.name, value, in.taking)
+	if in.witness != nil && in.following == 0 {
+		in.witness.Input(k.name, value, in.taking)
 	}
 }
 
 type inputs struct {
-	// record hears of each input just before it is applied. AtStart tells the start of a tick from between ticks.
-	record func(kind string, value any, atStart bool)
+	witness Witness
+	// own holds the embedder's kinds.
+	own    map[string]repeater
 	queued []func()
 	taking bool
 	// following is above 0 while an input is being applied.
@@ -82,20 +100,22 @@ var (
 	Settle = DefineInput("Settle", func(g *Game, _ struct{}) error { g.Living.Settle(); return nil })
 )
 
-// RecordInputs has record hear of each input, until it is called with nil.
-func (g *Game) RecordInputs(record func(kind string, value any, atStart bool)) {
-	in := &g.Online.inputs
-	in.record, g.Online.Roster.OnInput = record, nil
-	if record != nil {
-		g.Online.Roster.OnInput = func(value players.Input) { PlayerInput.note(in, value) }
-	}
-}
+// catchUp does what the next tick would start with.
+var catchUp = DefineInput("CatchUp", func(g *Game, _ struct{}) error {
+	g.Runtime.BeginTick()
+	g.Living.Settle()
+	return nil
+})
 
 // RepeatInput applies an input that was recorded, or queues it if that was at the start of a tick. Failed hears if it cannot be read.
 func (g *Game) RepeatInput(kind string, value []byte, atStart bool, failed func(error)) {
 	repeat := func() {
-		if apply := inputKinds[kind]; apply == nil {
-			failed(fmt.Errorf("there is no kind of input %q; replay with the release that made the recording", kind))
+		apply := inputKinds[kind]
+		if apply == nil {
+			apply = g.Online.inputs.own[kind]
+		}
+		if apply == nil {
+			failed(fmt.Errorf("there is no kind of input %q; replay with the release, or the program, that made the recording", kind))
 		} else if err := apply(g, value); err != nil {
 			failed(err)
 		}

@@ -30,9 +30,11 @@ func (g *Game) Reload(betweenTicks func(func()), problems *problem.List) error {
 	unused := next
 	if err == nil && !problems.Failed() {
 		var unfinished error
+		adopted := witnessLoad(next)
 		err = g.Saves.swapIn(next, betweenTicks, func() {
-			g.Living.Settle()
+			_ = Settle.Apply(g, struct{}{}) // it never fails
 			if next.reportByMod(g.World.Adopt(next.World)); !problems.Failed() {
+				adopted()
 				unused = &Game{Runtime: g.Runtime}
 				unfinished = g.become(next)
 			}

@@ -95,8 +95,7 @@ func (s *Saves) write(betweenTicks func(func()), commit func([]save.Write) error
 	hold(func() {
 		g := s.game
 		// The next tick would start by delivering what is waiting, so doing it now changes nothing.
-		g.Runtime.BeginTick()
-		g.Living.Settle()
+		_ = catchUp.Apply(g, struct{}{}) // it never fails
 		saved.Tick = g.World.Now()
 		for _, part := range Parts() {
 			c := part.Capture(g)

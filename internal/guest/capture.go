@@ -19,7 +19,7 @@ import (
 const (
 	// MaxCaptureBytes bounds the batches and answers of one capture.
 	MaxCaptureBytes = 8 << 20
-	// captureTime bounds how long a capture holds the tick.
+	// captureTime bounds a new instance, and then the second run, in a served world.
 	captureTime = 250 * time.Millisecond
 	// bytesPerEntry is what a batch or a look-up takes in a file, besides its data.
 	bytesPerEntry = 128
@@ -31,6 +31,8 @@ const (
 // rewound and made again, as far as its last call to the host, with a tape. What the guest did after that needs no world.
 type Capture struct {
 	Fault Fault
+	// Code is that of the mod's [Identity].
+	Code string
 	// Shape describes the system's frames, and Types is the hash of each type that the mod had declared.
 	Shape uint64
 	Types []uint64
@@ -70,7 +72,7 @@ type CapturedLookup struct {
 // Keeper stores captures. Its methods may be called by several runs at once.
 type Keeper interface {
 	// Name returns the file for a fault, or "" for none. Fresh asks for a call of Keep, with nil if there is no capture after all.
-	Name(f Fault) (file string, fresh bool)
+	Name(f Fault, code string) (file string, fresh bool)
 	// Keep must not wait. Recurs, which may take long, reports whether the capture repeats its fault.
 	Keep(file string, c *Capture, recurs func() bool)
 }
@@ -97,7 +99,7 @@ func (s *system) keep(t *ecs.Tick, g grant, reached progress, err error) error {
 	}
 	fault := describe(err)
 	fault.Mod, fault.System, fault.Tick = m.ID, strings.TrimPrefix(s.name, m.qualify("")), t.Now()
-	file, fresh := m.rt.keeper.Name(fault)
+	file, fresh := m.rt.keeper.Name(fault, m.Code)
 	if fresh {
 		c := s.capture(t, g, reached, fault)
 		m.rt.keeper.Keep(file, c, func() bool {
@@ -116,19 +118,19 @@ func (s *system) capture(t *ecs.Tick, g grant, reached progress, fault Fault) *C
 	m := s.mod
 	tape := &tape{until: reached}
 	c := &Call{mod: m, tape: tape}
-	if _, err := c.start(sandbox.Budget{Fuel: m.rt.config.Limits.Fuel, Deadline: time.Now().Add(captureTime)}); err != nil {
+	if _, err := c.start(sandbox.Budget{Fuel: m.rt.config.Limits.Fuel, Deadline: m.rt.captureDeadline()}); err != nil {
 		return nil
 	}
 	defer c.instance.Close()
 	t.Rewind()
-	c.Tick, c.system, c.budget = t, s, sandbox.Budget{Fuel: g.Fuel, Deadline: time.Now().Add(captureTime)}
+	c.Tick, c.system, c.budget = t, s, sandbox.Budget{Fuel: g.Fuel, Deadline: m.rt.captureDeadline()}
 	c.openBill(g.commandBytes)
 	_ = c.runBatches() // the tape ends it
 	if len(tape.batches) == 0 {
 		return nil
 	}
 	capture := &Capture{
-		Fault: fault, Shape: s.shape, Types: m.typeShapes, Seed: m.seed(), Fuel: tape.batches[0].fuel, MemoryBytes: m.rt.config.MemoryBytes,
+		Fault: fault, Code: m.Code, Shape: s.shape, Types: m.typeShapes, Seed: m.seed(), Fuel: tape.batches[0].fuel, MemoryBytes: m.rt.config.MemoryBytes,
 		Batches: tape.batches, Cut: c.progress != reached,
 	}
 	if !g.began.IsZero() {
@@ -136,6 +138,16 @@ func (s *system) capture(t *ecs.Tick, g grant, reached progress, fault Fault) *C
 	}
 	return capture
 }
+
+func (rt *Runtime) captureDeadline() (none time.Time) {
+	if !rt.Served() {
+		return none
+	}
+	return time.Now().Add(captureTime)
+}
+
+// Served reports whether the world runs against the clock.
+func (rt *Runtime) Served() bool { return rt.deadline > 0 }
 
 var errTaped = errors.New("the tape has ended")
 

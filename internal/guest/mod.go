@@ -15,6 +15,8 @@ import (
 // Identity is what a mod's manifest says of it.
 type Identity struct {
 	ID string
+	// Code is the SHA-256 of its Wasm.
+	Code string
 	// Dependencies are the ids of the loaded mods that it names; Absent, of the optional ones that are not loaded.
 	Dependencies, Absent []string
 	// Loaded reports whether any mod has this id.
