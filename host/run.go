@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/modhost/modhost/internal/game"
 )
 
 const (
@@ -35,6 +37,7 @@ func (h *Host) Run(ctx context.Context) {
 	status := newStatus(h, due)
 	tick := func() {
 		began := time.Now()
+		_ = game.FeedClock.Apply(h.game, began.UnixMilli()) // any time will do
 		h.game.Step()
 		ended := time.Now()
 		due = due.Add(period)

@@ -61,7 +61,7 @@ func (d *door) url(scheme string) string {
 	return fmt.Sprintf("%s://%s", scheme, d.Addr())
 }
 
-// serve runs the world and lets clients in, until ctx is done or the listener fails.
+// serve runs the world, lets clients in and takes the terminal's commands, until ctx is done or the listener fails.
 func (d *door) serve(ctx context.Context, c *console, h *host.Host) (err error) {
 	c.log.Info("listening", "url", d.url("ws"))
 	if at, ok := d.Addr().(*net.TCPAddr); ok && !at.IP.IsLoopback() && !d.secure {
@@ -73,6 +73,7 @@ func (d *door) serve(ctx context.Context, c *console, h *host.Host) (err error) 
 		defer stop()
 		err = h.Serve(ctx, d)
 	})
+	serving.Go(func() { obey(ctx, c, h) })
 	h.Run(ctx)
 	serving.Wait()
 	return err

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modhost/modhost/internal/command"
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/pack"
@@ -27,6 +28,7 @@ func (s *schemasCommand) Run(c *console) error {
 	schemas := pack.JSONSchemas()
 	schemas["config"], schemas["scenario"] = game.ConfigSchema(), scenario.Schema()
 	patterns := map[string]string{"manifest": "manifest.json", "config": game.ConfigName, "scenario": "**/tests/*.json"}
+	schemas["command"], patterns["command"] = command.Schema(), "**/"+pack.CommandsFolder+"/**/*.json"
 	for _, kind := range pack.ReadAssets(nil, &problem.List{}).Kinds() {
 		patterns[strings.ToLower(kind.Name)] = "**/" + kind.Folder + "/**/*.json"
 	}

@@ -2,9 +2,12 @@ package conformance
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/internal/chat"
+	"github.com/modhost/modhost/internal/command"
 	"github.com/modhost/modhost/internal/players"
 	"github.com/modhost/modhost/schema"
 )
@@ -13,7 +16,13 @@ import (
 
 // comesFromPlayers reports whether the type is an event that a player's entity gets in play.
 func (p *population) comesFromPlayers(typ *ecs.Type) bool {
-	return typ != nil && typ.Spec().Role == ecs.RoleEvent && (typ.Schema().FromClients || isComingOrGoing(typ))
+	return typ != nil && typ.Spec().Role == ecs.RoleEvent && (typ.Schema().FromClients || isComingOrGoing(typ) || typ.Name() == "Chat" || p.isCommand(typ))
+}
+
+func (p *population) isCommand(event *ecs.Type) bool {
+	return slices.ContainsFunc(p.Online.Chat.Commands.All, func(c *command.Command) bool {
+		return c.Runnable(func(c *command.Command) bool { return c.Event.Name == event.Name() }) != nil
+	})
 }
 
 func isComingOrGoing(typ *ecs.Type) bool { return typ.Name() == "Joined" || typ.Name() == "Leaving" }
@@ -40,12 +49,18 @@ func (p *population) join(m *member) {
 
 // act has a player cause an event.
 func (p *population) act(m *member, event *ecs.Type) {
-	roster := p.Online.Roster
-	if isComingOrGoing(event) {
-		_ = roster.Apply(players.Input{Action: players.Leave, Player: m.who.PlayerID()})
+	in := players.Input{Action: players.Message, Player: m.who.PlayerID(), Event: event.Name(), Value: p.row(event)}
+	switch {
+	case isComingOrGoing(event):
+		_ = p.Online.Roster.Apply(players.Input{Action: players.Leave, Player: in.Player})
 		p.Living.Settle()
 		p.join(m)
-		return
+	case event.Name() == "Chat":
+		in.Event, in.Value = chat.InputName, schema.Bytes(&abi.ChatInput{Text: schema.TextOf[[256]byte]("Hello")})
+		fallthrough
+	case event.Schema().FromClients:
+		_ = p.Online.Roster.Apply(in)
+	default:
+		p.World.Send(m.entity, event.ValueBytes(in.Value))
 	}
-	_ = roster.Apply(players.Input{Action: players.Message, Player: m.who.PlayerID(), Event: event.Name(), Value: p.row(event)})
 }

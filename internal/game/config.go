@@ -12,6 +12,7 @@ import (
 
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/effects"
+	"github.com/modhost/modhost/internal/chat"
 	"github.com/modhost/modhost/internal/guest"
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/land"
@@ -33,6 +34,7 @@ type Config struct {
 	Disable     []string               `doc:"Ids of mods to leave out."`
 	Limits      Limits                 `doc:"What each mod may use."`
 	Network     Network                `doc:"Who may connect, and what each client may use."`
+	Chat        chat.Config            `doc:"Roles and their permissions, bans, and how fast players may type."`
 	Settings    map[string]*jsonc.Node `doc:"The settings that mods declare: a mod's id to the fields that differ from its defaults."`
 }
 
@@ -56,7 +58,7 @@ type Limits struct {
 
 // DefaultConfig is what holds where the file is silent.
 func DefaultConfig() Config {
-	return Config{TickRate: 30, SaveSeconds: 30, ViewRadius: 4, SpawnRadius: 2, Network: Network{NetworkLimits: defaultNetwork}, Limits: Limits{
+	return Config{TickRate: 30, SaveSeconds: 30, ViewRadius: 4, SpawnRadius: 2, Network: Network{NetworkLimits: defaultNetwork}, Chat: defaultChat, Limits: Limits{
 		Fuel: 500_000_000, DeadlineSeconds: 1, MemoryBytes: 256 << 20, CommandBytes: 256 << 20,
 		Entities: 2_000_000, Archetypes: 4096, StorageBytes: 512 << 20, Types: 256, Effects: 20_000_000, EffectHits: 12_000_000,
 		AnchoredColumns: 1024, TerrainBytes: 2 << 30, Faults: 5, FaultSeconds: 60,
@@ -109,6 +111,7 @@ func readConfig(dir, file string, problems *problem.List) Config {
 		problems.Errorf(tree.Nearest("SpawnRadius").Place, "SpawnRadius must be from 0 to %d", land.MaxRadius)
 	}
 	config.Network.check(tree, problems)
+	checkChat(&config.Chat, tree, problems)
 	if !checkBounds("Limits", config.Limits, floors, ceilings, tree, problems) {
 		config.Limits = DefaultConfig().Limits
 	}

@@ -130,6 +130,7 @@ func (g *Game) RepeatInput(kind string, value []byte, atStart bool, failed func(
 // takeInput applies the inputs that belong at the start of a tick. It leaves
 // the first tick to the start-up systems, so that players find a world.
 func (g *Game) takeInput() {
+	g.advanceClock()
 	in := &g.Online.inputs
 	in.taking = true
 	if g.Online.Desk != nil && g.World.Now() > 0 {

@@ -107,6 +107,7 @@ func (g *Game) loadMods(before, after func(*Game) error) (err error) {
 	g.checkAssetUses()
 	g.applySettings()
 	g.preparePrefabs()
+	g.compileCommands()
 	// A broken mod's systems are missing, so any order that names them would be reported too.
 	if !slices.ContainsFunc(g.Mods, func(m *pack.Mod) bool { return m.Broken }) {
 		g.reportByMod(g.World.Start())
@@ -116,6 +117,8 @@ func (g *Game) loadMods(before, after func(*Game) error) (err error) {
 		g.Land.Serve(g.Runtime)
 		g.describeForClients()
 		g.serveAssets()
+		g.Online.Chat.Serve(g.Runtime)
+		g.serveClock()
 	}
 	return nil
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/internal/chat"
+	"github.com/modhost/modhost/internal/command"
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/players"
@@ -69,17 +71,22 @@ type Online struct {
 	// Desk takes in what clients do. A replay sets it aside, and applies the inputs that it has.
 	Desk *players.Desk
 	Sync *netsync.Replicator
+	Chat *chat.Service
 	// OnContent is called between ticks when a load of the mods takes effect.
 	OnContent func()
 
 	version uint32
-	inputs  inputs
+	// compiled holds the commands of the latest load, which may yet fail.
+	compiled *command.Table
+	clock    clock
+	inputs   inputs
 }
 
 func (g *Game) makeOnline() (err error) {
 	g.Online = &Online{}
 	if g.Online.Roster, g.Online.Sync, err = players.New(g.World, g.Shelf, g.options.Logger); err == nil {
 		g.Online.Desk = players.NewDesk(g.Online.Roster)
+		err = g.makeChat()
 	}
 	return err
 }
@@ -124,11 +131,15 @@ func (g *Game) assetExists(kind string, asset schema.Asset) bool {
 		return known
 	}
 	k := g.Assets.Kind(kind)
+	if k == nil && kind == pack.KindPhrase {
+		return g.Assets.Languages.Key(asset, g.Name(asset)) != ""
+	}
 	return k == nil || kind == pack.KindModel || k.Get(g.Assets.Name(asset)) != nil
 }
 
 // serveClients runs between ticks, once the world has the mods that were described.
 func (g *Game) serveClients() {
+	g.serveChat()
 	n := g.Config.Network
 	g.Online.Sync.Serve(g.content, g.Living.Engine, g.Terrain, netsync.Limits{ViewRadius: g.Config.ViewRadius, Entities: n.EntitiesInView, BytesPerSecond: n.BytesPerSecond})
 	if g.Online.Desk != nil {

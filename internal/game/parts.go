@@ -20,6 +20,8 @@ func Parts() []Part {
 		shelfPart(),
 		terrainPart(),
 		playersPart(),
+		rightsPart(),
+		clockPart(),
 	}
 }
 

@@ -3,11 +3,12 @@ package gate
 import (
 	"errors"
 	"net/http"
-	"net/netip"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/modhost/modhost/internal/players"
 )
 
 const (
@@ -21,22 +22,12 @@ const (
 type census struct {
 	lock      sync.Mutex
 	total     int
-	addresses map[netip.Prefix]*address
+	addresses map[string]*address
 }
 
 type address struct {
 	open    int
 	limiter *rate.Limiter
-}
-
-// origin returns the network that one customer has. Loopback has none, as a proxy's clients all come from there.
-func origin(remote string) (netip.Prefix, bool) {
-	at, err := netip.ParseAddrPort(remote)
-	ip := at.Addr().Unmap().WithZone("")
-	if err != nil || ip.IsLoopback() {
-		return netip.Prefix{}, false
-	}
-	return netip.PrefixFrom(ip, min(ip.BitLen(), 64)).Masked(), true
 }
 
 // enter counts a connection until leave is called, or refuses it with an HTTP status.
@@ -51,7 +42,7 @@ func (g *Gate) enter(remote string, rules *Rules) (leave func(), status int, err
 		return nil, http.StatusServiceUnavailable, errors.New("the server is full; try again later")
 	}
 	from := &address{}
-	if network, limited := origin(remote); limited {
+	if network := players.Network(remote); network != "" {
 		if from = c.find(network, rules); from.open >= rules.PerAddress || !from.limiter.Allow() {
 			return nil, http.StatusTooManyRequests, errors.New("too many connections from your address; close some, or wait a moment")
 		}
@@ -66,12 +57,12 @@ func (g *Gate) enter(remote string, rules *Rules) (leave func(), status int, err
 	}, 0, nil
 }
 
-func (c *census) find(network netip.Prefix, rules *Rules) *address {
+func (c *census) find(network string, rules *Rules) *address {
 	if a := c.addresses[network]; a != nil {
 		return a
 	}
 	if c.addresses == nil || len(c.addresses) >= mostAddresses {
-		kept := map[netip.Prefix]*address{}
+		kept := map[string]*address{}
 		for other, a := range c.addresses {
 			if a.open > 0 {
 				kept[other] = a

@@ -3,6 +3,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -122,5 +123,6 @@ func (g *Gate) greet(c *connection, r *http.Request) (*players.Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	who.Address = cmp.Or(who.Address, r.RemoteAddr)
 	return g.desk.Connect(who, wire.ChooseCodec(hello.Compression), hello.Predicts), nil
 }

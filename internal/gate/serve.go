@@ -6,14 +6,15 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
 	"sync"
+
+	"github.com/modhost/modhost/internal/players"
 )
 
 // Serve answers HTTP on a listener until ctx is done, within the rules.
 func (g *Gate) Serve(ctx context.Context, listener net.Listener, handler http.Handler, logger *slog.Logger) error {
 	patience := g.rules.Load().Patience
-	lobby := &lobby{gate: g, conns: map[net.Conn]netip.Prefix{}, counts: map[netip.Prefix]int{}}
+	lobby := &lobby{gate: g, conns: map[net.Conn]string{}, counts: map[string]int{}}
 	server := &http.Server{
 		Handler: handler, ConnState: lobby.track, MaxHeaderBytes: 16 << 10,
 		ReadHeaderTimeout: patience, ReadTimeout: patience, WriteTimeout: 3 * patience, IdleTimeout: 3 * patience,
@@ -31,8 +32,8 @@ func (g *Gate) Serve(ctx context.Context, listener net.Listener, handler http.Ha
 type lobby struct {
 	gate   *Gate
 	lock   sync.Mutex
-	conns  map[net.Conn]netip.Prefix
-	counts map[netip.Prefix]int
+	conns  map[net.Conn]string
+	counts map[string]int
 }
 
 func (l *lobby) track(conn net.Conn, state http.ConnState) {
@@ -41,8 +42,8 @@ func (l *lobby) track(conn net.Conn, state http.ConnState) {
 	switch network, counted := l.conns[conn]; {
 	case state == http.StateNew:
 		rules := l.gate.rules.Load()
-		network, limited := origin(conn.RemoteAddr().String())
-		if len(l.conns) >= rules.Connections || limited && l.counts[network] >= 2*rules.PerAddress {
+		network := players.Network(conn.RemoteAddr().String())
+		if len(l.conns) >= rules.Connections || network != "" && l.counts[network] >= 2*rules.PerAddress {
 			_ = innermost(conn).Close()
 			return
 		}

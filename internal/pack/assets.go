@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -91,6 +92,12 @@ func (a *Assets) Name(reference schema.Asset) string { return a.names[reference]
 // Resolve returns the reference to an asset, or an error with a suggestion. Tags,
 // models, players and references of no stated kind need no asset.
 func (a *Assets) Resolve(kind, id string) (schema.Asset, error) {
+	if kind == KindPhrase && a.Languages.Has(id) {
+		return schema.AssetOf(id), nil
+	} else if kind == KindPhrase && a.Kind(kind) == nil {
+		return 0, fmt.Errorf("unknown phrase %q%s", id, cmp.Or(a.problems.Hint(id, maps.Values(a.Languages.keys)),
+			"; a key is the name of a file in "+languagesFolder+"/"+DefaultLocale+", a dot, and a key in that file"))
+	}
 	if kind != "" && kind != KindTag && kind != KindModifier && kind != KindModel && kind != KindPlayer {
 		k := a.Kind(kind)
 		if k == nil {

@@ -31,6 +31,8 @@ const (
 	KindTag      = "Tag"
 	KindModifier = "Modifier"
 	KindPlayer   = "Player"
+	// KindPhrase is for the keys of the language files.
+	KindPhrase = "Phrase"
 )
 
 // Kind is a kind of asset, and the assets of that kind that are in force.

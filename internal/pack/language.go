@@ -9,6 +9,7 @@ import (
 
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/problem"
+	"github.com/modhost/modhost/schema"
 )
 
 const (
@@ -21,6 +22,8 @@ const (
 type Languages struct {
 	messages map[string]map[string]string
 	locales  []string // sorted
+	// keys holds those of every locale, in lower case.
+	keys map[schema.Asset]string
 }
 
 func localeKey(locale string) string { return strings.ToLower(strings.ReplaceAll(locale, "_", "-")) }
@@ -59,8 +62,16 @@ func (l *Languages) Translate(locale, key string, params map[string]string) stri
 	if !ok {
 		return key
 	}
+	return Fill(message, func(name string) (string, bool) {
+		value, ok := params[name]
+		return value, ok
+	})
+}
+
+// Fill replaces a message's {parameters} with the values that are found, which it takes as plain text.
+func Fill(message string, find func(name string) (string, bool)) string {
 	return parameter.ReplaceAllStringFunc(message, func(written string) string {
-		if value, ok := params[strings.TrimSpace(written[1:len(written)-1])]; ok {
+		if value, ok := find(strings.TrimSpace(written[1 : len(written)-1])); ok {
 			return value
 		}
 		return written
@@ -78,11 +89,14 @@ func (l *Languages) DeathMessage(locale, message, reason string) string {
 }
 
 func readLanguages(mods []*Mod, problems *problem.List) *Languages {
-	l := &Languages{messages: map[string]map[string]string{}}
+	l := &Languages{messages: map[string]map[string]string{}, keys: map[schema.Asset]string{}}
 	for _, m := range mods {
 		for _, name := range m.files(languagesFolder, ".lang", problems) {
 			l.read(m, name, problems)
 		}
+	}
+	for _, key := range l.Keys() {
+		l.keys[schema.AssetOf(key)] = key
 	}
 	l.locales = slices.Sorted(maps.Keys(l.messages))
 	return l

@@ -51,7 +51,7 @@ type Desk struct {
 // NewDesk returns a desk, which needs [Desk.SetRules] before anyone connects.
 func NewDesk(roster *Roster) *Desk {
 	d := &Desk{roster: roster, byPlayer: map[abi.PlayerID]*Session{}}
-	roster.onGone = d.dismiss
+	roster.onGone, roster.kick = d.dismiss, d.Kick
 	return d
 }
 
@@ -107,7 +107,8 @@ func (d *Desk) TakeInput() {
 	}
 	d.admitArrivals()
 	for _, s := range d.sessions {
-		for range min(len(s.messages), messagesPerTick) {
+		// A message may get its own sender kicked, which empties the queue.
+		for i := 0; i < messagesPerTick && len(s.messages) > 0; i++ {
 			d.deliver(s, <-s.messages)
 		}
 		if _, ended := s.Outbox.Closed(); s.abandoned() || ended && len(s.messages) == 0 {
@@ -208,12 +209,15 @@ func (d *Desk) deliver(s *Session, m wire.Message) {
 	if typ == nil || typ.Schema() == nil || d.roster.world.Now() < s.muted[typ.Name()].until || !slices.Equal(typ.Schema().Fields, sent.Schema.Fields) {
 		return
 	}
+	if r := d.roster; r.Screen != nil && !r.Screen(*r.byID[s.who.PlayerID()], typ) {
+		return
+	}
 	for _, i := range sent.EntityCells {
 		m.Values[i] = int64(s.viewer.Resolve(uint64(m.Values[i])))
 	}
 	row := slices.Clone(typ.Schema().Default)
 	if sent.Fill(row, m.Values); d.AssetsExist(sent.Schema, row) {
-		_ = d.roster.Apply(Input{Action: Message, Player: s.who.PlayerID(), Event: typ.Name(), Value: row}) // it fails only after a reload
+		_ = d.roster.Apply(Input{Action: Message, Player: s.who.PlayerID(), Event: typ.Name(), Value: row}) // it fails only after a reload or a kick
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"net"
+	"net/netip"
 	"regexp"
 
 	"golang.org/x/text/secure/precis"
@@ -28,6 +30,8 @@ type Identity struct {
 	Name string
 	// Locale is a language such as "en-US", which is the default.
 	Locale string
+	// Address is the IP address that they come from, for bans. It defaults to that of their connection.
+	Address string `json:",omitempty"`
 }
 
 // PlayerID is what mods know the player by.
@@ -60,7 +64,21 @@ func (i Identity) Clean() (Identity, error) {
 	if i.Name, i.Locale = name, localeForm.FindString(i.Locale); i.Locale == "" {
 		i.Locale = "en-US"
 	}
+	i.Address = Network(i.Address)
 	return i, nil
+}
+
+// Network returns what one customer has of an IP address, which may have a port: all of it, or with IPv6 the first
+// 64 bits. It returns "" for anything else, and for loopback, as a proxy's clients all come from there.
+func Network(address string) string {
+	if host, _, err := net.SplitHostPort(address); err == nil {
+		address = host
+	}
+	ip, err := netip.ParseAddr(address)
+	if ip = ip.Unmap().WithZone(""); err != nil || ip.IsLoopback() {
+		return ""
+	}
+	return netip.PrefixFrom(ip, min(ip.BitLen(), 64)).Masked().Addr().String()
 }
 
 // nameKey is the same for names that differ only in case, width or spacing.

@@ -3,6 +3,7 @@ package players
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
@@ -46,7 +47,7 @@ func (r *Roster) apply(in Input, out *netsync.Outbox) (err error) {
 		}
 	case in.Action != Leave && in.Action != Message:
 		err = fmt.Errorf("there is no action %q", in.Action)
-	case p == nil || p.Entity == ecs.Nobody:
+	case p == nil || p.Entity == ecs.Nobody || in.Action == Message && slices.Contains(r.leaving, p):
 		err = ErrOffline
 	case in.Action == Message && (typ == nil || typ.Schema() == nil || !typ.Schema().FromClients || len(in.Value) != typ.Schema().Size):
 		err = fmt.Errorf("clients cannot send %q, or not with %d bytes", in.Event, len(in.Value))
@@ -64,7 +65,9 @@ func (r *Roster) apply(in Input, out *netsync.Outbox) (err error) {
 		r.leave(p)
 	default:
 		typ.Schema().Sanitize(in.Value)
-		r.world.Send(p.Entity, typ.ValueBytes(in.Value))
+		if r.Intercept == nil || !r.Intercept(*p, typ, in.Value) {
+			r.world.Send(p.Entity, typ.ValueBytes(in.Value))
+		}
 	}
 	return nil
 }

@@ -37,6 +37,10 @@ type Roster struct {
 	OnInput func(Input)
 	// Admit may refuse a player who connects. Its error is shown to them.
 	Admit func(Identity) error
+	// Screen may drop a client's message before it becomes an input, by returning false.
+	Screen func(from Player, message *ecs.Type) bool
+	// Intercept may take a message in place of the mods, by returning true.
+	Intercept func(from Player, message *ecs.Type, value []byte) bool
 
 	world  *ecs.World
 	shelf  *shelf.Shelf
@@ -54,6 +58,8 @@ type Roster struct {
 	unsaved map[abi.PlayerID]struct{}
 	// onGone hears that a player is offline, and why.
 	onGone func(id abi.PlayerID, reason string)
+	// kick ends a player's connection.
+	kick func(id abi.PlayerID, reason string) bool
 }
 
 type types struct {
@@ -196,6 +202,13 @@ func (r *Roster) leave(p *Player) {
 	if !slices.Contains(r.leaving, p) {
 		r.leaving = append(r.leaving, p)
 		r.left.Post(r.world, p.Entity, abi.Leaving{Player: p.PlayerID()})
+	}
+}
+
+// Expel has a player who is online leave, and tells them why. It is for what follows from an input, and is not one itself.
+func (r *Roster) Expel(id abi.PlayerID, reason string) {
+	if r.leave(r.byID[id]); r.kick != nil {
+		r.kick(id, reason)
 	}
 }
 

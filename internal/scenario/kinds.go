@@ -58,6 +58,8 @@ var kinds = []kind{
 	kindOf[join]("Join"),
 	kindOf[leave]("Leave"),
 	kindOf[message]("Message", "From"),
+	kindOf[chatLine]("Chat"),
+	kindOf[setClock]("Clock"),
 	kindOf[find]("Find"),
 	kindOf[expect]("Expect"),
 	kindOf[expectResource]("ExpectResource", "Fields"),
@@ -70,6 +72,7 @@ var kinds = []kind{
 	kindOf[expectUnseen]("ExpectUnseen", "By"),
 	kindOf[expectSeenBlock]("ExpectSeenBlock", "At", "By"),
 	kindOf[expectTold]("ExpectTold", "To"),
+	kindOf[expectChat]("ExpectChat"),
 	kindOf[expectLog]("ExpectLog"),
 	kindOf[expectFault]("ExpectFault"),
 }

@@ -25,6 +25,8 @@ const (
 // heard is what has happened since the last expectations.
 type heard struct {
 	events map[string][]event // by the name of their type, which outlasts a restart
+	// read holds the lines of chat by their reader.
+	read   map[ecs.Entity][]string
 	lines  []string
 	faults []string
 	size   int
@@ -51,6 +53,7 @@ func (h *heard) room(size int) bool {
 
 func (h *heard) forget() {
 	clear(h.events)
+	clear(h.read)
 	h.lines, h.faults, h.size = nil, nil, 0
 }
 

@@ -24,13 +24,18 @@ func (s *stage) player(name, key string) players.Player {
 }
 
 type join struct {
-	Join   string `doc:"Brings the player with this name online. It names their entity and their id too."`
-	Locale string `doc:"Their language. Default: en-US."`
+	Join   string   `doc:"Brings the player with this name online. It names their entity and their id too."`
+	Locale string   `doc:"Their language. Default: en-US."`
+	Roles  []string `doc:"Their roles, such as operator. Default: those that they had."`
 	traits
 }
 
 func (j *join) do(s *stage) {
 	who := players.Identity{ID: j.Join, Name: j.Join, Locale: j.Locale}
+	if j.Roles != nil {
+		s.giveRoles(who.PlayerID(), j.Roles)
+	}
+	s.refuse(s.Online.Roster.Admit(who), "Join")
 	if s.checkFree(j.Join); !s.sound() || s.refuse(s.Online.Roster.Apply(players.Input{Action: players.Join, Who: who}), "Join") {
 		return
 	}

@@ -48,7 +48,7 @@ type instance struct {
 
 // play runs a scenario up to its first failing step. It returns the failure, or "", and the last lines that mods logged.
 func (sc *scenario) play(dir string, options game.Options, pause conformance.Pause) (failure string, log []string) {
-	s := &stage{pause: pause, heard: heard{events: map[string][]event{}}, entities: map[string]ecs.Entity{}, names: map[ecs.Entity]string{}, fates: map[instance]string{}}
+	s := &stage{pause: pause, heard: heard{events: map[string][]event{}, read: map[ecs.Entity][]string{}}, entities: map[string]ecs.Entity{}, names: map[ecs.Entity]string{}, fates: map[instance]string{}}
 	if sc.Seed != nil {
 		options.Seed = *sc.Seed
 	}
@@ -78,6 +78,7 @@ func (sc *scenario) play(dir string, options game.Options, pause conformance.Pau
 func (s *stage) enter(g *game.Game) {
 	s.Game, s.decoder = g, g.Assets.Decoder(s.mod)
 	s.decoder.Problems, s.decoder.Unknown, s.decoder.Entity = &s.mistakes, jsonc.RejectUnknown, s.lookUp
+	g.Online.Chat.OnMessage = s.hearChat
 }
 
 func load(dir string, options game.Options) (*game.Game, error) {

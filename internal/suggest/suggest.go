@@ -9,9 +9,16 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Hint returns `; did you mean "X"?` for the known name nearest to name, or ""
-// if none is near. Ties go to the first in alphabetical order.
+// Hint returns `; did you mean "X"?` for the [Nearest] name, or "".
 func Hint(name string, known iter.Seq[string]) string {
+	if best := Nearest(name, known); best != "" {
+		return fmt.Sprintf("; did you mean %q?", best)
+	}
+	return ""
+}
+
+// Nearest returns the known name nearest to name, or "" if none is near. Ties go to the first in alphabetical order.
+func Nearest(name string, known iter.Seq[string]) string {
 	lower := strings.ToLower(name)
 	best, bestDistance := "", min(len(name)/3+1, 4)
 	for candidate := range known {
@@ -23,8 +30,5 @@ func Hint(name string, known iter.Seq[string]) string {
 			best, bestDistance = candidate, distance
 		}
 	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf("; did you mean %q?", best)
+	return best
 }

@@ -144,6 +144,7 @@ enum {
     MH_KIND_SHOW_TRUE_BLOCK_ = 81,
     MH_KIND_PUT_ROW_ = 96,
     MH_KIND_DELETE_ROW_ = 97,
+    MH_KIND_REPLY_ = 104,
     MH_KIND_BATCH_ENTITIES_ = 128,
     MH_KIND_GET_ = 129,
     MH_KIND_MATCHES_ = 130,
@@ -178,6 +179,9 @@ enum {
     MH_KIND_GET_ROWS_ = 192,
     MH_KIND_SCAN_ROWS_ = 193,
     MH_KIND_COUNT_ROWS_ = 194,
+    MH_KIND_HAS_PERMISSION_ = 200,
+    MH_KIND_PLAYER_HAS_PERMISSION_ = 201,
+    MH_KIND_WALL_CLOCK_ = 202,
 };
 
 /// MhPrefabId refers to a prefab.
@@ -207,14 +211,17 @@ typedef enum MhBlockId : uint64_t { MH_NO_BLOCK } MhBlockId;
 /// MhFluidId refers to a type of fluid.
 typedef enum MhFluidId : uint64_t { MH_NO_FLUID } MhFluidId;
 
+/// MhPlayerId refers to a player, and stays valid while they are offline.
+typedef enum MhPlayerId : uint64_t { MH_NO_PLAYER } MhPlayerId;
+
+/// MhPhraseId refers to a message of the language files, by its key.
+typedef enum MhPhraseId : uint64_t { MH_NO_PHRASE } MhPhraseId;
+
 /// MhPatternId refers to a tag pattern.
 typedef enum MhPatternId : uint64_t { MH_NO_PATTERN } MhPatternId;
 
 /// MhGroupId refers to a group of NPC roles.
 typedef enum MhGroupId : uint64_t { MH_NO_GROUP } MhGroupId;
-
-/// MhPlayerId refers to a player, and stays valid while they are offline.
-typedef enum MhPlayerId : uint64_t { MH_NO_PLAYER } MhPlayerId;
 
 /// MhItemId refers to an item.
 typedef enum MhItemId : uint64_t { MH_NO_ITEM } MhItemId;
@@ -1229,6 +1236,62 @@ typedef struct MhRawDeleteRow {
 static_assert(MH_SIZE_(MhRawDeleteRow) == 8, "the layout must be the ABI's");
 MH_LIES_AT_(MhRawDeleteRow, table, 0);
 
+/// MhReply shows a phrase in its reader's language. Each field from Player on fills the parameter with its name, such as {count}.
+typedef struct MhReply {
+    /// The player's entity, or nobody for the terminal.
+    MhEntity to MH_ZERO_;
+    /// A player, in place of To. One who is offline gets nothing.
+    MhPlayerId to_player MH_ZERO_;
+    /// The phrase. With none, Text is shown.
+    MhPhraseId phrase MH_ZERO_;
+    /// Shown as their name.
+    MhPlayerId player MH_ZERO_;
+    /// Likewise.
+    MhPlayerId player2 MH_ZERO_;
+    /// Shown as its nameplate.
+    MhEntity entity MH_ZERO_;
+    /// Shown as the phrase that it is, or the phrase "names." and its id, or else its id.
+    MhAsset asset MH_ZERO_;
+    /// Likewise.
+    MhAsset asset2 MH_ZERO_;
+    /// A whole number.
+    int64_t count MH_ZERO_;
+    /// Likewise.
+    int64_t count2 MH_ZERO_;
+    /// Likewise.
+    int64_t count3 MH_ZERO_;
+    /// Likewise.
+    int64_t count4 MH_ZERO_;
+    /// A number, shown with at most two decimals.
+    double number MH_ZERO_;
+    /// Likewise.
+    double number2 MH_ZERO_;
+    /// A place.
+    MhBlockPos at MH_ZERO_;
+    /// Shown as it is.
+    char text[256] MH_ZERO_;
+    /// Send it to all players and the terminal, in place of To.
+    bool everyone MH_ZERO_;
+} MhReply;
+static_assert(MH_SIZE_(MhReply) == 384, "the layout must be the ABI's");
+MH_LIES_AT_(MhReply, to, 0);
+MH_LIES_AT_(MhReply, to_player, 8);
+MH_LIES_AT_(MhReply, phrase, 16);
+MH_LIES_AT_(MhReply, player, 24);
+MH_LIES_AT_(MhReply, player2, 32);
+MH_LIES_AT_(MhReply, entity, 40);
+MH_LIES_AT_(MhReply, asset, 48);
+MH_LIES_AT_(MhReply, asset2, 56);
+MH_LIES_AT_(MhReply, count, 64);
+MH_LIES_AT_(MhReply, count2, 72);
+MH_LIES_AT_(MhReply, count3, 80);
+MH_LIES_AT_(MhReply, count4, 88);
+MH_LIES_AT_(MhReply, number, 96);
+MH_LIES_AT_(MhReply, number2, 104);
+MH_LIES_AT_(MhReply, at, 112);
+MH_LIES_AT_(MhReply, text, 124);
+MH_LIES_AT_(MhReply, everyone, 380);
+
 /// MhRawBatchEntities lists the entities of the batch in progress, one a row.
 typedef struct MhRawBatchEntities {
 } MhRawBatchEntities;
@@ -1748,6 +1811,27 @@ typedef struct MhRawCountRows {
 } MhRawCountRows;
 static_assert(MH_SIZE_(MhRawCountRows) == 4, "the layout must be the ABI's");
 MH_LIES_AT_(MhRawCountRows, table, 0);
+
+/// MhRawHasPermission tells whether each entity is a player with a role that gives a permission.
+typedef struct MhRawHasPermission {
+    /// The permission, such as "claims.bypass".
+    char permission[64] MH_ZERO_;
+} MhRawHasPermission;
+static_assert(MH_SIZE_(MhRawHasPermission) == 64, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawHasPermission, permission, 0);
+
+/// MhRawPlayerHasPermission tells whether each player, online or not, has a role that gives a permission.
+typedef struct MhRawPlayerHasPermission {
+    /// The permission, such as "claims.bypass".
+    char permission[64] MH_ZERO_;
+} MhRawPlayerHasPermission;
+static_assert(MH_SIZE_(MhRawPlayerHasPermission) == 64, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawPlayerHasPermission, permission, 0);
+
+/// MhRawWallClock gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back.
+typedef struct MhRawWallClock {
+} MhRawWallClock;
+static_assert(MH_SIZE_(MhRawWallClock) == 0, "the layout must be the ABI's");
 
 /// MhVelocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder.
 typedef struct MhVelocity {
@@ -2354,6 +2438,17 @@ typedef struct MhLeaving {
 } MhLeaving;
 static_assert(MH_SIZE_(MhLeaving) == 8, "the layout must be the ABI's");
 MH_LIES_AT_(MhLeaving, player, 0);
+
+/// MhChat is a line that the event's entity, a player, is about to say to everyone. A handler may change or cancel it.
+typedef struct MhChat {
+    /// Who says it. Changing this has no effect.
+    MhPlayerId player MH_ZERO_;
+    /// What they say.
+    char text[256] MH_ZERO_;
+} MhChat;
+static_assert(MH_SIZE_(MhChat) == 264, "the layout must be the ABI's");
+MH_LIES_AT_(MhChat, player, 0);
+MH_LIES_AT_(MhChat, text, 8);
 
 /// MhUnloadable lets an entity leave the world with the chunk column that its Position is in, and return with it. Observers are told Unload and Load, it keeps its handle, and time stands still for it in between.
 typedef struct MhUnloadable {
@@ -4286,6 +4381,11 @@ MH_INLINE_ void mh_show_true_block(MhTick *t, MhShowTrueBlock command) {
     MH_COMMAND_(t, MH_KIND_SHOW_TRUE_BLOCK_, command);
 }
 
+/// Shows a phrase in its reader's language. Each field from Player on fills the parameter with its name, such as {count}.
+MH_INLINE_ void mh_reply(MhTick *t, MhReply command) {
+    MH_COMMAND_(t, MH_KIND_REPLY_, command);
+}
+
 /// Tells how each entity was removed, if that was recently or the host has unloaded it.
 MH_INLINE_ bool mh_why_gone(MhTick *t, MhEntity key, MhRemoval *row) {
     MhRawWhyGone body = {};
@@ -4570,6 +4670,40 @@ MH_INLINE_ MhPlayerInfo *mh_find_player_each(MhTick *t, const MhPlayerName *keys
     return (MhPlayerInfo *)mh_ask_each_(t, MH_REQUEST_(MH_KIND_FIND_PLAYER_, body), keys, key_count, sizeof(MhPlayerInfo), found);
 }
 
+/// Tells whether each entity is a player with a role that gives a permission.
+MH_INLINE_ bool mh_has_permission(MhTick *t, MhEntity key, const char *permission) {
+    MhRawHasPermission body = {};
+    mh_set_text(body.permission, permission);
+    return mh_ask_one_(t, MH_REQUEST_(MH_KIND_HAS_PERMISSION_, body), &key, 0);
+}
+
+/// mh_has_permission for many keys.
+MH_INLINE_ bool *mh_has_permission_each(MhTick *t, const MhEntity *keys, uint32_t key_count, const char *permission) {
+    MhRawHasPermission body = {};
+    mh_set_text(body.permission, permission);
+    return mh_ask_whether_each_(t, MH_REQUEST_(MH_KIND_HAS_PERMISSION_, body), keys, key_count, 0);
+}
+
+/// Tells whether each player, online or not, has a role that gives a permission.
+MH_INLINE_ bool mh_player_has_permission(MhTick *t, MhPlayerId key, const char *permission) {
+    MhRawPlayerHasPermission body = {};
+    mh_set_text(body.permission, permission);
+    return mh_ask_one_(t, MH_REQUEST_(MH_KIND_PLAYER_HAS_PERMISSION_, body), &key, 0);
+}
+
+/// mh_player_has_permission for many keys.
+MH_INLINE_ bool *mh_player_has_permission_each(MhTick *t, const MhPlayerId *keys, uint32_t key_count, const char *permission) {
+    MhRawPlayerHasPermission body = {};
+    mh_set_text(body.permission, permission);
+    return mh_ask_whether_each_(t, MH_REQUEST_(MH_KIND_PLAYER_HAS_PERMISSION_, body), keys, key_count, 0);
+}
+
+/// Gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back.
+MH_INLINE_ bool mh_wall_clock(MhTick *t, int64_t *row) {
+    MhRawWallClock body = {};
+    return mh_ask_one_(t, MH_REQUEST_(MH_KIND_WALL_CLOCK_, body), "", row);
+}
+
 // ---- The steps of MH_EACH_
 
 #define MH_EACH_1_(pass, item, ...) pass item __VA_OPT__(MH_EACH_2_(pass, __VA_ARGS__))
@@ -4733,9 +4867,10 @@ MH_SCALAR_(MhTagId, MH_FIELD_KIND_ASSET, "host/Tag")
 MH_SCALAR_(MhModelId, MH_FIELD_KIND_ASSET, "host/Model")
 MH_SCALAR_(MhBlockId, MH_FIELD_KIND_ASSET, "host/Block")
 MH_SCALAR_(MhFluidId, MH_FIELD_KIND_ASSET, "host/Fluid")
+MH_SCALAR_(MhPlayerId, MH_FIELD_KIND_ASSET, "host/Player")
+MH_SCALAR_(MhPhraseId, MH_FIELD_KIND_ASSET, "host/Phrase")
 MH_SCALAR_(MhPatternId, MH_FIELD_KIND_ASSET, "host/Pattern")
 MH_SCALAR_(MhGroupId, MH_FIELD_KIND_ASSET, "host/Group")
-MH_SCALAR_(MhPlayerId, MH_FIELD_KIND_ASSET, "host/Player")
 MH_SCALAR_(MhItemId, MH_FIELD_KIND_ASSET, "host/Item")
 MH_DESCRIBE_(MhOptional, (double, value), (bool, given))
 MH_DESCRIBE_(MhApplyEffect, (MhEntity, target), (MhEffectId, effect), (MhEntity, caster), (MhOptional, duration), (MhOptional, magnitude), (uint32_t, stacks))
@@ -4762,6 +4897,7 @@ MH_DESCRIBE_(MhColumnPos, (int32_t, x), (int32_t, z))
 MH_DESCRIBE_(MhShapeColumn, (MhVoxel, fill), (MhColumnPos, column), (MhBlockBox, area))
 MH_DESCRIBE_(MhShowBlock, (MhEntity, player), (MhBlockId, block), (MhBlockPos, at), (uint8_t, rotation))
 MH_DESCRIBE_(MhShowTrueBlock, (MhEntity, player), (MhBlockPos, at))
+MH_DESCRIBE_(MhReply, (MhEntity, to), (MhPlayerId, to_player), (MhPhraseId, phrase), (MhPlayerId, player), (MhPlayerId, player2), (MhEntity, entity), (MhAsset, asset), (MhAsset, asset2), (int64_t, count), (int64_t, count2), (int64_t, count3), (int64_t, count4), (double, number), (double, number2), (MhBlockPos, at), (char[256], text), (bool, everyone))
 MH_AS_COMPONENT_(MhPosition, (float, x), (float, y), (float, z), MH_NAMED("host/Position"), MH_TO_VIEWERS);
 MH_DESCRIBE_(MhFound, (MhEntity, entity), (MhVec3, position), (float, distance_squared))
 MH_DESCRIBE_(MhBounds, (MhVec3, min), (MhVec3, max))
@@ -4823,6 +4959,7 @@ MH_AS_COMPONENT_(MhOwnedBy, (MhPlayerId, player), MH_NAMED("host/OwnedBy"), MH_T
 MH_AS_COMPONENT_(MhConcealed, MH_NAMED("host/Concealed"));
 MH_AS_EVENT_(MhJoined, (MhPlayerId, player), (bool, first), MH_NAMED("host/Joined"));
 MH_AS_EVENT_(MhLeaving, (MhPlayerId, player), MH_NAMED("host/Leaving"));
+MH_AS_EVENT_(MhChat, (MhPlayerId, player), (char[256], text), MH_NAMED("host/Chat"));
 MH_AS_COMPONENT_(MhUnloadable, MH_NAMED("host/Unloadable"));
 
 // A mod's own types are declared whether or not it uses them.

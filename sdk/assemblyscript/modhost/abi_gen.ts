@@ -59,6 +59,7 @@ export const enum Kind {
   ShowTrueBlock = 81,
   PutRow = 96,
   DeleteRow = 97,
+  Reply = 104,
   BatchEntities = 128,
   Get = 129,
   Matches = 130,
@@ -93,6 +94,9 @@ export const enum Kind {
   GetRows = 192,
   ScanRows = 193,
   CountRows = 194,
+  HasPermission = 200,
+  PlayerHasPermission = 201,
+  WallClock = 202,
 }
 
 /** PrefabID refers to a prefab. */
@@ -122,14 +126,17 @@ export type BlockID = Asset;
 /** FluidID refers to a type of fluid. */
 export type FluidID = Asset;
 
+/** PlayerID refers to a player, and stays valid while they are offline. */
+export type PlayerID = Asset;
+
+/** PhraseID refers to a message of the language files, by its key. */
+export type PhraseID = Asset;
+
 /** PatternID refers to a tag pattern. */
 export type PatternID = Asset;
 
 /** GroupID refers to a group of NPC roles. */
 export type GroupID = Asset;
-
-/** PlayerID refers to a player, and stays valid while they are offline. */
-export type PlayerID = Asset;
 
 /** ItemID refers to an item. */
 export type ItemID = Asset;
@@ -986,6 +993,45 @@ export class DeleteRow {
   table!: u64;
 }
 
+/** Reply shows a phrase in its reader's language. Each field from Player on fills the parameter with its name, such as {count}. */
+@struct
+export class Reply {
+  /** The player's entity, or nobody for the terminal. */
+  to!: Entity;
+  /** A player, in place of To. One who is offline gets nothing. */
+  toPlayer!: PlayerID;
+  /** The phrase. With none, Text is shown. */
+  phrase!: PhraseID;
+  /** Shown as their name. */
+  player!: PlayerID;
+  /** Likewise. */
+  player2!: PlayerID;
+  /** Shown as its nameplate. */
+  entity!: Entity;
+  /** Shown as the phrase that it is, or the phrase "names." and its id, or else its id. */
+  asset!: Asset;
+  /** Likewise. */
+  asset2!: Asset;
+  /** A whole number. */
+  count!: i64;
+  /** Likewise. */
+  count2!: i64;
+  /** Likewise. */
+  count3!: i64;
+  /** Likewise. */
+  count4!: i64;
+  /** A number, shown with at most two decimals. */
+  number!: f64;
+  /** Likewise. */
+  number2!: f64;
+  /** A place. */
+  at!: BlockPos;
+  /** Shown as it is. */
+  @text(256) text!: string;
+  /** Send it to all players and the terminal, in place of To. */
+  everyone!: bool;
+}
+
 /** BatchEntities lists the entities of the batch in progress, one a row. */
 @struct
 export class BatchEntities {
@@ -1412,6 +1458,25 @@ export class ScanRows {
 export class CountRows {
   /** The table. */
   table!: u32;
+}
+
+/** HasPermission tells whether each entity is a player with a role that gives a permission. */
+@struct
+export class HasPermission {
+  /** The permission, such as "claims.bypass". */
+  @text(64) permission!: string;
+}
+
+/** PlayerHasPermission tells whether each player, online or not, has a role that gives a permission. */
+@struct
+export class PlayerHasPermission {
+  /** The permission, such as "claims.bypass". */
+  @text(64) permission!: string;
+}
+
+/** WallClock gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back. */
+@struct
+export class WallClock {
 }
 
 /** Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder. */
@@ -1899,6 +1964,15 @@ export class Joined {
 export class Leaving {
   /** The player. */
   player!: PlayerID;
+}
+
+/** Chat is a line that the event's entity, a player, is about to say to everyone. A handler may change or cancel it. */
+@event @named("host/Chat") @readOnly @cancellable
+export class Chat {
+  /** Who says it. Changing this has no effect. */
+  player!: PlayerID;
+  /** What they say. */
+  @text(256) text!: string;
 }
 
 /** Unloadable lets an entity leave the world with the chunk column that its Position is in, and return with it. Observers are told Unload and Load, it keeps its handle, and time stands still for it in between. */

@@ -13,9 +13,10 @@ export {
   ModelID,
   BlockID,
   FluidID,
+  PlayerID,
+  PhraseID,
   PatternID,
   GroupID,
-  PlayerID,
   ItemID,
   RemovalBehavior,
   StatPart,
@@ -48,6 +49,7 @@ export {
   ShapeColumn,
   ShowBlock,
   ShowTrueBlock,
+  Reply,
   Position,
   Found,
   Bounds,
@@ -109,6 +111,7 @@ export {
   Concealed,
   Joined,
   Leaving,
+  Chat,
   Unloadable,
 } from "./abi_gen";
 
@@ -155,6 +158,11 @@ export function blockNamed(id: string): abi.BlockID {
 /** Declares that the mod uses the Fluid with this id, and returns its reference. Call it at the top level. */
 export function fluidNamed(id: string): abi.FluidID {
   return useAsset("host/Fluid", id);
+}
+
+/** Declares that the mod uses the Phrase with this id, and returns its reference. Call it at the top level. */
+export function phraseNamed(id: string): abi.PhraseID {
+  return useAsset("host/Phrase", id);
 }
 
 /** Declares that the mod uses the Pattern with this id, and returns its reference. Call it at the top level. */

@@ -11,9 +11,10 @@ import {
   ModelID,
   BlockID,
   FluidID,
+  PlayerID,
+  PhraseID,
   PatternID,
   GroupID,
-  PlayerID,
   ItemID,
   RemovalBehavior,
   StatPart,
@@ -46,6 +47,7 @@ import {
   ShapeColumn,
   ShowBlock,
   ShowTrueBlock,
+  Reply,
   Position,
   Found,
   Bounds,
@@ -107,6 +109,7 @@ import {
   Concealed,
   Joined,
   Leaving,
+  Chat,
   Unloadable,
   WhyGone,
   ReadStat,
@@ -130,6 +133,9 @@ import {
   SeenBy,
   ReadPlayer,
   FindPlayer,
+  HasPermission,
+  PlayerHasPermission,
+  WallClock,
 } from "./abi_gen";
 import * as answers from "./answers";
 import { Outbox } from "./outbox";
@@ -237,6 +243,11 @@ export class TickRecords {
   /** ShowTrueBlock undoes ShowBlock. */
   showTrueBlock(command: Fields<ShowTrueBlock>): void {
     Outbox.push<ShowTrueBlock>(Kind.ShowTrueBlock, command as ShowTrueBlock);
+  }
+
+  /** Reply shows a phrase in its reader's language. Each field from Player on fills the parameter with its name, such as {count}. */
+  reply(command: Fields<Reply>): void {
+    Outbox.push<Reply>(Kind.Reply, command as Reply);
   }
 
   /** WhyGone tells how each entity was removed, if that was recently or the host has unloaded it. */
@@ -519,6 +530,40 @@ export class TickRecords {
   findPlayerEach(keys: Slice<PlayerName>): Sparse<PlayerInfo> {
     const request = Outbox.request<FindPlayer>(Kind.FindPlayer);
     return answers.rowEach<PlayerName, PlayerInfo>(keys);
+  }
+
+  /** HasPermission tells whether each entity is a player with a role that gives a permission. */
+  hasPermission(key: Entity, permission: string): bool {
+    const request = Outbox.request<HasPermission>(Kind.HasPermission);
+    request.permission = permission;
+    return answers.whether<Entity>(key);
+  }
+
+  /** HasPermission tells whether each entity is a player with a role that gives a permission. */
+  hasPermissionEach(keys: Slice<Entity>, permission: string): Slice<bool> {
+    const request = Outbox.request<HasPermission>(Kind.HasPermission);
+    request.permission = permission;
+    return answers.whetherEach<Entity>(keys);
+  }
+
+  /** PlayerHasPermission tells whether each player, online or not, has a role that gives a permission. */
+  playerHasPermission(key: PlayerID, permission: string): bool {
+    const request = Outbox.request<PlayerHasPermission>(Kind.PlayerHasPermission);
+    request.permission = permission;
+    return answers.whether<PlayerID>(key);
+  }
+
+  /** PlayerHasPermission tells whether each player, online or not, has a role that gives a permission. */
+  playerHasPermissionEach(keys: Slice<PlayerID>, permission: string): Slice<bool> {
+    const request = Outbox.request<PlayerHasPermission>(Kind.PlayerHasPermission);
+    request.permission = permission;
+    return answers.whetherEach<PlayerID>(keys);
+  }
+
+  /** WallClock gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back. */
+  wallClock(otherwise: i64): i64 {
+    const request = Outbox.request<WallClock>(Kind.WallClock);
+    return answers.rowOr<u64, i64>(answers.NO_KEY, otherwise);
   }
 
 }

@@ -49,9 +49,10 @@ export const assetKinds = new Map([
   ["ModelID", "host/Model"],
   ["BlockID", "host/Block"],
   ["FluidID", "host/Fluid"],
+  ["PlayerID", "host/Player"],
+  ["PhraseID", "host/Phrase"],
   ["PatternID", "host/Pattern"],
   ["GroupID", "host/Group"],
-  ["PlayerID", "host/Player"],
   ["ItemID", "host/Item"],
 ]);
 
@@ -117,6 +118,7 @@ export const layouts = new Map([
   ["ShowTrueBlock", "0 8 24"],
   ["PutRow", "0 8"],
   ["DeleteRow", "0 8"],
+  ["Reply", "0 8 16 24 32 40 48 56 64 72 80 88 96 104 112 124 380 384"],
   ["BatchEntities", "0"],
   ["Get", "0 4"],
   ["Matches", "0 4"],
@@ -164,6 +166,9 @@ export const layouts = new Map([
   ["GetRows", "0 4 8 12"],
   ["ScanRows", "0 4 8 12 16 20 21 22 24"],
   ["CountRows", "0 4"],
+  ["HasPermission", "0 64"],
+  ["PlayerHasPermission", "0 64"],
+  ["WallClock", "0"],
   ["Velocity", "0 4 8 12"],
   ["NonTicking", "0"],
   ["Living", "0"],
@@ -212,6 +217,7 @@ export const layouts = new Map([
   ["Concealed", "0"],
   ["Joined", "0 8 16"],
   ["Leaving", "0 8"],
+  ["Chat", "0 8 264"],
   ["Unloadable", "0"],
 ]);
 

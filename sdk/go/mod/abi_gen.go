@@ -6,92 +6,96 @@ const recordAlignment = 8
 const columnAlignment = 16
 
 const (
-	kindDeclareType        = 1
-	kindDeclareField       = 2
-	kindDeclareDefault     = 3
-	kindDeclareFolder      = 4
-	kindDeclareAsset       = 5
-	kindDeclareFilter      = 6
-	kindDeclareBundle      = 7
-	kindDeclareBundleValue = 8
-	kindDeclareSystem      = 9
-	kindDeclareAccess      = 10
-	kindDeclareGroup       = 11
-	kindDeclareOrder       = 12
-	kindDeclareRename      = 13
-	kindDeclareHandling    = 14
-	kindDeclareWire        = 15
-	kindDeclareDiscard     = 16
-	kindDeclareTable       = 20
-	kindDeclareKey         = 21
-	kindDeclareList        = 22
-	kindDeclareTableAccess = 23
-	kindSpawn              = 32
-	kindClone              = 33
-	kindSpawnPrefab        = 34
-	kindDespawn            = 35
-	kindAdd                = 36
-	kindPut                = 37
-	kindRemove             = 38
-	kindSend               = 39
-	kindTell               = 40
-	kindShow               = 41
-	kindApplyEffect        = 48
-	kindRemoveEffect       = 49
-	kindClearEffects       = 50
-	kindDamage             = 51
-	kindChangeStat         = 52
-	kindSetStat            = 53
-	kindSetModifier        = 54
-	kindClearModifier      = 55
-	kindAdjustEffect       = 56
-	kindRevive             = 57
-	kindAddTag             = 58
-	kindRemoveTag          = 59
-	kindSetModel           = 60
-	kindSetBlock           = 64
-	kindSetFluid           = 65
-	kindFillBlocks         = 66
-	kindFillFluid          = 67
-	kindShapeColumn        = 68
-	kindShowBlock          = 80
-	kindShowTrueBlock      = 81
-	kindPutRow             = 96
-	kindDeleteRow          = 97
-	kindBatchEntities      = 128
-	kindGet                = 129
-	kindMatches            = 130
-	kindCount              = 131
-	kindSelect             = 132
-	kindWithin             = 133
-	kindInBox              = 134
-	kindNearest            = 135
-	kindReadAsset          = 136
-	kindWhyGone            = 144
-	kindReadStat           = 145
-	kindHasTag             = 146
-	kindAssetsWithTag      = 147
-	kindAssetName          = 148
-	kindExplainStat        = 149
-	kindReadEffect         = 150
-	kindListEffects        = 151
-	kindReadMovement       = 152
-	kindAbilityLocked      = 153
-	kindReadModel          = 154
-	kindMatchesPattern     = 155
-	kindAssetsMatching     = 156
-	kindAssetHasTag        = 157
-	kindInGroup            = 158
-	kindReadBlock          = 160
-	kindReadRegion         = 161
-	kindSurfaceAt          = 162
-	kindCastRay            = 163
-	kindSeenBy             = 176
-	kindReadPlayer         = 177
-	kindFindPlayer         = 178
-	kindGetRows            = 192
-	kindScanRows           = 193
-	kindCountRows          = 194
+	kindDeclareType         = 1
+	kindDeclareField        = 2
+	kindDeclareDefault      = 3
+	kindDeclareFolder       = 4
+	kindDeclareAsset        = 5
+	kindDeclareFilter       = 6
+	kindDeclareBundle       = 7
+	kindDeclareBundleValue  = 8
+	kindDeclareSystem       = 9
+	kindDeclareAccess       = 10
+	kindDeclareGroup        = 11
+	kindDeclareOrder        = 12
+	kindDeclareRename       = 13
+	kindDeclareHandling     = 14
+	kindDeclareWire         = 15
+	kindDeclareDiscard      = 16
+	kindDeclareTable        = 20
+	kindDeclareKey          = 21
+	kindDeclareList         = 22
+	kindDeclareTableAccess  = 23
+	kindSpawn               = 32
+	kindClone               = 33
+	kindSpawnPrefab         = 34
+	kindDespawn             = 35
+	kindAdd                 = 36
+	kindPut                 = 37
+	kindRemove              = 38
+	kindSend                = 39
+	kindTell                = 40
+	kindShow                = 41
+	kindApplyEffect         = 48
+	kindRemoveEffect        = 49
+	kindClearEffects        = 50
+	kindDamage              = 51
+	kindChangeStat          = 52
+	kindSetStat             = 53
+	kindSetModifier         = 54
+	kindClearModifier       = 55
+	kindAdjustEffect        = 56
+	kindRevive              = 57
+	kindAddTag              = 58
+	kindRemoveTag           = 59
+	kindSetModel            = 60
+	kindSetBlock            = 64
+	kindSetFluid            = 65
+	kindFillBlocks          = 66
+	kindFillFluid           = 67
+	kindShapeColumn         = 68
+	kindShowBlock           = 80
+	kindShowTrueBlock       = 81
+	kindPutRow              = 96
+	kindDeleteRow           = 97
+	kindReply               = 104
+	kindBatchEntities       = 128
+	kindGet                 = 129
+	kindMatches             = 130
+	kindCount               = 131
+	kindSelect              = 132
+	kindWithin              = 133
+	kindInBox               = 134
+	kindNearest             = 135
+	kindReadAsset           = 136
+	kindWhyGone             = 144
+	kindReadStat            = 145
+	kindHasTag              = 146
+	kindAssetsWithTag       = 147
+	kindAssetName           = 148
+	kindExplainStat         = 149
+	kindReadEffect          = 150
+	kindListEffects         = 151
+	kindReadMovement        = 152
+	kindAbilityLocked       = 153
+	kindReadModel           = 154
+	kindMatchesPattern      = 155
+	kindAssetsMatching      = 156
+	kindAssetHasTag         = 157
+	kindInGroup             = 158
+	kindReadBlock           = 160
+	kindReadRegion          = 161
+	kindSurfaceAt           = 162
+	kindCastRay             = 163
+	kindSeenBy              = 176
+	kindReadPlayer          = 177
+	kindFindPlayer          = 178
+	kindGetRows             = 192
+	kindScanRows            = 193
+	kindCountRows           = 194
+	kindHasPermission       = 200
+	kindPlayerHasPermission = 201
+	kindWallClock           = 202
 )
 
 // PrefabID refers to a prefab.
@@ -184,6 +188,22 @@ func (FluidID) AssetKind() string { return "host/Fluid" }
 // package variable.
 func Fluid(id string) FluidID { return useAsset[FluidID](id) }
 
+// PlayerID refers to a player, and stays valid while they are offline.
+type PlayerID Asset
+
+// AssetKind returns "host/Player".
+func (PlayerID) AssetKind() string { return "host/Player" }
+
+// PhraseID refers to a message of the language files, by its key.
+type PhraseID Asset
+
+// AssetKind returns "host/Phrase".
+func (PhraseID) AssetKind() string { return "host/Phrase" }
+
+// Phrase declares that the mod uses the asset with this id, and returns its reference. Keep that in
+// a package variable.
+func Phrase(id string) PhraseID { return useAsset[PhraseID](id) }
+
 // PatternID refers to a tag pattern.
 type PatternID Asset
 
@@ -203,12 +223,6 @@ func (GroupID) AssetKind() string { return "host/Group" }
 // Group declares that the mod uses the asset with this id, and returns its reference. Keep that in a
 // package variable.
 func Group(id string) GroupID { return useAsset[GroupID](id) }
-
-// PlayerID refers to a player, and stays valid while they are offline.
-type PlayerID Asset
-
-// AssetKind returns "host/Player".
-func (PlayerID) AssetKind() string { return "host/Player" }
 
 // ItemID refers to an item.
 type ItemID Asset
@@ -1072,6 +1086,45 @@ type abiDeleteRow struct {
 	Table uint64
 }
 
+// Reply shows a phrase in its reader's language. Each field from Player on fills the parameter with
+// its name, such as {count}.
+type Reply struct {
+	// The player's entity, or nobody for the terminal.
+	To Entity
+	// A player, in place of To. One who is offline gets nothing.
+	ToPlayer PlayerID
+	// The phrase. With none, Text is shown.
+	Phrase PhraseID
+	// Shown as their name.
+	Player PlayerID
+	// Likewise.
+	Player2 PlayerID
+	// Shown as its nameplate.
+	Entity Entity
+	// Shown as the phrase that it is, or the phrase "names." and its id, or else its id.
+	Asset Asset
+	// Likewise.
+	Asset2 Asset
+	// A whole number.
+	Count int64
+	// Likewise.
+	Count2 int64
+	// Likewise.
+	Count3 int64
+	// Likewise.
+	Count4 int64
+	// A number, shown with at most two decimals.
+	Number float64
+	// Likewise.
+	Number2 float64
+	// A place.
+	At BlockPos
+	// Shown as it is.
+	Text Text[[256]byte]
+	// Send it to all players and the terminal, in place of To.
+	Everyone bool
+}
+
 // BatchEntities lists the entities of the batch in progress, one a row.
 type abiBatchEntities struct {
 }
@@ -1456,6 +1509,23 @@ type abiScanRows struct {
 type abiCountRows struct {
 	// The table.
 	Table uint32
+}
+
+// HasPermission tells whether each entity is a player with a role that gives a permission.
+type abiHasPermission struct {
+	// The permission, such as "claims.bypass".
+	Permission Text[[64]byte]
+}
+
+// PlayerHasPermission tells whether each player, online or not, has a role that gives a permission.
+type abiPlayerHasPermission struct {
+	// The permission, such as "claims.bypass".
+	Permission Text[[64]byte]
+}
+
+// WallClock gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it
+// never goes back.
+type abiWallClock struct {
 }
 
 // Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the
@@ -1902,6 +1972,15 @@ type Leaving struct {
 	Player PlayerID
 }
 
+// Chat is a line that the event's entity, a player, is about to say to everyone. A handler may
+// change or cancel it.
+type Chat struct {
+	// Who says it. Changing this has no effect.
+	Player PlayerID
+	// What they say.
+	Text Text[[256]byte]
+}
+
 // Unloadable lets an entity leave the world with the chunk column that its Position is in, and
 // return with it. Observers are told Unload and Load, it keeps its handle, and time stands still for
 // it in between.
@@ -1967,6 +2046,9 @@ func (c ShowBlock) Do(t *Tick) { *command[ShowBlock](t, kindShowBlock) = c }
 
 // Do appends the command to the system's others.
 func (c ShowTrueBlock) Do(t *Tick) { *command[ShowTrueBlock](t, kindShowTrueBlock) = c }
+
+// Do appends the command to the system's others.
+func (c Reply) Do(t *Tick) { *command[Reply](t, kindReply) = c }
 
 // WhyGone is [WhyGoneEach] for one key.
 func WhyGone(t *Tick, key Entity) (Removal, bool) {
@@ -2181,6 +2263,33 @@ func FindPlayerEach(t *Tick, keys []PlayerName) ([]PlayerInfo, []bool) {
 	return askRowEach[PlayerInfo](t, request(kindFindPlayer, abiFindPlayer{}), keys)
 }
 
+// HasPermission is [HasPermissionEach] for one key.
+func HasPermission(t *Tick, key Entity, permission string) bool {
+	return askWhether(t, request(kindHasPermission, abiHasPermission{Permission: TextOf[[64]byte](permission)}), key)
+}
+
+// HasPermissionEach tells whether each entity is a player with a role that gives a permission.
+func HasPermissionEach(t *Tick, keys []Entity, permission string) []bool {
+	return askWhetherEach(t, request(kindHasPermission, abiHasPermission{Permission: TextOf[[64]byte](permission)}), keys)
+}
+
+// PlayerHasPermission is [PlayerHasPermissionEach] for one key.
+func PlayerHasPermission(t *Tick, key PlayerID, permission string) bool {
+	return askWhether(t, request(kindPlayerHasPermission, abiPlayerHasPermission{Permission: TextOf[[64]byte](permission)}), key)
+}
+
+// PlayerHasPermissionEach tells whether each player, online or not, has a role that gives a
+// permission.
+func PlayerHasPermissionEach(t *Tick, keys []PlayerID, permission string) []bool {
+	return askWhetherEach(t, request(kindPlayerHasPermission, abiPlayerHasPermission{Permission: TextOf[[64]byte](permission)}), keys)
+}
+
+// WallClock gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it
+// never goes back.
+func WallClock(t *Tick) (int64, bool) {
+	return askRow[int64](t, request(kindWallClock, abiWallClock{}), noKey{})
+}
+
 var builtins = []builtin{
 	{"Position", "host/Position", abiRoleComponent},
 	{"Velocity", "host/Velocity", abiRoleComponent},
@@ -2231,5 +2340,6 @@ var builtins = []builtin{
 	{"Concealed", "host/Concealed", abiRoleComponent},
 	{"Joined", "host/Joined", abiRoleEvent},
 	{"Leaving", "host/Leaving", abiRoleEvent},
+	{"Chat", "host/Chat", abiRoleEvent},
 	{"Unloadable", "host/Unloadable", abiRoleComponent},
 }

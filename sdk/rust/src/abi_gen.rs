@@ -61,6 +61,18 @@ crate::values::reference!(BlockId, "host/Block");
 pub struct FluidId(Asset);
 crate::values::reference!(FluidId, "host/Fluid");
 
+/// PlayerId refers to a player, and stays valid while they are offline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct PlayerId(Asset);
+crate::values::reference!(PlayerId, "host/Player");
+
+/// PhraseId refers to a message of the language files, by its key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct PhraseId(Asset);
+crate::values::reference!(PhraseId, "host/Phrase");
+
 /// PatternId refers to a tag pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
@@ -72,12 +84,6 @@ crate::values::reference!(PatternId, "host/Pattern");
 #[repr(transparent)]
 pub struct GroupId(Asset);
 crate::values::reference!(GroupId, "host/Group");
-
-/// PlayerId refers to a player, and stays valid while they are offline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(transparent)]
-pub struct PlayerId(Asset);
-crate::values::reference!(PlayerId, "host/Player");
 
 /// ItemId refers to an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -609,6 +615,64 @@ crate::plain! {
 const _: () = assert!(size_of::<ShowTrueBlock>() == 24);
 const _: () = assert!(std::mem::offset_of!(ShowTrueBlock, player) == 0);
 const _: () = assert!(std::mem::offset_of!(ShowTrueBlock, at) == 8);
+
+crate::plain! {
+    /// Reply shows a phrase in its reader's language. Each field from Player on fills the parameter with its name, such as {count}.
+    pub struct Reply {
+        /// The player's entity, or nobody for the terminal.
+        pub to: Entity,
+        /// A player, in place of To. One who is offline gets nothing.
+        pub to_player: PlayerId,
+        /// The phrase. With none, Text is shown.
+        pub phrase: PhraseId,
+        /// Shown as their name.
+        pub player: PlayerId,
+        /// Likewise.
+        pub player2: PlayerId,
+        /// Shown as its nameplate.
+        pub entity: Entity,
+        /// Shown as the phrase that it is, or the phrase "names." and its id, or else its id.
+        pub asset: Asset,
+        /// Likewise.
+        pub asset2: Asset,
+        /// A whole number.
+        pub count: i64,
+        /// Likewise.
+        pub count2: i64,
+        /// Likewise.
+        pub count3: i64,
+        /// Likewise.
+        pub count4: i64,
+        /// A number, shown with at most two decimals.
+        pub number: f64,
+        /// Likewise.
+        pub number2: f64,
+        /// A place.
+        pub at: BlockPos,
+        /// Shown as it is.
+        pub text: Text<256>,
+        /// Send it to all players and the terminal, in place of To.
+        pub everyone: bool,
+    }
+}
+const _: () = assert!(size_of::<Reply>() == 384);
+const _: () = assert!(std::mem::offset_of!(Reply, to) == 0);
+const _: () = assert!(std::mem::offset_of!(Reply, to_player) == 8);
+const _: () = assert!(std::mem::offset_of!(Reply, phrase) == 16);
+const _: () = assert!(std::mem::offset_of!(Reply, player) == 24);
+const _: () = assert!(std::mem::offset_of!(Reply, player2) == 32);
+const _: () = assert!(std::mem::offset_of!(Reply, entity) == 40);
+const _: () = assert!(std::mem::offset_of!(Reply, asset) == 48);
+const _: () = assert!(std::mem::offset_of!(Reply, asset2) == 56);
+const _: () = assert!(std::mem::offset_of!(Reply, count) == 64);
+const _: () = assert!(std::mem::offset_of!(Reply, count2) == 72);
+const _: () = assert!(std::mem::offset_of!(Reply, count3) == 80);
+const _: () = assert!(std::mem::offset_of!(Reply, count4) == 88);
+const _: () = assert!(std::mem::offset_of!(Reply, number) == 96);
+const _: () = assert!(std::mem::offset_of!(Reply, number2) == 104);
+const _: () = assert!(std::mem::offset_of!(Reply, at) == 112);
+const _: () = assert!(std::mem::offset_of!(Reply, text) == 124);
+const _: () = assert!(std::mem::offset_of!(Reply, everyone) == 380);
 
 crate::component! {
     /// Position is where an entity is, in blocks. Spatial look-ups find entities by it.
@@ -1558,6 +1622,19 @@ crate::event! {
 }
 const _: () = assert!(size_of::<Leaving>() == 8);
 const _: () = assert!(std::mem::offset_of!(Leaving, player) == 0);
+
+crate::event! {
+    /// Chat is a line that the event's entity, a player, is about to say to everyone. A handler may change or cancel it.
+    pub struct Chat as "host/Chat": ReadOnly + Cancellable {
+        /// Who says it. Changing this has no effect.
+        pub player: PlayerId,
+        /// What they say.
+        pub text: Text<256>,
+    }
+}
+const _: () = assert!(size_of::<Chat>() == 264);
+const _: () = assert!(std::mem::offset_of!(Chat, player) == 0);
+const _: () = assert!(std::mem::offset_of!(Chat, text) == 8);
 
 crate::component! {
     /// Unloadable lets an entity leave the world with the chunk column that its Position is in, and return with it. Observers are told Unload and Load, it keeps its handle, and time stands still for it in between.
@@ -2553,6 +2630,32 @@ crate::plain! {
 const _: () = assert!(size_of::<CountRows>() == 4);
 const _: () = assert!(std::mem::offset_of!(CountRows, table) == 0);
 
+crate::plain! {
+    /// HasPermission tells whether each entity is a player with a role that gives a permission.
+    pub struct HasPermission {
+        /// The permission, such as "claims.bypass".
+        pub permission: Text<64>,
+    }
+}
+const _: () = assert!(size_of::<HasPermission>() == 64);
+const _: () = assert!(std::mem::offset_of!(HasPermission, permission) == 0);
+
+crate::plain! {
+    /// PlayerHasPermission tells whether each player, online or not, has a role that gives a permission.
+    pub struct PlayerHasPermission {
+        /// The permission, such as "claims.bypass".
+        pub permission: Text<64>,
+    }
+}
+const _: () = assert!(size_of::<PlayerHasPermission>() == 64);
+const _: () = assert!(std::mem::offset_of!(PlayerHasPermission, permission) == 0);
+
+crate::plain! {
+    /// WallClock gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back.
+    pub struct WallClock;
+}
+const _: () = assert!(size_of::<WallClock>() == 0);
+
 }
 
 impl outbox::Record for raw::DeclareType { const KIND: u32 = 1; }
@@ -2607,6 +2710,7 @@ impl outbox::Record for ShowBlock { const KIND: u32 = 80; }
 impl outbox::Record for ShowTrueBlock { const KIND: u32 = 81; }
 impl outbox::Record for raw::PutRow { const KIND: u32 = 96; }
 impl outbox::Record for raw::DeleteRow { const KIND: u32 = 97; }
+impl outbox::Record for Reply { const KIND: u32 = 104; }
 impl outbox::Record for raw::BatchEntities { const KIND: u32 = 128; }
 impl outbox::Record for raw::Get { const KIND: u32 = 129; }
 impl outbox::Record for raw::Matches { const KIND: u32 = 130; }
@@ -2641,6 +2745,9 @@ impl outbox::Record for raw::FindPlayer { const KIND: u32 = 178; }
 impl outbox::Record for raw::GetRows { const KIND: u32 = 192; }
 impl outbox::Record for raw::ScanRows { const KIND: u32 = 193; }
 impl outbox::Record for raw::CountRows { const KIND: u32 = 194; }
+impl outbox::Record for raw::HasPermission { const KIND: u32 = 200; }
+impl outbox::Record for raw::PlayerHasPermission { const KIND: u32 = 201; }
+impl outbox::Record for raw::WallClock { const KIND: u32 = 202; }
 
 pub(crate) fn declare_basics(m: &mut Mod) {
     m.declare::<Position>();
@@ -2769,6 +2876,12 @@ impl Tick {
     /// Undoes ShowBlock.
     #[inline]
     pub fn show_true_block(&self, command: ShowTrueBlock) {
+        outbox::push(command);
+    }
+
+    /// Shows a phrase in its reader's language. Each field from Player on fills the parameter with its name, such as {count}.
+    #[inline]
+    pub fn reply(&self, command: Reply) {
         outbox::push(command);
     }
 
@@ -3064,6 +3177,41 @@ impl Tick {
         let request = raw::FindPlayer {  };
         // SAFETY: these are the look-up's key and row.
         unsafe { answers::each(request, keys) }
+    }
+
+    /// Tells whether each entity is a player with a role that gives a permission.
+    pub fn has_permission(&self, key: Entity, permission: &str) -> bool {
+        let request = raw::HasPermission { permission: Text::new(permission) };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes(request, key) }
+    }
+
+    /// [`has_permission`](Self::has_permission) for many keys in one call.
+    pub fn has_permission_each(&self, keys: &[Entity], permission: &str) -> crate::YesNo {
+        let request = raw::HasPermission { permission: Text::new(permission) };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes_no(request, keys) }
+    }
+
+    /// Tells whether each player, online or not, has a role that gives a permission.
+    pub fn player_has_permission(&self, key: PlayerId, permission: &str) -> bool {
+        let request = raw::PlayerHasPermission { permission: Text::new(permission) };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes(request, key) }
+    }
+
+    /// [`player_has_permission`](Self::player_has_permission) for many keys in one call.
+    pub fn player_has_permission_each(&self, keys: &[PlayerId], permission: &str) -> crate::YesNo {
+        let request = raw::PlayerHasPermission { permission: Text::new(permission) };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::yes_no(request, keys) }
+    }
+
+    /// Gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back.
+    pub fn wall_clock(&self) -> Option<i64> {
+        let request = raw::WallClock {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::one(request, ()) }
     }
 
 }

@@ -1126,3 +1126,35 @@ pub const CountRows = extern struct {
         std.debug.assert(@offsetOf(@This(), "table") == 0);
     }
 };
+
+/// HasPermission tells whether each entity is a player with a role that gives a permission.
+pub const HasPermission = extern struct {
+    /// The permission, such as "claims.bypass".
+    permission: values.Text(64) = .{},
+
+    pub const record_kind = 200;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 64);
+        std.debug.assert(@offsetOf(@This(), "permission") == 0);
+    }
+};
+
+/// PlayerHasPermission tells whether each player, online or not, has a role that gives a permission.
+pub const PlayerHasPermission = extern struct {
+    /// The permission, such as "claims.bypass".
+    permission: values.Text(64) = .{},
+
+    pub const record_kind = 201;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 64);
+        std.debug.assert(@offsetOf(@This(), "permission") == 0);
+    }
+};
+
+/// WallClock gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back.
+pub const WallClock = extern struct {
+    pub const record_kind = 202;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};

@@ -37,14 +37,17 @@ pub const BlockId = assets.Reference("host/Block", void);
 /// FluidId refers to a type of fluid.
 pub const FluidId = assets.Reference("host/Fluid", void);
 
+/// PlayerId refers to a player, and stays valid while they are offline.
+pub const PlayerId = assets.Reference("host/Player", void);
+
+/// PhraseId refers to a message of the language files, by its key.
+pub const PhraseId = assets.Reference("host/Phrase", void);
+
 /// PatternId refers to a tag pattern.
 pub const PatternId = assets.Reference("host/Pattern", void);
 
 /// GroupId refers to a group of NPC roles.
 pub const GroupId = assets.Reference("host/Group", void);
-
-/// PlayerId refers to a player, and stays valid while they are offline.
-pub const PlayerId = assets.Reference("host/Player", void);
 
 /// ItemId refers to an item.
 pub const ItemId = assets.Reference("host/Item", void);
@@ -613,6 +616,66 @@ pub const ShowTrueBlock = extern struct {
         std.debug.assert(@sizeOf(@This()) == 24);
         std.debug.assert(@offsetOf(@This(), "player") == 0);
         std.debug.assert(@offsetOf(@This(), "at") == 8);
+    }
+};
+
+/// Reply shows a phrase in its reader's language. Each field from Player on fills the parameter with its name, such as {count}.
+pub const Reply = extern struct {
+    /// The player's entity, or nobody for the terminal.
+    to: values.Entity = .nobody,
+    /// A player, in place of To. One who is offline gets nothing.
+    to_player: PlayerId = .none,
+    /// The phrase. With none, Text is shown.
+    phrase: PhraseId = .none,
+    /// Shown as their name.
+    player: PlayerId = .none,
+    /// Likewise.
+    player2: PlayerId = .none,
+    /// Shown as its nameplate.
+    entity: values.Entity = .nobody,
+    /// Shown as the phrase that it is, or the phrase "names." and its id, or else its id.
+    asset: assets.Asset = .none,
+    /// Likewise.
+    asset2: assets.Asset = .none,
+    /// A whole number.
+    count: i64 = 0,
+    /// Likewise.
+    count2: i64 = 0,
+    /// Likewise.
+    count3: i64 = 0,
+    /// Likewise.
+    count4: i64 = 0,
+    /// A number, shown with at most two decimals.
+    number: f64 = 0,
+    /// Likewise.
+    number2: f64 = 0,
+    /// A place.
+    at: BlockPos = .{},
+    /// Shown as it is.
+    text: values.Text(256) = .{},
+    /// Send it to all players and the terminal, in place of To.
+    everyone: bool = false,
+
+    pub const record_kind = 104;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 384);
+        std.debug.assert(@offsetOf(@This(), "to") == 0);
+        std.debug.assert(@offsetOf(@This(), "to_player") == 8);
+        std.debug.assert(@offsetOf(@This(), "phrase") == 16);
+        std.debug.assert(@offsetOf(@This(), "player") == 24);
+        std.debug.assert(@offsetOf(@This(), "player2") == 32);
+        std.debug.assert(@offsetOf(@This(), "entity") == 40);
+        std.debug.assert(@offsetOf(@This(), "asset") == 48);
+        std.debug.assert(@offsetOf(@This(), "asset2") == 56);
+        std.debug.assert(@offsetOf(@This(), "count") == 64);
+        std.debug.assert(@offsetOf(@This(), "count2") == 72);
+        std.debug.assert(@offsetOf(@This(), "count3") == 80);
+        std.debug.assert(@offsetOf(@This(), "count4") == 88);
+        std.debug.assert(@offsetOf(@This(), "number") == 96);
+        std.debug.assert(@offsetOf(@This(), "number2") == 104);
+        std.debug.assert(@offsetOf(@This(), "at") == 112);
+        std.debug.assert(@offsetOf(@This(), "text") == 124);
+        std.debug.assert(@offsetOf(@This(), "everyone") == 380);
     }
 };
 
@@ -1693,6 +1756,21 @@ pub const Leaving = extern struct {
     }
 };
 
+/// Chat is a line that the event's entity, a player, is about to say to everyone. A handler may change or cancel it.
+pub const Chat = extern struct {
+    /// Who says it. Changing this has no effect.
+    player: PlayerId = .none,
+    /// What they say.
+    text: values.Text(256) = .{},
+
+    pub const modhost: Type = .{ .name = "host/Chat", .role = .event, .read_only = true, .cancellable = true, .audience = .nobody };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 264);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "text") == 8);
+    }
+};
+
 /// Unloadable lets an entity leave the world with the chunk column that its Position is in, and return with it. Observers are told Unload and Load, it keeps its handle, and time stands still for it in between.
 pub const Unloadable = extern struct {
     pub const modhost: Type = .{ .name = "host/Unloadable", .role = .component, .read_only = false, .cancellable = false, .audience = .nobody };
@@ -1798,6 +1876,11 @@ pub fn showBlock(_: Tick, command: ShowBlock) void {
 
 /// Undoes ShowBlock.
 pub fn showTrueBlock(_: Tick, command: ShowTrueBlock) void {
+    outbox.push(command, "");
+}
+
+/// Shows a phrase in its reader's language. Each field from Player on fills the parameter with its name, such as {count}.
+pub fn reply(_: Tick, command: Reply) void {
     outbox.push(command, "");
 }
 
@@ -2009,4 +2092,29 @@ pub fn findPlayer(_: Tick, key: []const u8) ?PlayerInfo {
 /// `findPlayer` for many keys in one call.
 pub fn findPlayerEach(_: Tick, keys: []const PlayerName) answers.Each(PlayerInfo) {
     return answers.oneEach(PlayerInfo, abi.FindPlayer{}, keys);
+}
+
+/// Tells whether each entity is a player with a role that gives a permission.
+pub fn hasPermission(_: Tick, key: values.Entity, permission: []const u8) bool {
+    return answers.yes(abi.HasPermission{ .permission = .of(permission) }, key);
+}
+
+/// `hasPermission` for many keys in one call.
+pub fn hasPermissionEach(_: Tick, keys: []const values.Entity, permission: []const u8) []const bool {
+    return answers.yesEach(abi.HasPermission{ .permission = .of(permission) }, keys);
+}
+
+/// Tells whether each player, online or not, has a role that gives a permission.
+pub fn playerHasPermission(_: Tick, key: PlayerId, permission: []const u8) bool {
+    return answers.yes(abi.PlayerHasPermission{ .permission = .of(permission) }, key);
+}
+
+/// `playerHasPermission` for many keys in one call.
+pub fn playerHasPermissionEach(_: Tick, keys: []const PlayerId, permission: []const u8) []const bool {
+    return answers.yesEach(abi.PlayerHasPermission{ .permission = .of(permission) }, keys);
+}
+
+/// Gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back.
+pub fn wallClock(_: Tick) ?i64 {
+    return answers.one(i64, abi.WallClock{}, answers.no_key);
 }
