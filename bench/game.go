@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -26,6 +27,10 @@ type setup struct {
 	// assets are the mod's other files, by path.
 	assets  map[string]string
 	workers int
+	// config is the text of modhost.json, and save the folder of the save.
+	config, save string
+	// others are further mods.
+	others []guest
 	// marker is a component of the mod's that every entity gets.
 	marker   string
 	cacheDir string
@@ -35,6 +40,8 @@ type setup struct {
 	define func(*game)
 	native func(*game) error
 }
+
+var warnings = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
 
 type starter func(setup) func(*trial) error
 
@@ -96,7 +103,7 @@ func (s setup) then(populate func(*trial, *game) error) func(*trial) error {
 func (s setup) open(dir string, archetypes int) (*game, error) {
 	g := &game{dir: dir}
 	options := host.Options{
-		Workers: s.workers, CacheDir: s.cacheDir, Logger: s.logger,
+		Workers: s.workers, CacheDir: s.cacheDir, Logger: cmp.Or(s.logger, warnings), Save: s.save,
 		OnFault: func(f host.Fault) { g.fault = errors.New(f.String()) },
 		Setup:   func(h *host.Host) error { return s.prepare(g, h, archetypes) },
 	}
@@ -139,6 +146,10 @@ func modName(n int) string { return fmt.Sprint("mod", n) }
 // modType returns the full name of one of the first mod's types.
 func modType(name string) string { return "bench:" + modName(0) + "/" + name }
 
+func manifest(name, moreKeys string) *fstest.MapFile {
+	return &fstest.MapFile{Data: fmt.Appendf(nil, `{"Group": "bench", "Name": %q, "Version": "1.0.0"%s}`, name, moreKeys)}
+}
+
 func (s setup) writeMods(t *trial) (dir string, err error) {
 	var module []byte
 	wasmKey := ""
@@ -151,13 +162,25 @@ func (s setup) writeMods(t *trial) (dir string, err error) {
 	files := fstest.MapFS{}
 	for n := range max(1, s.copies) {
 		add := func(file string, data []byte) { files[path.Join(modName(n), file)] = &fstest.MapFile{Data: data} }
-		add("manifest.json", fmt.Appendf(nil, `{"Group": "bench", "Name": %q, "Version": "1.0.0"%s}`, modName(n), wasmKey))
+		files[modName(n)+"/manifest.json"] = manifest(modName(n), wasmKey)
 		if module != nil {
 			add("mod.wasm", module)
 		}
 		for file, text := range s.assets {
 			add(file, []byte(text))
 		}
+	}
+	for n, other := range s.others {
+		wasm, err := other()
+		if err != nil {
+			return "", err
+		}
+		name := fmt.Sprint("other", n)
+		files[name+"/mod.wasm"] = &fstest.MapFile{Data: wasm}
+		files[name+"/manifest.json"] = manifest(name, `, "Wasm": "mod.wasm"`)
+	}
+	if s.config != "" {
+		files["modhost.json"] = &fstest.MapFile{Data: []byte(s.config)}
 	}
 	if dir, err = t.tempDir(); err != nil {
 		return "", err

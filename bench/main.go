@@ -22,6 +22,7 @@ import (
 var workloads = []workload{
 	move, small, churn, churnScattered, spawn, spawnPut, lookup, changed, serial, events, spatial,
 	effectsDue, effectsIdle, apply, conditions, stats, tagged, workers, workersSmall,
+	syncTime, syncBytes, join, crowd,
 	terrainGenerate, terrainEdit, terrainRegion, terrainRay, walk, unloadWatch,
 	memory, effectsMemory, start, assets, reload, savePause, saveWhole, load,
 }
