@@ -60,9 +60,13 @@ func TestSchemaAndManualCoverEveryKey(t *testing.T) {
 		described
 		Definitions map[string]described
 	}
-	manual, err := os.ReadFile("../../docs/testing.md")
-	if err != nil {
-		t.Fatal(err)
+	var manual []byte
+	for _, page := range []string{"testing.md", "terrain.md"} {
+		text, err := os.ReadFile("../../docs/" + page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual = append(manual, text...)
 	}
 	if err := json.Unmarshal(Schema(), &root); err != nil {
 		t.Fatal(err)
