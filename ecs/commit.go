@@ -167,7 +167,7 @@ func (w *World) apply(ticks []*Tick) {
 	for _, t := range ticks {
 		if len(t.commands) > 0 {
 			w.actor = t.system
-			t.applyCommands()
+			w.timeWork(&t.system.meter, t.applyCommands)
 			w.actor = nil
 			w.landed(t.system)
 		}

@@ -191,7 +191,7 @@ func (w *World) Ask(question Typed, targets []Entity, values []byte, answers []b
 	q := w.fillAsked(typ, targets, values)
 	s.countDelivery(w.now)
 	t := w.beginHandler(s, q, 0, q.len())
-	s.Run(t)
+	w.timeWork(nil, t.call)
 	if len(t.commands) > 0 {
 		t.Fail(errors.New("gave a command, and a condition may only read"))
 	}

@@ -63,7 +63,7 @@ func (d *delivery) attempt(from, to int) {
 	}
 	t := d.beginHandler(s, q, from, to)
 	t.overlay.below = d.view
-	s.Run(t)
+	d.timeWork(nil, t.call)
 	if len(t.commands) > 0 && d.round >= MaxChain && q.lineage.Bit(s.index) == 1 {
 		t.Abandon(ErrRunaway)
 	}

@@ -73,7 +73,10 @@ func (w *World) NewOwner(name string, limits Limits, mayWrite func(*Type) bool) 
 // Disable stops the owner's systems from running. Its data stays.
 func (o *Owner) Disable() { o.disabled = true }
 
-// Disabled reports whether [Owner.Disable] was called.
+// Enable lets them run again.
+func (o *Owner) Enable() { o.disabled = false }
+
+// Disabled reports whether [Owner.Disable] is in force.
 func (o *Owner) Disabled() bool { return o.disabled }
 
 func (o *Owner) limited() bool { return o.id != 0 }

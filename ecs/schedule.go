@@ -113,7 +113,7 @@ func (w *World) Start() error {
 	for _, n := range order {
 		switch s := n.system; {
 		case s == nil:
-			w.stages = append(w.stages, &stage{phase: n.work})
+			w.stages = append(w.stages, &stage{phase: n.work, name: n.name})
 			continue
 		case s.On.kind == onTick:
 			w.stages = graph.place(w.stages, s, w.spatial.position)

@@ -17,6 +17,8 @@ type stage struct {
 	systems []*system
 	// phase is set, in place of systems, for the work of [World.AddPhase].
 	phase  func()
+	name   string
+	meter  meter
 	jobs   []*Tick
 	runJob func(int)
 	// work is how long its jobs have lately taken in all.
@@ -26,7 +28,7 @@ type stage struct {
 func (w *World) runStages(stages []*stage) {
 	for _, st := range stages {
 		if st.phase != nil {
-			st.phase()
+			w.timeWork(&st.meter, st.phase)
 			w.Settle()
 			continue
 		}
@@ -36,7 +38,7 @@ func (w *World) runStages(stages []*stage) {
 				st.jobs = w.prepare(s, st.jobs)
 			}
 		}
-		w.runJobs(st)
+		w.timeWork(nil, func() { w.runJobs(st) })
 		w.apply(w.accept(st.jobs))
 		w.Settle()
 	}
@@ -110,7 +112,7 @@ func (w *World) runJobs(st *stage) {
 // run skips the parts after one that has failed, as all of them will be dropped.
 func (t *Tick) run() {
 	if s := t.system; !s.failed.Load() {
-		if s.Run(t); t.err != nil {
+		if t.call(); t.err != nil {
 			s.failed.Store(true)
 		}
 	}

@@ -154,6 +154,7 @@ type system struct {
 	parts    []*Tick
 	failed   atomic.Bool
 	gathered gathered
+	meter    meter
 }
 
 // maxBatchBytes keeps a batch of large components from needing a large buffer.

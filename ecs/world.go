@@ -54,6 +54,7 @@ type World struct {
 	entities
 	storage
 	schedule
+	profile
 	workers workers
 	spatial spatialIndex
 

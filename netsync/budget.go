@@ -28,6 +28,7 @@ func (v *Viewer) bytesPerTick() int { return max(1, v.r.limits.BytesPerSecond/v.
 // checkQueue renews the allowance, and reports whether the queue is full.
 func (v *Viewer) checkQueue() (full bool) {
 	sent, perSecond := v.out.Sent(), int64(v.r.limits.BytesPerSecond)
+	v.r.written += sent - v.charged
 	v.credit, v.charged = min(v.credit+int64(v.bytesPerTick()), perSecond)-(sent-v.charged), sent
 	if full = v.queueFull(); !full {
 		v.fullFor = 0

@@ -59,6 +59,9 @@ func (r *Replicator) queueUpdates() {
 		return
 	}
 	r.records.Reset()
+	if r.traffic != nil {
+		r.traffic.weights = r.traffic.weights[:0]
+	}
 	clear(r.changed)
 	clear(r.fullyEncoded)
 	// The search is over, so its set serves to note whom this walk meets.

@@ -121,6 +121,9 @@ func (v *Viewer) sendEvents(events []*event, has func(id) bool) {
 		list.Number(uint64(e.id))
 		v.writeEvent(list, e)
 		*used, count = *used+list.Len()-start, count+1
+		if r.traffic != nil {
+			r.traffic.bits[e.wire.Schema.Name] += int64(list.Len() - start)
+		}
 	}
 	if r.events.overflowed {
 		v.warn("mods send too many events in one tick, so some are left out")

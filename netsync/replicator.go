@@ -51,6 +51,9 @@ type Replicator struct {
 	assembly
 	events  eventLog
 	columns columnCache
+	// traffic is nil unless it is being counted.
+	traffic *traffic
+	written int64
 }
 
 type builtins struct {

@@ -68,6 +68,9 @@ func (v *Viewer) sendEntities() {
 	} else if len(v.waiting) > 0 {
 		clear(v.waiting)
 	}
+	if r.traffic != nil {
+		r.traffic.countUpdates(v)
+	}
 	for i, full := range r.fulls {
 		v.known[i] |= full
 		v.stale[i] &^= full

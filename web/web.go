@@ -25,7 +25,10 @@ var contentTypes = map[string]string{
 }
 
 // Serve answers a request for the page, at "/", or for one of its files.
-func Serve(w http.ResponseWriter, r *http.Request) {
+func Serve(w http.ResponseWriter, r *http.Request) { ServeFrom(static, w, r) }
+
+// ServeFrom is [Serve] for another page, whose files are in a folder called static.
+func ServeFrom(files fs.FS, w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	header.Set("Content-Security-Policy", policy)
 	header.Set("X-Content-Type-Options", "nosniff")
@@ -37,7 +40,7 @@ func Serve(w http.ResponseWriter, r *http.Request) {
 	if r.URL.Path == "/" {
 		name += "index.html"
 	}
-	content, err := fs.ReadFile(static, name)
+	content, err := fs.ReadFile(files, name)
 	if err != nil {
 		http.NotFound(w, r)
 		return

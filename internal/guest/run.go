@@ -69,6 +69,7 @@ func (s *system) attempt(t *ecs.Tick) (abandoned bool, err error) {
 	c.Tick, c.system, c.budget = t, s, grant.Budget
 	c.openBill(grant.commandBytes)
 	crash := c.runBatches()
+	t.NoteFuel(grant.Fuel - max(c.budget.Fuel, 0))
 	if err = m.settle(grant, c.budget.Fuel, c.commandBytes(), crash); err == nil {
 		m.release(c)
 		return false, nil

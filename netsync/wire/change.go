@@ -5,6 +5,8 @@ import "slices"
 // Differ writes and reads the changes of states. It holds only scratch space.
 type Differ struct {
 	*Catalog
+	// OnValues, unless it is nil, is told of each change just before its values are written, at this bit of the writer.
+	OnValues func(at int, s *State, values []int64)
 	// removed holds places among the old parts, and added among the new.
 	removed, added []int
 	addedTypes     []*Type
@@ -36,6 +38,9 @@ func compare(s *State, values []int64) (changed bool, started int) {
 
 // writeValues writes the cells that start to change, and then those that were moving.
 func (d *Differ) writeValues(w *Writer, s *State, values []int64, started int) {
+	if d.OnValues != nil {
+		d.OnValues(w.Len(), s, values)
+	}
 	was, speeds := s.Values[:len(values)], s.Speeds[:len(values)]
 	at, next := cursor{parts: s.Parts}, 0
 	for i := 0; started > 0; i++ {
