@@ -9,10 +9,12 @@ import (
 	"testing"
 
 	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/players"
 	"github.com/modhost/modhost/internal/sandbox"
 	"github.com/modhost/modhost/internal/testkit"
+	"github.com/modhost/modhost/internal/testkit/modtest"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -168,5 +170,17 @@ func TestRightsAndTheClockAreHashedAndRecorded(t *testing.T) {
 	}
 	if testkit.Must(t, game.FeedClock.Apply(g, 1e12)); g.Now().UnixMilli() != 2e12 {
 		t.Errorf("the clock went back to %v", g.Now())
+	}
+}
+
+func TestConfiguration(t *testing.T) {
+	modtest.Play(t, t.TempDir(), host.Options{ConfigFile: "testdata/modhost.json"}, 0)
+	for chat, want := range map[string]string{
+		`"Roles": {"operator": []}`: "always has every permission", `"Roles": {"a b": []}`: "needs a name", `"Roles": {"a": ["x*"]}`: `"x*" is no permission`,
+		`"Restrict": [""]`: "is no permission", `"Burst": 0`: "Burst must be above 0",
+	} {
+		if _, err := modtest.Open(t, t.TempDir(), host.Options{ConfigFile: modtest.Config(t, `"Chat": {`+chat+`}`)}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", chat, err, want)
+		}
 	}
 }

@@ -58,7 +58,7 @@ func (t *Table) find(in *line, may func(*Command) bool) (*Command, *Mistake) {
 	cmd := t.byName[strings.ToLower(name)].Command
 	if cmd == nil {
 		mistake := &Mistake{Phrase: "unknown", Word: name}
-		if near := suggest.Nearest(name, namesOf(t.All, may)); near != "" {
+		if near := suggest.Nearest(name, namesOf(t.All, may)); near != "" && name != "" {
 			mistake.Suggestion = "/" + t.byName[near].Path
 		}
 		return nil, mistake
