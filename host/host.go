@@ -184,7 +184,7 @@ func (h *Host) Close() {
 
 // Step runs one tick at once: systems, then effects, then stat regeneration.
 // Only fuel bounds mods here, so the result does not depend on the clock.
-func (h *Host) Step() { h.Between(h.game.Step) }
+func (h *Host) Step() { h.Between(h.step) }
 
 // Between runs work while no tick runs and no reload is being swapped in. Use it to
 // touch the world while another goroutine is in [Host.Run] or [Host.Reload]. Work

@@ -93,3 +93,8 @@ func (h *Host) keepFaults(dir string) {
 		h.game.Runtime.SetKeeper(h.keeper)
 	}
 }
+
+func (h *Host) step() {
+	h.game.Step()
+	h.game.WitnessStep()
+}

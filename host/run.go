@@ -38,7 +38,7 @@ func (h *Host) Run(ctx context.Context) {
 	tick := func() {
 		began := time.Now()
 		_ = game.FeedClock.Apply(h.game, began.UnixMilli()) // any time will do
-		h.game.Step()
+		h.step()
 		ended := time.Now()
 		due = due.Add(period)
 		skipped := max(0, int(ended.Sub(due)/period)-maxBacklog)

@@ -36,7 +36,8 @@ func witnessLoad(next *Game) (adopted func()) {
 	return func() {}
 }
 
-func (g *Game) witnessStep() {
+// WitnessStep must follow each [Game.Step] of a world that may have a witness.
+func (g *Game) WitnessStep() {
 	if w := g.Online.inputs.witness; w != nil {
 		w.Stepped()
 	}
