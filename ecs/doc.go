@@ -9,6 +9,7 @@
 //     such as [Tick.Spawn], [Component.Put] and [Event.Send].
 //   - Between ticks, use the World: [World.Spawn], [World.Put], [Component.Of],
 //     [World.Query], [World.Hash].
+//   - Keep rows by key, with strings and lists, in a [Table].
 //   - Take entities out of the world for a while with [World.Pack] and [World.Unpack].
 //   - To host code that is known only at run time, use [World.Define], [Owner],
 //     [Tick.Batches] and the methods whose names end in Bytes. Replace that code

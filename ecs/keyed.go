@@ -191,7 +191,7 @@ func (w *World) followPlan(plan tablePlan) {
 	for i, t := range plan.tables {
 		t.store = plan.stores[i]
 	}
-	w.keyed, w.headroom = plan.tables, 0
+	w.keyed, w.headroom, w.heldView = plan.tables, 0, overlay{} // which may know tables that have been replaced
 }
 
 // hostTables returns those that a draft starts with.

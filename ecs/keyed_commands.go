@@ -14,7 +14,7 @@ import (
 
 // What a write to a table counts as, for [Tick.Work].
 const (
-	workPerRowWrite = 600
+	workPerRowWrite = 1000
 	rowBytesPerWork = 4
 )
 

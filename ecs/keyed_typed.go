@@ -86,7 +86,7 @@ func (tb Table[K, V]) stored(b *buffer, key *K) (string, bool) {
 func (tb Table[K, V]) unpack(b *buffer, row []byte) V {
 	b.packedScratch = tb.link.PackRow(b.packedScratch[:0], row)
 	packed := b.packedScratch
-	if len(tb.rows.Shape.Lists) > 0 {
+	if tb.rows.HasSlices() {
 		packed = bytes.Clone(packed)
 	}
 	value, _ := tb.rows.Unpack(packed)

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -80,6 +81,11 @@ func (s *Shape) add(t reflect.Type, name string, offset int) error {
 func (l place) in(value unsafe.Pointer) []byte {
 	header := *(*string)(unsafe.Add(value, l.offset))
 	return unsafe.Slice(unsafe.StringData(header), len(header)*l.elementSize)
+}
+
+// HasSlices reports whether a value that is unpacked refers to its packed form.
+func (p *Packer[T]) HasSlices() bool {
+	return slices.ContainsFunc(p.places, func(l place) bool { return !l.isString })
 }
 
 // Append appends the packed form of a value.

@@ -165,7 +165,8 @@ func (k *Keys) Pack(out []byte, stored string) []byte {
 	var texts [schema.MaxLists]string
 	out, fixed := extend(out, schema.Padded(k.Shape.Fixed.Size))
 	for i := range k.parts {
-		p, field := &k.parts[i], ""
+		var field string
+		p := &k.parts[i]
 		switch field, stored = p.cut(stored); {
 		case p.isString():
 			texts[p.list] = field

@@ -1,6 +1,7 @@
 package bindgen
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -24,7 +25,7 @@ var (
 	// asModifiers cannot name a field, though other keywords can.
 	asModifiers = strings.Fields("abstract constructor declare get override private protected public readonly set static")
 	// asGlobals are names that a class would hide from the code that the SDK's transform adds, or from editors.
-	asGlobals = strings.Fields("Array Fields ModhostGlue Object String")
+	asGlobals = strings.Fields("Array Fields ModhostGlue ModhostPacking Object String")
 	asRoles   = map[abi.Role]string{
 		abi.RoleComponent: "component", abi.RoleEvent: "event", abi.RoleResource: "resource", abi.RoleSettings: "settings", abi.RoleAsset: "assetKind()",
 	}
@@ -55,6 +56,9 @@ func emitAssemblyScript(_ string, dependencies []*dependency) (output, error) {
 		}
 		for _, t := range d.types {
 			body += f.dataType(t)
+		}
+		for _, t := range d.tables {
+			body += f.table(t)
 		}
 		head := fmt.Sprintf("// %s\n// The types of %s.\n", generated, d.title)
 		head += comments("// %s\n", d.omitted)
@@ -100,15 +104,7 @@ func (f asFile) dataType(t *dataType) string {
 func (f asFile) class(s *structure, defaults []value) string {
 	text := "export class " + asClass(s.name) + " {\n"
 	for _, field := range s.parts(defaults) {
-		size := ""
-		switch field.form {
-		case formText:
-			size = fmt.Sprintf("@text(%d) ", field.length)
-		case formArray:
-			size = fmt.Sprintf("@length(%d) ", field.length)
-		default:
-		}
-		if field.value.zero {
+		if size := asSize(field.shape); field.value.zero {
 			text += fmt.Sprintf("  %s%s!: %s;\n", size, asField(field.name), f.typeOf(field.shape))
 		} else {
 			text += fmt.Sprintf("  %s%s: %s = %s;\n", size, asField(field.name), f.typeOf(field.shape), f.value(field.shape, field.value))
@@ -117,10 +113,46 @@ func (f asFile) class(s *structure, defaults []value) string {
 	return text + "}\n"
 }
 
+func asSize(s shape) string {
+	switch s.form {
+	case formText:
+		return fmt.Sprintf("@text(%d) ", s.length)
+	case formArray:
+		return fmt.Sprintf("@length(%d) ", s.length)
+	default:
+		return ""
+	}
+}
+
+// table writes one class, of the key's fields and the row's. It is an ordinary one, so each field needs a value.
+func (f asFile) table(t *tableType) string {
+	text := fmt.Sprintf("\n/**\n * %s %s\n%s */\n@table\n@named(%s)\nexport class %[1]s {\n", asClass(t.name), t.about, comments(" * %s\n", t.omitted), asString(t.link))
+	add := func(decorators, name string, p part) {
+		text += fmt.Sprintf("  %s%s%s: %s = %s;\n", decorators, asSize(p.shape), name, f.typeOf(p.shape), f.value(p.shape, p.value))
+	}
+	keys := []part{{field{ident{"key"}, t.key}, scalarValue(cmp.Or(t.key.kind, schema.KindText), []byte{0})}}
+	if key := t.keyStruct(); key != nil {
+		keys = key.parts(t.zeroKey.items)
+	}
+	for _, p := range keys {
+		name := asField(p.name)
+		if slices.ContainsFunc(t.row.fields, func(other field) bool { return asField(other.name) == name }) {
+			name += "__" // which links all the same
+		}
+		add("@key ", name, p)
+	}
+	for _, p := range t.row.parts(t.defaults.items) {
+		add("", asField(p.name), p)
+	}
+	return text + "}\n"
+}
+
 func (f asFile) typeOf(s shape) string {
 	switch {
-	case s.form == formText:
+	case s.form == formText || s.form == formString:
 		return "string"
+	case s.form == formList:
+		return f.typeOf(*s.element) + "[]"
 	case s.form == formVec3:
 		return "mod.Vec3"
 	case s.form == formArray:
@@ -142,8 +174,10 @@ func (f asFile) typeOf(s shape) string {
 
 func (f asFile) value(s shape, v value) string {
 	switch {
-	case s.form == formText:
+	case s.form == formText || s.form == formString:
 		return asString(v.text)
+	case s.form == formList:
+		return "[]"
 	case s.form == formArray:
 		items := s.list(v, func(p part) string { return f.value(p.shape, p.value) })
 		return fmt.Sprintf("mod.Slice.from<%s>([%s])", f.typeOf(*s.element), items)

@@ -95,7 +95,11 @@ func omissions(dependencies []*dependency) []string {
 		for _, n := range d.omitted {
 			all = append(all, string(n))
 		}
-		for _, t := range d.types {
+		types := slices.Clone(d.types)
+		for _, t := range d.tables {
+			types = append(types, &t.dataType)
+		}
+		for _, t := range types {
 			for _, n := range t.omitted {
 				all = append(all, string(notef("%s: %s", t.link, n)))
 			}

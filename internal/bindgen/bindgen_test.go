@@ -44,7 +44,7 @@ func generate(t *testing.T, lang string) (dir string, result bindgen.Result) {
 }
 
 func TestModsBuildAndRunWithTheirBindings(t *testing.T) {
-	omitted := []string{"Lost", "boom", "2x", "Home.X.Y", "Ragged.0", "Ragged.1"}
+	omitted := []string{"Lost", "boom", "2x", "Home.X.Y", "Ragged.0", "Ragged.1", "Owner.Note", "Strays", "Unkeyed"}
 	for _, c := range []struct {
 		lang, program string
 		omitted       []string
@@ -88,10 +88,29 @@ func checkBag(t *testing.T, dir string, engine sandbox.Engine) {
 	if len(entities) != 1 || len(h.Faults()) > 0 {
 		t.Fatalf("the mod made %v, with the faults %v", entities, h.Faults())
 	}
+	checkShop(t, h.World())
 	got, _ := h.World().Bytes(entities[0], typ)
 	for _, f := range typ.Schema().Fields {
 		if !slices.Equal(f.In(got), f.In(want)) {
 			t.Errorf("%s is %x, want %x", f.Name, f.In(got), f.In(want))
 		}
+	}
+}
+
+// checkShop expects the row that the mod put, which started from the owner's defaults.
+func checkShop(t *testing.T, w *ecs.World) {
+	type address struct {
+		Street uint32
+		Town   string
+	}
+	type shop struct {
+		Coins uint32
+		Town  string
+		Stock []struct{ Count uint32 }
+	}
+	shops, err := ecs.TableOf[address, shop](w, "acme:core/Shops")
+	testkit.Must(t, err)
+	if got, _ := shops.Get(nil, address{3, "Bath"}); got.Coins != 7 || got.Town != "Ely" || len(got.Stock) != 1 || got.Stock[0].Count != 2 {
+		t.Errorf("the shop is %+v", got)
 	}
 }

@@ -2,6 +2,7 @@ package bindgen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/modhost/modhost/abi"
@@ -32,8 +33,10 @@ func cCannotHold(f schema.Field) string {
 // cTypeName starts with the dependency's, as C has no namespaces: core_Purse.
 func cTypeName(owner *dependency, id ident) string {
 	name := owner.name.snake() + "_" + id.pascal()
-	if strings.HasSuffix(name, "Ref") {
-		return name + "_" // or it could be the reference to a kind of asset
+	if strings.HasSuffix(name, "Ref") || slices.ContainsFunc(owner.tables, func(t *tableType) bool {
+		return id.pascal() == t.name.pascal()+"Entry" || id.pascal() == t.name.pascal()+"Range"
+	}) {
+		return name + "_" // or it could be what the SDK defines for a kind of asset or a table
 	}
 	return name
 }
@@ -63,8 +66,26 @@ func emitC(_ string, dependencies []*dependency) (output, error) {
 			}
 			fmt.Fprintf(&file, "%s(%s, %s%s);\n", cMacros[t.role], name, options, cFields(d, &t.structure, t.defaults.items))
 		}
+		for _, t := range d.tables {
+			file.WriteString(cTable(t))
+		}
 	}
 	return output{files: map[string]string{"deps.h": file.String()}, use: []string{`#include "deps.h"`}}, nil
+}
+
+func cTable(t *tableType) string {
+	d, text := t.owner, "\n"
+	for _, f := range t.row.fields {
+		if f.form == formList {
+			text += fmt.Sprintf("MH_LIST(%s, %s);\n", cTypeName(d, f.listName), cTypeOf(d, *f.element, ""))
+		}
+	}
+	if key := t.keyStruct(); key != nil {
+		text += fmt.Sprintf("MH_STRUCT(%s%s);\n", cTypeName(d, key.name), cFields(d, key, nil))
+	}
+	text += fmt.Sprintf("MH_STRUCT(%s%s);\n", cTypeName(d, t.row.name), cFields(d, &t.row, t.defaults.items))
+	return text + fmt.Sprintf("\n/// %s %s\n%sMH_TABLE(%[1]s, %[4]s, %s, MH_NAMED(%s));\n",
+		cTypeName(d, t.name), t.about, comments("/// %s\n", t.omitted), cTypeOf(d, t.key, ""), cTypeName(d, t.row.name), cString(t.link))
 }
 
 // cFields lists a struct's fields.
@@ -91,6 +112,10 @@ func cTypeOf(in *dependency, s shape, lengths string) string {
 		return fmt.Sprintf("char%s[%d]", lengths, s.length)
 	case s.form == formArray:
 		return cTypeOf(in, *s.element, fmt.Sprintf("%s[%d]", lengths, s.length))
+	case s.form == formString:
+		return "MhString"
+	case s.form == formList:
+		return cTypeName(in, s.listName)
 	case s.form == formVec3:
 		return "MhVec3" + lengths
 	case s.form == formStruct:

@@ -35,7 +35,12 @@ func record[Body any](kind abi.Kind, body Body, tail string) []byte {
 
 // declare gives each field eight bytes or more, a layout that no binding has.
 func declare(name string, how abi.DeclareType, fields ...field) []byte {
-	var records, row []byte
+	records, row := layOut(fields...)
+	how.Size = uint32(len(row))
+	return slices.Concat(record(abi.KindDeclareType, how, name), records, record(abi.KindDeclareDefault, abi.DeclareDefault{}, string(row)))
+}
+
+func layOut(fields ...field) (records, row []byte) {
 	for _, f := range fields {
 		data, _ := binary.Append(nil, binary.LittleEndian, f.value)
 		records = append(records, record(abi.KindDeclareField, abi.DeclareField{
@@ -43,9 +48,32 @@ func declare(name string, how abi.DeclareType, fields ...field) []byte {
 		}, f.name)...)
 		row = slices.Concat(row, data, make([]byte, -len(data)&7))
 	}
-	how.Size = uint32(len(row))
-	return slices.Concat(record(abi.KindDeclareType, how, name), records, record(abi.KindDeclareDefault, abi.DeclareDefault{}, string(row)))
+	return records, row
 }
+
+func list(name string, offset uint32, element ...field) []byte {
+	records, row := layOut(element...)
+	return slices.Concat(record(abi.KindDeclareList, abi.DeclareList{Offset: offset, Size: uint32(len(row))}, name), records)
+}
+
+// table declares the row's fields and lists, and then the key's.
+func table(name string, row []field, lists []byte, key []field, keyLists []byte) []byte {
+	rowRecords, defaults := layOut(row...)
+	keyRecords, zeros := layOut(key...)
+	return slices.Concat(record(abi.KindDeclareTable, abi.DeclareTable{Size: uint32(len(defaults))}, name), rowRecords,
+		record(abi.KindDeclareDefault, abi.DeclareDefault{}, string(defaults)), lists,
+		record(abi.KindDeclareKey, abi.DeclareKey{Size: uint32(len(zeros))}, ""), keyRecords, keyLists)
+}
+
+var stores = slices.Concat(
+	table("Shops", []field{number("Coins", 7), text("Motto", "hi", 8), float("Scales", 1, 2), float("Home.X", 1), float("Home.Y", 2), float("Home.Z", 3)},
+		slices.Concat(list("Town", 0), list("Stock", 0, asset("Loot", "Loot", ""), number("Count", 0)), list("Bytes", 0, field{"Value", "", schema.KindUint8, uint8(0)}),
+			list("Owner.Note", 0), list("Strays", 0, asset("Lost", "other:mod/Kind", ""))),
+		[]field{number("Street", 0)}, list("Town", 8)),
+	table("Visitors", nil, nil, []field{asset("Value", "Player", "")}, nil),
+	table("Names", []field{number("Value", 0)}, nil, nil, list("Value", 0)),
+	table("Unkeyed", nil, nil, []field{number("2x", 0)}, nil),
+)
 
 func number(name string, value uint32) field { return field{name, "", schema.KindUint32, value} }
 func float(name string, value ...float32) field {
@@ -79,7 +107,7 @@ func writeDependencies(t *testing.T, dir string) {
 		record(abi.KindDeclareFolder, abi.DeclareFolder{}, "Server/Loot"),
 		declare("Tuning", abi.DeclareType{Role: abi.RoleSettings}, number("Step", 11)),
 		declare("Clock", abi.DeclareType{Role: abi.RoleResource, ReadOnly: true}, number("Ticks", 0)),
-		declare("Offer", abi.DeclareType{Role: abi.RoleEvent, Cancellable: true}, number("Price", 0)), toViewers,
+		declare("Offer", abi.DeclareType{Role: abi.RoleEvent, Cancellable: true}, number("Price", 0)), toViewers, stores,
 	))
 	testkit.Write(t, filepath.Join(dir, "acme-core/Server/Loot/Chest.json"), `{"Gold": 70}`)
 	writeMod(t, dir, "acme", "type", `"acme:core": "*"`, slices.Concat(declare("Bag", abi.DeclareType{}, bag...), toViewers))

@@ -16,6 +16,7 @@ import (
 type Mod struct {
 	ID, Version string
 	Types       []Type
+	Tables      []Table
 }
 
 // Type is one that a mod owns. Its schema has the full name, and has been checked.
@@ -46,7 +47,7 @@ func describe(mods []Mod, e emitter) []*dependency {
 		// Types are named first: they have the first choice, and fields may refer to later ones.
 		var schemas []*schema.Schema
 		for _, t := range m.Types {
-			if link := t.Schema.Name; !utf8.ValidString(link) || strings.ContainsFunc(link, unicode.IsControl) {
+			if link := t.Schema.Name; !isText(link) {
 				d.omitted = append(d.omitted, notef("%s is left out: its name is not text.", link))
 				continue
 			}
@@ -55,9 +56,16 @@ func describe(mods []Mod, e emitter) []*dependency {
 		for i, t := range d.types {
 			b.fill(t, schemas[i])
 		}
+		for _, t := range m.Tables {
+			b.addTable(t)
+		}
 		dependencies = append(dependencies, d)
 	}
 	return dependencies
+}
+
+func isText(name string) bool {
+	return utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl)
 }
 
 // builder makes the types of one dependency.
@@ -88,18 +96,24 @@ func (b *builder) newType(source Type) *dataType {
 }
 
 func (b *builder) fill(t *dataType, layout *schema.Schema) {
+	root := b.treeOf(layout.Fields, &t.omitted)
+	t.fields, t.defaults = b.fieldsOf(root, t.name), root.value(layout.Default)
+	t.defaultName = b.names.claim(slices.Concat(ident{"Default"}, t.name))
+}
+
+// treeOf returns the fields that the bindings can have, and notes the others.
+func (b *builder) treeOf(fields []schema.Field, omitted *[]note) *node {
 	omit := func(f *schema.Field, why string) {
-		t.omitted = append(t.omitted, notef("The field %s (%s) is left out: %s.", f.Name, f.TypeName(), why))
+		*omitted = append(*omitted, notef("The field %s (%s) is left out: %s.", f.Name, f.TypeName(), why))
 	}
 	root := &node{}
-	for _, f := range layout.Fields {
+	for _, f := range fields {
 		if why := b.add(root, f); why != "" {
 			omit(&f, why)
 		}
 	}
 	root.prune(true, omit)
-	t.fields, t.defaults = b.fieldsOf(root, t.name), root.value(layout.Default)
-	t.defaultName = b.names.claim(slices.Concat(ident{"Default"}, t.name))
+	return root
 }
 
 // hostKinds are the kinds of asset for which every SDK has a type of reference: those that the ABI mentions.
@@ -132,7 +146,7 @@ func (b *builder) add(root *node, f schema.Field) (whyNot string) {
 	if len(f.Name)+len(wordsOf(f.Name)) > schema.MaxNameLength {
 		return "its name is too long to respell"
 	}
-	if b.cannotHold != nil {
+	if b.cannotHold != nil && f.Count > 0 {
 		if why := b.cannotHold(f); why != "" {
 			return why
 		}
@@ -152,6 +166,8 @@ func (b *builder) fieldsOf(n *node, owner ident) []field {
 // shapeOf gives n a type. If that takes a new struct, it is called name.
 func (b *builder) shapeOf(n *node, name ident) shape {
 	switch {
+	case n.leaf != nil && n.leaf.Count == 0:
+		return b.listShape(n, name)
 	case n.leaf != nil:
 		return b.leafShape(n)
 	case n.isArray():
@@ -160,6 +176,10 @@ func (b *builder) shapeOf(n *node, name ident) shape {
 	case n.isVec3():
 		return shape{form: formVec3}
 	}
+	return b.structOf(n, name)
+}
+
+func (b *builder) structOf(n *node, name ident) shape {
 	nested := &structure{name: b.names.claim(name)}
 	nested.fields = b.fieldsOf(n, nested.name)
 	b.dependency.nested = append(b.dependency.nested, nested)

@@ -97,10 +97,10 @@ func (f goFile) text() string {
 		fmt.Fprintf(&body, "\n// %s %s\n", name, t.about)
 		body.WriteString(comments("// %s\n", t.omitted))
 		body.WriteString(f.structure(&t.structure))
-		if !t.defaults.zero {
-			fmt.Fprintf(&body, "\n// %s returns the value that a new %s starts from.\nfunc %[1]s() %[2]s {\nreturn %s\n}\n",
-				t.defaultName.pascal(), name, f.value(shape{form: formStruct, nested: &t.structure}, t.defaults))
-		}
+		body.WriteString(f.defaults(t, &t.structure))
+	}
+	for _, t := range f.tables {
+		body.WriteString(f.table(t))
 	}
 	for _, s := range f.nested {
 		fmt.Fprintf(&body, "\n// %s is part of another type.\n%s", s.name.pascal(), f.structure(s))
@@ -110,6 +110,24 @@ func (f goFile) text() string {
 		fmt.Fprintf(&head, "%q\n", imported)
 	}
 	return fmt.Sprintf("%s)\n\nfunc init() {\n%s}\n%s", &head, &declarations, &body)
+}
+
+func (f goFile) defaults(t *dataType, s *structure) string {
+	if t.defaults.zero {
+		return ""
+	}
+	return fmt.Sprintf("\n// %s returns the value that a new %s starts from.\nfunc %[1]s() %[2]s {\nreturn %s\n}\n",
+		t.defaultName.pascal(), s.name.pascal(), f.value(shape{form: formStruct, nested: s}, t.defaults))
+}
+
+func (f goFile) table(t *tableType) string {
+	f.imports[goSDK] = true
+	name := t.name.pascal()
+	text := fmt.Sprintf("\n// %s %s\n%svar %[1]s = mod.NewTable[%[4]s, %s](%+q)\n", name, t.about, comments("// %s\n", t.omitted), f.typeOf(t.key), t.row.name.pascal(), t.link)
+	if key := t.keyStruct(); key != nil {
+		text += fmt.Sprintf("\n// %s is a key of %s.\n%s", key.name.pascal(), name, f.structure(key))
+	}
+	return text + fmt.Sprintf("\n// %s is a row of %s.\n%s", t.row.name.pascal(), name, f.structure(&t.row)) + f.defaults(&t.dataType, &t.row)
 }
 
 func (f goFile) structure(s *structure) string {
@@ -124,6 +142,10 @@ func (f goFile) typeOf(s shape) string {
 	switch {
 	case s.form == formText:
 		return fmt.Sprintf("mod.Text[[%d]byte]", s.length)
+	case s.form == formString:
+		return "string"
+	case s.form == formList:
+		return "[]" + f.typeOf(*s.element)
 	case s.form == formVec3:
 		return "mod.Vec3"
 	case s.form == formArray:

@@ -27,7 +27,7 @@ func Load(dir string, options game.Options, problems *problem.List) (mod *pack.M
 	options.AfterMods = func(g *game.Game) error {
 		for _, m := range g.Mods {
 			if slices.Contains(mod.Dependencies, m) && g.Guest(m) != nil {
-				dependencies = append(dependencies, Mod{ID: m.ID, Version: m.Version.Original(), Types: typesOf(g, m)})
+				dependencies = append(dependencies, Mod{ID: m.ID, Version: m.Version.Original(), Types: typesOf(g, m), Tables: tablesOf(g, m)})
 			}
 		}
 		return errDeclared
@@ -45,8 +45,7 @@ func typesOf(g *game.Game, m *pack.Mod) (types []Type) {
 	for typ := range g.World.Types() {
 		spec := typ.Spec()
 		role, shared := roles[spec.Role] // a condition's question is not
-		// A stand-in for an absent mod's type has that mod's id in its name too.
-		if local, own := strings.CutPrefix(typ.Name(), m.ID+"/"); !shared || !own || strings.Contains(local, "/") {
+		if !shared || !owns(m, typ.Name()) {
 			continue
 		}
 		t := Type{Schema: spec.Schema, Role: role, ReadOnly: spec.ReadOnly, Cancellable: spec.Cancellable}
@@ -60,4 +59,19 @@ func typesOf(g *game.Game, m *pack.Mod) (types []Type) {
 	}
 	slices.SortFunc(types, func(a, b Type) int { return strings.Compare(a.Schema.Name, b.Schema.Name) })
 	return types
+}
+
+func tablesOf(g *game.Game, m *pack.Mod) (found []Table) {
+	for _, t := range g.World.Tables() {
+		if owns(m, t.Name()) {
+			found = append(found, Table{t.Layout(), t.Type().Spec().ReadOnly})
+		}
+	}
+	return found
+}
+
+// owns leaves out a stand-in for an absent mod's type, which has that mod's id in its name too.
+func owns(m *pack.Mod, name string) bool {
+	local, own := strings.CutPrefix(name, m.ID+"/")
+	return own && !strings.Contains(local, "/")
 }

@@ -14,8 +14,9 @@ type dependency struct {
 	// name is unique among the dependencies, whatever its case and underscores.
 	name ident
 	// title is the mod's id and version.
-	title note
-	types []*dataType
+	title  note
+	types  []*dataType
+	tables []*tableType
 	// nested are the structs that fields have, each after those that it holds.
 	nested []*structure
 	// omitted says which types have no binding, and why.
@@ -61,6 +62,8 @@ const (
 	formVec3               // the float32 fields X, Y and Z
 	formArray              // length of element
 	formStruct             // nested
+	formString             // any length, in a table
+	formList               // any number of element, in a table
 )
 
 // shape is the type of a field.
@@ -70,6 +73,8 @@ type shape struct {
 	length  int
 	element *shape
 	nested  *structure
+	// listName is a free name for a list's type.
+	listName ident
 	// A reference is to one of the host's kinds of asset, such as "Effect"; to a
 	// kind of this dependency or an earlier one; or, with neither set, to any asset.
 	hostKind ident

@@ -35,6 +35,10 @@ func emitRust(_ string, dependencies []*dependency) (output, error) {
 			file.WriteString(rustType(t))
 			declarations += fmt.Sprintf("        m.declare::<%s>();\n", rustTypeName(t.name))
 		}
+		for _, t := range d.tables {
+			file.WriteString(rustTable(t))
+			declarations += fmt.Sprintf("        m.table::<%s>();\n", rustTypeName(t.name))
+		}
 		for _, s := range d.nested {
 			fmt.Fprintf(&file, "    modhost::plain! {\n        pub struct %s%s\n    }\n\n", rustTypeName(s.name), rustFields(d, s, nil))
 		}
@@ -60,6 +64,22 @@ func rustType(t *dataType) string {
 		rustMacros[t.role], docs, rustTypeName(t.name), bracedString(t.link), flags, rustFields(t.owner, &t.structure, t.defaults.items))
 }
 
+func rustTable(t *tableType) string {
+	row := func(s *structure, defaults []value) string {
+		fields := " {}"
+		if len(s.fields) > 0 {
+			fields = rustFields(t.owner, s, defaults)
+		}
+		return fmt.Sprintf("    modhost::row! {\n        pub struct %s%s\n    }\n\n", rustTypeName(s.name), fields)
+	}
+	text := fmt.Sprintf("    modhost::table! {\n        /// %s %s\n%s        pub struct %[1]s(%[4]s => %s) as %s;\n    }\n\n",
+		rustTypeName(t.name), t.about, comments("        /// %s\n", t.omitted), rustTypeOf(t.owner, t.key), rustTypeName(t.row.name), bracedString(t.link))
+	if key := t.keyStruct(); key != nil {
+		text += row(key, nil)
+	}
+	return text + row(&t.row, t.defaults.items)
+}
+
 // rustFields finishes a struct.
 func rustFields(in *dependency, s *structure, defaults []value) string {
 	if len(s.fields) == 0 {
@@ -80,6 +100,10 @@ func rustTypeOf(in *dependency, s shape) string {
 	switch {
 	case s.form == formText:
 		return fmt.Sprintf("modhost::Text<%d>", s.length)
+	case s.form == formString:
+		return "::std::string::String"
+	case s.form == formList:
+		return "::std::vec::Vec<" + rustTypeOf(in, *s.element) + ">"
 	case s.form == formVec3:
 		return "modhost::Vec3"
 	case s.form == formArray:

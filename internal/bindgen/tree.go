@@ -16,6 +16,8 @@ type node struct {
 	name     string
 	leaf     *schema.Field
 	children []*node
+	// elements is the tree of a list's element.
+	elements *node
 }
 
 func (n *node) child(name string) *node {

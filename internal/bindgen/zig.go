@@ -44,6 +44,10 @@ func emitZig(_ string, dependencies []*dependency) (output, error) {
 			file.WriteString(zigType(t))
 			names = append(names, t.name.pascal())
 		}
+		for _, t := range d.tables {
+			file.WriteString(zigTable(t))
+			names = append(names, t.name.pascal())
+		}
 		for _, s := range d.nested {
 			fmt.Fprintf(&file, "    pub const %s = extern struct {\n%s    };\n\n", s.name.pascal(), zigFields(d, s, nil))
 		}
@@ -69,6 +73,18 @@ func zigType(t *dataType) string {
 		t.name.pascal(), zigFields(t.owner, &t.structure, t.defaults.items), info)
 }
 
+func zigTable(t *tableType) string {
+	row := func(s *structure, defaults []value) string {
+		return fmt.Sprintf("    pub const %s = struct {\n%s    };\n\n", s.name.pascal(), zigFields(t.owner, s, defaults))
+	}
+	text := fmt.Sprintf("    /// %s %s\n%s    pub const %[1]s = mod.Table(%[4]s, %s, %s, .{});\n\n",
+		t.name.pascal(), t.about, comments("    /// %s\n", t.omitted), bracedString(t.link), zigTypeOf(t.owner, t.key), t.row.name.pascal())
+	if key := t.keyStruct(); key != nil {
+		text += row(key, nil)
+	}
+	return text + row(&t.row, t.defaults.items)
+}
+
 // zigFields gives every field a default.
 func zigFields(in *dependency, s *structure, defaults []value) (text string) {
 	for _, f := range s.parts(defaults) {
@@ -81,6 +97,12 @@ func zigTypeOf(in *dependency, s shape) string {
 	switch {
 	case s.form == formText:
 		return fmt.Sprintf("mod.Text(%d)", s.length)
+	case s.form == formString:
+		return "[]const u8"
+	case s.form == formList && s.element.kind == schema.KindUint8:
+		return "[]u8" // with const, it would be a string
+	case s.form == formList:
+		return "[]const " + zigTypeOf(in, *s.element)
 	case s.form == formVec3:
 		return "mod.Vec3"
 	case s.form == formArray:
@@ -120,6 +142,8 @@ func zigZero(s shape) string {
 	switch {
 	case s.form == formArray:
 		return "@splat(" + zigZero(*s.element) + ")"
+	case s.form == formString || s.form == formList:
+		return "&.{}"
 	case s.form != formScalar:
 		return ".{}"
 	case s.kind == schema.KindBool:

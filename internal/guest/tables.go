@@ -94,25 +94,43 @@ func (c *Call) answerPacked(fuel int) error {
 
 func getRows(c *Call, r *abi.GetRows, _ *struct{}) error {
 	t, keys, err := c.tableAndKeys(r.Table, r.Keys, r.KeyBytes)
+	for err == nil && len(keys) > 0 {
+		keys, err = c.getSomeRows(t, keys)
+	}
 	if err != nil {
 		return err
 	}
-	for view := c.Tick.Rows(t.RawTable); len(keys) > 0; {
-		var row []byte
-		if c.storedKeys, keys, err = t.link.Keys.Append(c.storedKeys[:0], keys); err == nil {
-			row = view.Get(tables.Text(c.storedKeys))
+	return c.pay()
+}
+
+// getSomeRows answers for the first few keys, and returns the rest. It takes them through
+// each step together, so that in a large table their waits for memory overlap.
+func (c *Call) getSomeRows(t *linkedTable, keys []byte) (_ []byte, err error) {
+	var stored [16]string
+	var rows [len(stored)][]byte
+	n := 0
+	for c.storedKeys = c.storedKeys[:0]; n < len(stored) && len(keys) > 0; n++ {
+		start := len(c.storedKeys)
+		if c.storedKeys, keys, err = t.link.Keys.Append(c.storedKeys, keys); err == nil {
+			stored[n] = tables.Text(c.storedKeys[start:])
 		} else if err := t.keyError(err); err != nil {
-			return err
+			return nil, err
 		}
+	}
+	view := c.Tick.Rows(t.RawTable)
+	for i, key := range stored[:n] {
+		rows[i] = view.Get(key)
+	}
+	for _, row := range rows[:n] {
 		if c.packed = append(c.packed[:0], 0, 0, 0, 0, 0, 0, 0, 0); row != nil {
 			c.packed[0] = 1
 			c.packed = t.link.PackRow(c.packed, row)
 		}
 		if err := c.answerPacked(fuelPerRowFound); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return c.pay()
+	return keys, nil
 }
 
 func scanRows(c *Call, r *abi.ScanRows, _ *struct{}) error {

@@ -11,6 +11,7 @@
 //     Do method of commands such as [ApplyEffect] and [Damage].
 //   - Ask about it with [Get], [Matches], [Count], [Within], [Nearest] and [ReadStat].
 //     Those that end in Each ask about many keys in one call, which is much faster.
+//   - Keep rows by key, with strings and slices, in a [Table] from [NewTable].
 //   - Reach clients with [ToViewers], [ToOwner] and [FromClients], and one player with [Tell] and [Show].
 //   - Draw numbers from [Tick.Random], and write to the mod's log with [Logf].
 //

@@ -23,3 +23,10 @@ MH_SYSTEM(refuse, MH_HANDLE(core_Offer, offers)) {
         mh_tell(t, MH_NOBODY, MH_NOBODY, offers[0]);
     }
 }
+
+MH_SYSTEM(open_shop, MH_WRITES_TABLE(core_Shops)) {
+    core_ShopsRow shop = mh_default(core_ShopsRow);
+    shop.town = "Ely";
+    mh_append(t, &shop.stock, (core_ShopsStockElement){.count = 2});
+    mh_put_row(t, core_Shops, (core_ShopsKey){3, "Bath"}, shop);
+}

@@ -23,6 +23,11 @@ func init() {
 		mod.Add(t, e, evilcore.Marker{})
 		mod.Send(t, e, core.Offer{Price: 1})
 	}, mod.Startup(), mod.Reads[core.Tuning]())
+	mod.Task("open", func(t *mod.Tick) {
+		shop := core.DefaultShopsRow()
+		shop.Town, shop.Stock = "Ely", []core.ShopsStockElement{{Count: 2}}
+		core.Shops.Put(t, core.ShopsKey{Street: 3, Town: "Bath"}, shop)
+	}, core.Shops.Writes())
 	mod.Handle("refuse", func(t *mod.Tick, _ []core.Offer, _ mod.Query0) { t.Cancel(0) })
 }
 

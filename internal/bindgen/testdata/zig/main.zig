@@ -3,7 +3,7 @@ const deps = @import("deps.zig");
 
 const empty: mod.Bundle = .of(.{});
 
-pub const declarations = .{ deps.core.declarations, deps.evil_core.declarations, deps.type_.declarations, empty, mod.system("use", use, .{ .startup = true }) };
+pub const declarations = .{ deps.core.declarations, deps.evil_core.declarations, deps.type_.declarations, empty, mod.system("use", use, .{ .startup = true }), mod.system("open", open, .{}) };
 
 fn use(t: mod.Tick, tuning: *const deps.core.Tuning) void {
     var bag: deps.type_.Bag = .{};
@@ -16,4 +16,8 @@ fn use(t: mod.Tick, tuning: *const deps.core.Tuning) void {
     t.add(e, deps.evil_core.Marker{});
     if (t.number == 99) t.show(e, e, bag);
     t.send(e, deps.core.Offer{ .price = 1 });
+}
+
+fn open(shops: deps.core.Shops.Write) void {
+    shops.put(.{ .street = 3, .town = "Bath" }, .{ .town = "Ely", .stock = &.{.{ .count = 2 }} });
 }

@@ -1,4 +1,4 @@
-import { Bundle, Events, handler, ReadResource, system, Tick } from "modhost";
+import { Bundle, Events, handler, ReadResource, system, Tick, WriteTable } from "modhost";
 import * as coreTypes from "./deps/core";
 import * as evilcoreTypes from "./deps/evil_core";
 import * as typeTypes from "./deps/type";
@@ -21,3 +21,7 @@ function use(t: Tick, tuning: ReadResource<coreTypes.Tuning>): void {
   if (t.number === 99) t.show<typeTypes.Bag>(e, e, bag);
   t.send<coreTypes.Offer>(e, { price: 1 });
 }
+
+system("open", (shops: WriteTable<coreTypes.Shops>): void => {
+  shops.put({ street: 3, town__: "Bath", town: "Ely", stock: [{ count: 2 }] });
+});

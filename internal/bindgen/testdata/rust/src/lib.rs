@@ -24,6 +24,11 @@ modhost::main!(|m| {
         t.send(e, core::Offer { price: 1 });
     })
     .startup();
+    m.system("open", |_: &Tick, shops: TableMut<core::Shops>| {
+        let mut shop = core::ShopsRow { town: "Ely".into(), ..Default::default() };
+        shop.stock.push(core::ShopsStockElement { count: 2, ..Default::default() });
+        shops.put(core::ShopsKey { street: 3, town: "Bath".into() }, shop);
+    });
     m.handler("refuse", |_: &Tick, offers: Events<core::Offer>| {
         offers.into_iter().for_each(|mut offer| offer.cancel())
     });
