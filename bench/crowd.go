@@ -26,7 +26,15 @@ import (
 // crowd is a whole server in real time. Five Rust mods steer, move, hunger, hunt and take players' input. Every entity has three
 // effects that hit once a second. There is a client on a socket for each 500 entities, who sees about 500 and sends ten messages
 // a second. The world is saved three times in a run. The clients share the machine, so only one of them decodes what it reads.
-var crowd = workload{name: "crowd", size: 100_000, unit: unit{name: "p99 ms/tick"}, maxRounds: 1, subjects: []subject{{name: "host", start: startCrowd}}}
+var crowd = workload{name: "crowd", size: 100_000, unit: unit{name: "p99 ms/tick"}, maxRounds: 1, subjects: []subject{
+	{name: "host", start: startCrowd(0, func(r crowdRun) float64 { return slices.Sorted(slices.Values(r.times))[len(r.times)*99/100] })},
+}}
+
+// crowdRun is each tick's milliseconds, and the bytes by which the live heap grew in a tick.
+type crowdRun struct {
+	times      []float64
+	heapGrowth float64
+}
 
 const (
 	crowdSaves      = 3
@@ -34,7 +42,11 @@ const (
 	tickPeriod      = time.Second / tickRate
 )
 
-func startCrowd(t *trial) error {
+func startCrowd(pests int, figure func(crowdRun) float64) func(*trial) error {
+	return func(t *trial) error { return openCrowd(t, pests, figure) }
+}
+
+func openCrowd(t *trial, pests int, figure func(crowdRun) float64) error {
 	files, aches := aches(1)
 	save, err := t.tempDir()
 	if err != nil {
@@ -44,7 +56,7 @@ func startCrowd(t *trial) error {
 	return setup{
 		guest: rustGuest("move_simd"), engine: wasmtime.New, assets: files, save: save,
 		others: []guest{rustGuest("crowd_steer"), rustGuest("crowd_hunger"), rustGuest("crowd_hunt"), rustGuest("crowd_input")},
-		config: fmt.Sprintf(`{"ViewRadius": %d, "Network": {"Players": %d}}`, viewChunks, clients),
+		config: fmt.Sprintf(`{"ViewRadius": %d, "Network": {"Players": %d}}`, viewChunks, clients+3*pests),
 	}.then(func(t *trial, g *game) error {
 		c := &crowded{game: g, random: rand.New(rand.NewPCG(1, 2)), half: squareFor(t.size)}
 		g.world.Set(g.total.Value(sum{float64(c.half)}))
@@ -57,7 +69,13 @@ func startCrowd(t *trial) error {
 				_ = g.tally.Set(g.world, e, tally{}) // it has just been spawned
 			}
 		}
-		t.gauge = func() (float64, error) { return c.measure(t, clients) }
+		t.gauge = func() (float64, error) {
+			run, err := c.measure(t, clients, pests)
+			if err != nil {
+				return 0, err
+			}
+			return figure(run), nil
+		}
 		return afflict(t, func(entity, effect int) (err error) {
 			if effect < 3 {
 				_, err = g.Effects().Apply(effects.Application{Target: c.entities[entity], Effect: aches[effect]})
@@ -89,7 +107,7 @@ func (c *crowded) body(within float32) []ecs.Value {
 	}
 }
 
-func (c *crowded) measure(t *trial, clients int) (p99 float64, err error) {
+func (c *crowded) measure(t *trial, clients, pests int) (run crowdRun, err error) {
 	ctx, stop := context.WithCancel(context.Background())
 	var others sync.WaitGroup
 	defer others.Wait()
@@ -99,10 +117,19 @@ func (c *crowded) measure(t *trial, clients int) (p99 float64, err error) {
 		others.Go(func() { c.fail(ctx, c.play(ctx, url, i)) })
 	}
 	if err := c.gather(clients); err != nil {
-		return 0, err
+		return run, err
 	}
+	misbehave(ctx, url, pests, &others)
 
-	ticks, before := min(max(t.size/100, tickRate), 1000), c.updates.Load()
+	ticks := min(max(t.size/10, tickRate), 1000)
+	if _, err := c.Save(); err != nil { // the first save makes the buffers that later ones reuse
+		return run, err
+	}
+	warmUp := ticks / 5
+	if err := c.inRealTime(func(time.Duration) bool { warmUp--; return warmUp > 0 }); err != nil {
+		return run, err
+	}
+	heap, before := liveHeap(), c.updates.Load()
 	var saves atomic.Int64
 	others.Go(func() {
 		for range crowdSaves {
@@ -120,8 +147,7 @@ func (c *crowded) measure(t *trial, clients int) (p99 float64, err error) {
 	if got, want := c.updates.Load()-before, int64(len(times)*clients); got < want*9/10 || t.size >= 10*seenEach && c.seen.Load() < seenEach*3/4 {
 		err = errors.Join(err, fmt.Errorf("clients read %d of %d updates, and one sees %d entities", got, want, c.seen.Load()))
 	}
-	slices.Sort(times)
-	return times[len(times)*99/100], errors.Join(err, c.wantEffects(3*t.size))
+	return crowdRun{times, (liveHeap() - heap) / float64(len(times))}, errors.Join(err, c.wantEffects(3*t.size))
 }
 
 // gather spreads the players out as they join, and returns once all have had updates for a while.
@@ -166,14 +192,11 @@ func (c *crowded) fail(ctx context.Context, err error) {
 }
 
 func (c *crowded) play(ctx context.Context, url string, number int) error {
-	socket, _, err := websocket.Dial(ctx, url, &websocket.DialOptions{Subprotocols: []string{wire.Protocol}})
+	socket, err := dial(ctx, url, playerName(number), wire.Zstd)
 	if err != nil {
 		return err
 	}
 	context.AfterFunc(ctx, func() { socket.CloseNow() })
-	socket.SetReadLimit(-1)
-	hello := fmt.Appendf(nil, `{"Name": %q, "Secret": %q, "Compression": ["zstd"]}`, playerName(number), client.NewSecret())
-	err = socket.Write(ctx, websocket.MessageBinary, wire.AppendFrame(nil, wire.IDHello, hello, wire.Raw))
 	mirror, frame := client.Mirror{SkipTerrain: true}, bytes.Buffer{}
 	for updates := number; err == nil; {
 		var message io.Reader
@@ -193,6 +216,17 @@ func (c *crowded) play(ctx context.Context, url string, number int) error {
 		}
 	}
 	return err
+}
+
+// dial opens a socket, and says hello.
+func dial(ctx context.Context, url, name string, codec wire.Codec) (*websocket.Conn, error) {
+	socket, _, err := websocket.Dial(ctx, url, &websocket.DialOptions{Subprotocols: []string{wire.Protocol}})
+	if err != nil {
+		return nil, err
+	}
+	socket.SetReadLimit(-1)
+	hello := fmt.Appendf(nil, `{"Name": %q, "Secret": "the secret of %[1]s", "Compression": [%q]}`, name, codec)
+	return socket, socket.Write(ctx, websocket.MessageBinary, wire.AppendFrame(nil, wire.IDHello, hello, wire.Raw))
 }
 
 // decode also writes the message that all clients send next.
