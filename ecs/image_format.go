@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -96,13 +97,10 @@ func (x *imageIndex) check() error {
 	case len(x.Removals) > recentRemovals || slices.ContainsFunc(x.Removals, func(r GoneError) bool { return r.Reason > ReasonUnload }):
 		return errors.New("its list of removed entities is impossible")
 	}
-	keys := map[typeKey]bool{}
 	for i := range x.Types {
-		t := &x.Types[i]
-		if err := t.check(x); err != nil || keys[typeKey{t.Name, t.Role}] {
-			return errors.Join(fmt.Errorf("its type %q is impossible", t.Name), err)
+		if err := x.Types[i].check(x); err != nil {
+			return fmt.Errorf("its type %q is impossible: %w", x.Types[i].Name, err)
 		}
-		keys[typeKey{t.Name, t.Role}] = true
 	}
 	rows := 0
 	for i, t := range x.Tables {
@@ -128,7 +126,7 @@ func (t *imageType) check(x *imageIndex) error {
 	}
 	if t.Schema != nil {
 		if err := t.Schema.Check(); err != nil || t.Schema.Name != t.Name {
-			return errors.Join(errors.New("its schema does not fit"), err)
+			return cmp.Or(err, errors.New("its schema has another name"))
 		}
 	}
 	if size, _ := t.sizes(); t.Value != nil && (t.Role != RoleResource || !saved(t.Schema) || len(t.Value) != size) {

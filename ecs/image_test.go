@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -134,27 +135,49 @@ func TestARestoredWorldDoesWhatTheOriginalDoes(t *testing.T) {
 	})
 }
 
-func FuzzRestore(f *testing.F) {
-	for _, ticks := range []int{0, 9} {
-		b := newBusy(f, 1, 0)
-		b.step(ticks)
-		for c := range b.Query(ecs.Any()).Chunks {
-			b.Pack(c.Entities()[:1:1], func(*ecs.Packing) {})
-			break
+func busyImage(t testing.TB, ticks int) []byte {
+	b := newBusy(t, 1, 0)
+	b.step(ticks)
+	b.Pack(b.SpawnedBy("")[:min(1, len(b.SpawnedBy("")))], func(*ecs.Packing) {})
+	b.Pack(b.SpawnedBy("mod")[:min(ticks, 2)], func(*ecs.Packing) {})
+	return b.image()
+}
+
+// checkHarmless demands that an image is refused, or gives a sound world that can be saved and restored again.
+func checkHarmless(t *testing.T, data []byte) {
+	if im, err := ecs.ParseImage(slices.Clone(data)); err == nil {
+		for range im.Entities {
 		}
-		f.Add(b.image())
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if im, err := ecs.ParseImage(slices.Clone(data)); err == nil {
-			for range im.Entities {
-			}
+	b := newBusy(t, 1, 0)
+	if _, err := b.tryRestore(data, ecs.RestoreOptions{}); err == nil {
+		b.step(3)
+		newBusy(t, 1, 0).restore(b.image())
+	}
+}
+
+func FuzzRestore(f *testing.F) {
+	f.Add(busyImage(f, 0))
+	f.Add(busyImage(f, 9))
+	f.Fuzz(checkHarmless)
+}
+
+func TestNoOneNumberOrByteMakesAnImageHarmful(t *testing.T) {
+	if testing.Short() {
+		t.Skip("restores thousands of worlds")
+	}
+	data := busyImage(t, 9)
+	index := bytes.IndexByte(data, '\n')
+	for _, at := range regexp.MustCompile(`[0-9]+|false|null`).FindAllIndex(data[:index], -1) {
+		for _, other := range []string{"-1", "0", "1", "2", "9", "9223372036854775807", "true", "null"} {
+			checkHarmless(t, slices.Concat(data[:at[0]], []byte(other), data[at[1]:]))
 		}
-		b := newBusy(t, 1, 0)
-		if _, err := b.tryRestore(data, ecs.RestoreOptions{}); err == nil {
-			b.step(3)
-			newBusy(t, 1, 0).restore(b.image())
-		}
-	})
+	}
+	for at := index; at < len(data); at++ {
+		flipped := slices.Clone(data)
+		flipped[at] ^= 1 << (at % 3)
+		checkHarmless(t, flipped)
+	}
 }
 
 func TestAnImageHoldsNoPaddingNaNPayloadsOrUnsavedValues(t *testing.T) {

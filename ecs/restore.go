@@ -132,11 +132,11 @@ func (r *restoration) matchTypes() error {
 				Schema: described.Schema, Role: was.role, Owner: was.owner, ReadOnly: described.ReadOnly, Cancellable: described.Cancellable,
 			})
 		}
-		r.types, places[was], d.previous[typeKey{was.name, was.role}] = append(r.types, was), i, was
+		candidates := d.previous
 		if described.Dormant {
-			delete(d.previous, typeKey{was.name, was.role})
-			d.dormant[typeKey{was.name, was.role}] = was
+			candidates = d.dormant
 		}
+		r.types, places[was], candidates[typeKey{was.name, was.role}] = append(r.types, was), i, was
 	}
 	counts := r.image.Types()
 	for now := range r.Types() {
