@@ -13,7 +13,7 @@ import (
 
 // Each of these has a world in which every entity has a position and a velocity, is living, and has three effects that
 // hit once a second. The figures are how long a save keeps ticks waiting, how long it takes until it is on
-// the disk, and how long the world takes to open. The subject first is a process's first save, which has no buffers yet.
+// the disk, and how long the world takes to open. The subject first is a host's first save, which has no buffers yet.
 var (
 	savePause = saveWorkload("save-pause", func(s host.Saved, _ time.Duration) time.Duration { return s.Pause }, "native", "first")
 	saveWhole = saveWorkload("save", func(s host.Saved, _ time.Duration) time.Duration { return s.Took }, "native")

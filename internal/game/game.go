@@ -111,7 +111,7 @@ func (g *Game) Guest(mod *pack.Mod) *guest.Mod { return g.guests[mod] }
 
 // Close frees the mods' instances and code, and lets go of the save. It saves nothing.
 func (g *Game) Close() {
-	if g.Saves != nil && g.Saves.game == g {
+	if g.Saves != nil {
 		g.Saves.close()
 	}
 	if g.Runtime != nil {

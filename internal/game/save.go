@@ -71,11 +71,11 @@ func (s *Saves) Copy(betweenTicks func(func()), file string) (Saved, error) {
 func (s *Saves) BackUp(reason string) (path string, err error) {
 	s.busy.Lock()
 	defer s.busy.Unlock()
-	return s.backUp(reason)
+	return s.backUp(reason, nil)
 }
 
-func (s *Saves) backUp(reason string) (path string, err error) {
-	if path, err = s.store.BackUp(reason); err != nil {
+func (s *Saves) backUp(reason string, change func() bool) (path string, err error) {
+	if path, err = s.store.BackUp(reason, change); err != nil {
 		return "", fmt.Errorf("%s: the save cannot be backed up: %w", s.path, err)
 	}
 	return path, nil
@@ -176,7 +176,7 @@ func (g *Game) resume() error {
 	if len(g.Migrations) == 0 {
 		return nil
 	}
-	_, err := s.backUp(save.Upgrade)
+	_, err := s.backUp(save.Upgrade, nil)
 	return err
 }
 
@@ -198,20 +198,22 @@ func (g *Game) Seed() uint64 { return g.options.Seed }
 func (s *Saves) swapIn(next *Game, betweenTicks func(func()), swap func()) error {
 	s.busy.Lock()
 	defer s.busy.Unlock()
-	if s.store != nil && len(describeModChanges(s.mods, next.modRecords())) > 0 {
-		_, err := s.save(betweenTicks)
-		if err == nil {
-			_, err = s.backUp(save.Upgrade)
-		}
-		if err != nil {
-			return err
-		}
+	attempt := func() (done bool) {
+		betweenTicks(func() {
+			swap()
+			s.noteMods(s.game)
+		})
+		return !next.problems.Failed()
 	}
-	betweenTicks(func() {
-		swap()
-		s.noteMods(s.game)
-	})
-	return nil
+	if s.store == nil || len(describeModChanges(s.mods, next.modRecords())) == 0 {
+		attempt()
+		return nil
+	}
+	if _, err := s.save(betweenTicks); err != nil {
+		return err
+	}
+	_, err := s.backUp(save.Upgrade, attempt)
+	return err
 }
 
 func (s *Saves) close() {

@@ -33,6 +33,8 @@ type ModRecord struct {
 	// Code is the SHA-256 of its Wasm.
 	Code   string `json:",omitempty"`
 	Absent bool   `json:",omitempty"`
+	// Defined sums up the ids of the effects, stats, blocks and fluids that it has now.
+	Defined uint64 `json:",omitempty"`
 	// These are all that it has ever defined, so that a purge can find their dormant data. Cells are blocks and fluids.
 	Effects, Stats, Cells []string       `json:",omitempty"`
 	Strikes               []guest.Strike `json:",omitempty"`
@@ -153,7 +155,7 @@ func (g *Game) modRecords() map[string]ModRecord {
 			default:
 				record.Cells = append(record.Cells, asset.ID)
 			}
-			if loaded {
+			if record.Defined += uint64(schema.AssetOf(kind + "/" + asset.ID)); loaded {
 				records[asset.Mod.ID] = record
 			}
 		}
@@ -194,6 +196,8 @@ func describeModChanges(before, after map[string]ModRecord) (changes []string) {
 			changes = append(changes, fmt.Sprintf("%s goes from %s to %s", id, was.Version, now.Version))
 		case was.Code != now.Code:
 			changes = append(changes, id+" has new code")
+		case was.Defined != now.Defined:
+			changes = append(changes, id+" defines other effects, stats, blocks or fluids")
 		}
 	}
 	slices.Sort(changes)

@@ -91,6 +91,7 @@ func TestAReloadThatChangesAModBacksUpFirst(t *testing.T) {
 	e := s.spawnWith("test:count/Tally", schema.Bytes(&tallyV1{}))
 	s.step(2)
 	s.mustReload(t, dir, "", first)
+	expectError(t, s.reload(t, dir, "", counter("Tally", tallyV2{}, 1)), `field "Count"`)
 	expectBackups(t, world)
 	second := counter("Tally", tallyV2{}, 10, rename("Count", "Total"))
 	s.mustReload(t, dir, "", second)
@@ -162,6 +163,15 @@ func TestAnAbsentModsDataOutlastsAnyNumberOfSaves(t *testing.T) {
 	s.step(9)
 	s.expectFields(ecs.Nobody, "test:keeper/Last", "map[N:11]") // the start-up system ran once, and its event came
 	expectBackups(t, world, "upgrade at 2", "upgrade at 5")
+}
+
+func TestLosingAnEffectsFileBacksUp(t *testing.T) {
+	world, poorer := t.TempDir(), keeper()
+	s := open(t, writeMods(t, "", keeper()), host.Options{Save: world})
+	s.keep()
+	delete(poorer.files, "Server/Entity/Effects/Ward.json")
+	s.resume(t, world, "", poorer).expectLogged("test:keeper defines other effects")
+	expectBackups(t, world, "upgrade at 2")
 }
 
 func TestAPurgedModStartsAfresh(t *testing.T) {

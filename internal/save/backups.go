@@ -57,21 +57,39 @@ func Backups(dir string) ([]Backup, error) {
 
 // BackUp keeps the last committed version, and returns where. It takes none of a copy or a new world,
 // no second one of the same version for the same reason, and no daily one within a day of the last.
-func (s *Store) BackUp(reason string) (path string, err error) {
-	if s.scratch || s.Version == 0 {
-		return "", nil
-	}
+//
+// Once the backup is safe it calls change, unless that is nil. If change returns false the backup
+// is dropped again, so that attempts which come to nothing push no older one out.
+func (s *Store) BackUp(reason string, change func() bool) (path string, err error) {
 	all, err := Backups(s.dir)
 	if err != nil {
 		return "", err
 	}
 	if alike := withReason(all, reason); len(alike) > 0 {
-		last := alike[len(alike)-1]
-		if reason == Daily && time.Since(last.Time).Abs() < 24*time.Hour || s.isIn(last.Path) {
-			return last.Path, nil
+		if last := alike[len(alike)-1]; reason == Daily && time.Since(last.Time).Abs() < 24*time.Hour || s.isIn(last.Path) {
+			path = last.Path
 		}
 	}
-	return addBackup(s.dir, reason, func(path string) error { return vacuumInto(s.db, path) })
+	fresh := path == "" && !s.scratch && s.Version > 0
+	if fresh {
+		if path, err = addBackup(s.dir, reason, func(path string) error { return vacuumInto(s.db, path) }); err != nil {
+			return "", err
+		}
+	}
+	if change != nil && !change() && fresh {
+		return "", os.Remove(path)
+	}
+	prune(s.dir, reason)
+	return path, nil
+}
+
+// prune leaves what it cannot remove for the next time.
+func prune(dir, reason string) {
+	all, _ := Backups(dir)
+	alike := withReason(all, reason)
+	for _, old := range alike[:max(0, len(alike)-keptBackups)] {
+		_ = os.Remove(old.Path)
+	}
 }
 
 func (s *Store) isIn(backup string) bool {
@@ -105,13 +123,6 @@ func addBackup(dir, reason string, write func(path string) error) (path string, 
 	if err = replaceFile(next, true, write); err == nil {
 		err = os.Rename(next, path)
 	}
-	if err != nil {
-		return "", err
-	}
-	alike := withReason(all, reason)
-	for _, old := range alike[:max(0, len(alike)+1-keptBackups)] {
-		err = errors.Join(err, os.Remove(old.Path))
-	}
 	return path, err
 }
 
@@ -124,7 +135,6 @@ func Restore(dir, backup string) (former string, err error) {
 	}
 	defer func() { err = errors.Join(err, unlock()) }()
 	file := filepath.Join(dir, FileName)
-	// The copy comes first, as a new backup may push out the one that is being restored.
 	staged := file + ".restored"
 	if err := copyOf(backup, staged, true); err != nil {
 		return "", fmt.Errorf("%s: %w", backup, err)
@@ -134,12 +144,15 @@ func Restore(dir, backup string) (former string, err error) {
 	switch {
 	case errors.Is(err, ErrDamaged), errors.Is(err, ErrNewer):
 		former, err = setAside(dir)
-	case err == nil, errors.Is(err, ErrMissing):
+	case errors.Is(err, ErrMissing):
+		former, err = "", eachFile(file, os.Remove)
+	case err == nil:
 		err = eachFile(file, os.Remove)
 	}
 	if err != nil {
 		return "", err
 	}
+	defer prune(dir, Restoring)
 	return former, os.Rename(staged, file)
 }
 

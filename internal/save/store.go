@@ -59,9 +59,6 @@ func OpenCopy(path string) (*Store, error) {
 func (s *Store) path() string { return filepath.Join(s.dir, FileName) }
 
 func (s *Store) open() (err error) {
-	if err := os.MkdirAll(s.dir, 0o777); err != nil {
-		return err
-	}
 	if s.unlock, err = lock(s.dir); err != nil {
 		return err
 	}
@@ -113,8 +110,11 @@ func createFile(path string) error {
 	return errors.Join(err, db.Close())
 }
 
-// lock borrows SQLite's own locks, which work on every system and end with the process.
+// lock makes the folder if it is missing. It borrows SQLite's own locks, which work on every system and end with the process.
 func lock(dir string) (unlock func() error, err error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, fmt.Errorf("a save needs a folder: %w", err)
+	}
 	db, err := openFile(filepath.Join(dir, lockName), "rwc", "journal_mode(off)", "locking_mode(exclusive)", synchronous(false))
 	if err != nil {
 		return nil, err

@@ -248,9 +248,12 @@ func TestBackupsAreFewAndRestore(t *testing.T) {
 	for version := range byte(6) {
 		must(t, s.Commit(putAll("p", save.Memory{"k": {version}})))
 		for _, reason := range []string{save.Daily, save.Upgrade, save.Upgrade} {
-			_, err := s.BackUp(reason)
+			_, err := s.BackUp(reason, nil)
 			must(t, err)
 		}
+		must(t, s.Commit(putAll("p", save.Memory{"k": {version}})))
+		_, err := s.BackUp(save.Upgrade, func() bool { return false })
+		must(t, err)
 	}
 	must(t, s.Close())
 	backups, err := save.Backups(dir)
