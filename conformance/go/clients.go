@@ -74,5 +74,7 @@ func declareClients() {
 		for i, info := range infos {
 			into.Found.player(info, found[i])
 		}
+		millis, _ := mod.WallClock(t)
+		into.Found.fold(uint64(millis))
 	}, mod.Writes[Guests]())
 }

@@ -110,6 +110,9 @@ system("seek", (t: Tick, guests: WriteResource<Guests>): void => {
   into.found = foldPlayer(into.found, t.findPlayer("Ann"));
   const found = t.findPlayerEach(Slice.from<PlayerName>([{ name: "Zed" }, { name: "Ann" }]));
   for (let i = 0; i < 2; i++) into.found = foldPlayer(into.found, found.has(i) ? found[i] : null);
+  const sum = fold(into.found);
+  sum.add(t.wallClock(0));
+  into.found = sum.value;
 });
 
 @resource
