@@ -19,12 +19,12 @@ import (
 )
 
 // population is the sum of the three species' files.
-const population = 300
+const population = 200
 
 // built holds the built game, and the cache of compiled code.
 var built string
 
-func TestMain(m *testing.M) { modtest.Main(m, &built, "meadow", "hunt", "venom") }
+func TestMain(m *testing.M) { modtest.Main(m, &built, "meadow", "hunt", "venom", "shepherd") }
 
 // open loads the whole game, or with a name one mod and its dependencies. Any fault fails the test.
 func open(t *testing.T, name string, options host.Options) *host.Host {

@@ -121,14 +121,14 @@ func TestAModThatAssumesThingsOfItsDataPassesWithANote(t *testing.T) {
 
 func TestTheGameConforms(t *testing.T) {
 	if testing.Short() {
-		t.Skip("builds three mods")
+		t.Skip("builds four mods")
 	}
 	dir := t.TempDir()
-	if err := modtest.Install(dir, "../../mods/meadow", "../../mods/hunt", "../../mods/venom"); err != nil {
+	if err := modtest.Install(dir, "../../mods/meadow", "../../mods/hunt", "../../mods/venom", "../../mods/shepherd"); err != nil {
 		t.Fatal(err)
 	}
 	report := run(t, dir, options("^conformance"))
-	if report.Failed > 0 || len(report.Budgets) != 3 || slices.ContainsFunc(report.Budgets, func(u conformance.Usage) bool { return len(u.Notes) > 0 }) {
+	if report.Failed > 0 || len(report.Budgets) != 4 || slices.ContainsFunc(report.Budgets, func(u conformance.Usage) bool { return len(u.Notes) > 0 }) {
 		t.Error(report)
 	}
 }

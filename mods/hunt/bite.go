@@ -18,7 +18,7 @@ const digestionTicks = 300
 
 var (
 	teeth = mod.Cause("Slashing")
-	// Bleeding's file uses the meadow's condition: a wound bleeds only while its bearer is frightened.
+	// Bleeding's file uses the meadow's condition: an animal's wound bleeds only while it is frightened.
 	bleeding = mod.Effect("Bleeding")
 )
 

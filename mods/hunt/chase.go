@@ -8,6 +8,9 @@ type Hunter struct {
 	Damage float32
 }
 
+// Grudge makes a hunter chase whoever hurt it, for as long as they live and are in sight.
+type Grudge struct{ Against mod.Entity }
+
 // Distances, in blocks.
 const (
 	sight = 30
@@ -28,16 +31,33 @@ var (
 
 func init() {
 	mod.Component[Hunter]("Hunter", mod.Default(Hunter{Damage: 20}))
+	mod.Component[Grudge]("Grudge")
+	mod.Handle("resent", resent, mod.Has[Hunter]())
 	mod.System("chase", chase, hungry, mod.In("modhost:meadow/steer"), mod.Spatial(), mod.Every(3))
 	mod.System("attack", attack, hungry, mod.After("modhost:meadow/move"), mod.Spatial(), mod.Every(15))
 }
 
-func chase(t *mod.Tick, q mod.Query2[mod.Read[mod.Position], mod.Write[mod.Velocity]]) {
-	position, velocity := q.Columns()
+func resent(t *mod.Tick, hits []mod.Damaged, q mod.Query0) {
+	for i, e := range q.Entities() {
+		if mod.Matches(t, hits[i].Attacker, prey) {
+			mod.Put(t, e, Grudge{Against: hits[i].Attacker})
+			mod.Remove[Sated](t, e)
+		}
+	}
+}
+
+func chase(t *mod.Tick, q mod.Query3[mod.Read[mod.Position], mod.Write[mod.Velocity], mod.MaybeRead[Grudge]]) {
+	position, velocity, grudge := q.Columns()
 	nearest := mod.NearestEach(t, position, 1, sight, prey)
 	for i := range position {
 		for _, quarry := range nearest.Of(i) {
-			velocity[i] = velocity[i].Add(position[i].To(quarry.Position).WithLength(chasePush * t.Delta))
+			way := position[i].To(quarry.Position)
+			if foe := grudge.Values[i].Against; grudge.Present[i] && mod.Matches(t, foe, prey) {
+				if there, _ := mod.Get[mod.Position](t, foe); position[i].To(mod.Vec3(there)).Length() < sight {
+					way = position[i].To(mod.Vec3(there))
+				}
+			}
+			velocity[i] = velocity[i].Add(way.WithLength(chasePush * t.Delta))
 		}
 	}
 }
@@ -47,6 +67,10 @@ func attack(t *mod.Tick, q mod.Query2[mod.Read[mod.Position], mod.Read[Hunter]])
 	position, hunter := q.Columns()
 	nearest := mod.NearestEach(t, position, 8, earshot, prey)
 	for i, e := range q.Entities() {
+		// An effect such as Stun can take a hunter's bite away.
+		if mod.AbilityLocked(t, e, "Primary") {
+			continue
+		}
 		near := nearest.Of(i)
 		for _, other := range near {
 			mod.Send(t, other.Entity, Startle{From: mod.Vec3(position[i]), Seconds: panicSeconds})

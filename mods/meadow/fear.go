@@ -24,7 +24,7 @@ const fleePush = 12
 func init() {
 	mod.Event[Startle]("Startle")
 	mod.Component[Fear]("Fear", mod.ReadOnly())
-	mod.Handle("startle", startle, alive)
+	mod.Handle("startle", startle, alive, animals)
 	mod.System("flee", flee, alive, mod.In("steer"))
 	mod.Condition("Frightened", Frightened{}, frightened)
 }

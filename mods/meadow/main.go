@@ -13,17 +13,28 @@ type Meadow struct {
 	CorpseTicks uint32
 }
 
-// Creature is what every animal has.
+// Creature is what every animal has, and every player who walks among them.
 type Creature struct {
 	// Speed is its pace when calm, in blocks a second.
 	Speed float32
 }
 
-var alive = mod.And(mod.Has[Creature](), mod.Lacks[mod.Dead]())
+// Menace marks a creature that is a danger to the flock.
+type Menace struct {
+	// Bounty is what its death is worth.
+	Bounty uint32
+}
+
+var (
+	alive = mod.And(mod.Has[Creature](), mod.Lacks[mod.Dead]())
+	// animals leaves out players, who steer themselves and must never be despawned.
+	animals = mod.And(mod.Has[Creature](), mod.Lacks[mod.Account]())
+)
 
 func init() {
-	mod.Settings[Meadow]("Meadow", mod.Default(Meadow{Radius: 80, CorpseTicks: 90}))
+	mod.Settings[Meadow]("Meadow", mod.Default(Meadow{Radius: 48, CorpseTicks: 90}))
 	mod.Component[Creature]("Creature", mod.Default(Creature{Speed: 2}))
+	mod.Component[Menace]("Menace")
 }
 
 func main() {}

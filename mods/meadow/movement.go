@@ -15,7 +15,7 @@ const sprint = 2
 func init() {
 	// Systems in this group add to Velocity. Moving comes after all of them, whichever mod they are in.
 	mod.SystemGroup("steer")
-	mod.System("wander", wander, alive, mod.In("steer"), mod.Reads[Meadow](), mod.Every(3))
+	mod.System("wander", wander, alive, animals, mod.In("steer"), mod.Reads[Meadow](), mod.Every(3))
 	mod.System("move", move, alive, mod.After("steer"), mod.Parallel())
 }
 
@@ -34,15 +34,22 @@ func wander(t *mod.Tick, q mod.Query2[mod.Read[mod.Position], mod.Write[mod.Velo
 
 func move(t *mod.Tick, q mod.Query4[mod.Write[mod.Position], mod.Write[mod.Velocity], mod.Read[Creature], mod.MaybeRead[Fear]]) {
 	position, velocity, creature, fear := q.Columns()
+	effects, _ := mod.ReadMovementEach(t, q.Entities())
+	east, south := mod.Scratch[mod.Vec3](t, q.Len()), mod.Scratch[mod.Vec3](t, q.Len())
 	for i := range position {
 		speed := creature[i].Speed
 		if fear.Present[i] {
 			speed *= sprint
 		}
-		pace := mod.Vec3(velocity[i]).Limit(speed)
-		velocity[i] = mod.Velocity(pace)
-		position[i] = position[i].Add(pace.Scale(t.Delta))
+		velocity[i] = mod.Velocity(mod.Vec3{X: velocity[i].X, Z: velocity[i].Z}.Limit(speed))
+		if !effects[i].ForwardLocked {
+			seconds := t.Delta * float32(effects[i].Speed)
+			east[i].X, south[i].Z = velocity[i].X*seconds, velocity[i].Z*seconds
+		}
 	}
+	// One axis at a time, so that a creature slides along what is in its way.
+	step(t, position, east)
+	step(t, position, south)
 }
 
 // inDisc picks a point on the ground within radius of the origin, evenly.

@@ -6,7 +6,7 @@ func init() {
 	mod.Handle("announce", announce)
 }
 
-// announce logs each death, which is all there is to watch until a client can connect.
+// announce logs each death, which is all there is to watch in a world without players.
 func announce(t *mod.Tick, deaths []mod.Died, q mod.Query1[mod.Read[Native]]) {
 	for i, native := range q.Columns() {
 		by := mod.Asset(deaths[i].Effect)

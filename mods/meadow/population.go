@@ -29,7 +29,7 @@ func init() {
 		mod.Startup(), mod.Reads[Meadow](), mod.Reads[Native]())
 	mod.Task("renew", func(t *mod.Tick) { populate(t, recovery) },
 		mod.Every(30), mod.Reads[Meadow](), mod.Reads[Native]())
-	mod.System("decay", decay, mod.Has[Creature](), mod.Every(10), mod.Reads[Meadow]())
+	mod.System("decay", decay, animals, mod.Every(10), mod.Reads[Meadow]())
 }
 
 // populate makes up a share of what each species is short of. It counts afresh each
@@ -45,7 +45,7 @@ func populate(t *mod.Tick, share float32) {
 		for born := 0; float32(born) < share*float32(missing); born++ {
 			e := mod.SpawnPrefab(t, species.Prefab)
 			mod.Put(t, e, native)
-			mod.Put(t, e, mod.Position(inDisc(&random, radius)))
+			mod.Put(t, e, onGround(t, inDisc(&random, radius)))
 			mod.Put(t, e, mod.Velocity(inDisc(&random, 1)))
 		}
 	}
