@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"fmt"
 	"net"
+	"strings"
 	"sync"
 
 	"github.com/modhost/modhost/host"
@@ -58,12 +59,16 @@ func (d *door) url(scheme string) string {
 	if d.secure {
 		scheme += "s"
 	}
+	if at, ok := d.Addr().(*net.TCPAddr); ok && at.IP.IsUnspecified() && strings.HasPrefix(scheme, "http") {
+		return fmt.Sprintf("%s://localhost:%d", scheme, at.Port) // a browser will not open 0.0.0.0
+	}
 	return fmt.Sprintf("%s://%s", scheme, d.Addr())
 }
 
 // serve runs the world, lets clients in and takes the terminal's commands, until ctx is done or the listener fails.
 func (d *door) serve(ctx context.Context, c *console, h *host.Host) (err error) {
 	c.log.Info("listening", "url", d.url("ws"))
+	fmt.Fprintf(c.out, "\n    Play at %s/\n\n", d.url("http"))
 	if at, ok := d.Addr().(*net.TCPAddr); ok && !at.IP.IsLoopback() && !d.secure {
 		c.log.Warn("players' secrets cross the network unencrypted; use --tls-cert, or a proxy that has TLS")
 	}
