@@ -164,6 +164,9 @@ func TestAServedRunReplaysToTheSameWorld(t *testing.T) {
 	back.Close()
 	poke(join("bob"), 5)
 	s.await(t, "one to leave", func() bool { return len(s.Players()) == 2 })
+	_, err = s.Command("ban bob")
+	testkit.Must(t, err)
+	s.await(t, "the ban", func() bool { return len(s.Players()) == 1 })
 	stop()
 
 	if faults := s.expectSameOnEachEngine(t, file, dir, host.Options{}); fmt.Sprint(faults) != fmt.Sprint(s.Faults()) {

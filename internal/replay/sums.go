@@ -10,7 +10,7 @@ import (
 	"github.com/modhost/modhost/internal/game"
 )
 
-// What a served world hashes on one tick. Each takes about half a millisecond.
+// What a served world hashes on one tick.
 const (
 	bytesPerTick   = 4 << 20
 	effectsPerTick = 8192
@@ -51,6 +51,8 @@ func (s *summer) take(g *game.Game, by strides, into sums) sums {
 	put("offline players and unloaded entities", ecs.Sum{Hash: g.Shelf.Hash()})
 	put("terrain", ecs.Sum{Hash: g.Terrain.Hash()})
 	put("players", ecs.Sum{Hash: g.Online.Roster.Hash()})
+	put("rights and bans", ecs.Sum{Hash: g.Online.Chat.Ledger.Hash()})
+	put("the clock", ecs.Sum{Hash: uint64(g.Now().UnixMilli())})
 	return into
 }
 
