@@ -20,7 +20,7 @@ import (
 )
 
 var workloads = []workload{
-	move, small, churn, churnScattered, spawn, spawnPut, lookup, changed, serial, events, spatial,
+	move, small, churn, churnScattered, spawn, spawnPut, lookup, tablesSmall, tablesLarge, tablesUpdate, changed, serial, events, spatial,
 	effectsDue, effectsIdle, apply, conditions, stats, tagged, workers, workersSmall,
 	syncTime, syncBytes, join, crowd,
 	terrainGenerate, terrainEdit, terrainRegion, terrainRay, walk, unloadWatch,

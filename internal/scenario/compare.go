@@ -88,10 +88,14 @@ func (s *stage) checkFields(typ *ecs.Type, fields *jsonc.Node) {
 	if s.overlay(typ, typ.Schema().Default, fields); fields == nil || !s.sound() {
 		return
 	}
-	// The decoder passes over a null number, which would then match anything. Only what can be null can be "".
+	s.refuseNulls(typ, fields, func(d *jsonc.Decoder, n *jsonc.Node) { d.Row(n, typ.Schema(), slices.Clone(typ.Schema().Default)) })
+}
+
+// refuseNulls is needed because the decoder passes over a null number, which would then match anything. Only what can be null can be "".
+func (s *stage) refuseNulls(typ *ecs.Type, fields *jsonc.Node, decode func(*jsonc.Decoder, *jsonc.Node)) {
 	var found problem.List
 	strict := jsonc.Decoder{Problems: &found, Asset: s.decoder.Asset, Entity: s.lookUp}
-	strict.Row(nullsAsText(fields), typ.Schema(), slices.Clone(typ.Schema().Default))
+	decode(&strict, nullsAsText(fields))
 	for _, p := range found.Errors() {
 		s.mistakes.Errorf(problem.Place{File: p.File, Line: p.Line}, "only a text, an entity or an asset can be null; leave out a field of %s that may have any value", typ.Name())
 	}

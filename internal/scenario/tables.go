@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -92,9 +93,12 @@ func (x *expectRow) do(s *stage) {
 		return
 	}
 	if x.Absent && x.Fields != nil {
-		s.refuse(fmt.Errorf("a row that is absent has no fields; leave out one of Absent and Fields"), "Absent")
+		s.refuse(errors.New("a row that is absent has no fields; leave out one of Absent and Fields"), "Absent")
 	}
 	layout, want := r.table.Layout(), r.with(s, x.Fields, true)
+	if x.Fields != nil && s.sound() {
+		s.refuseNulls(r.table.Type(), x.Fields, func(d *jsonc.Decoder, n *jsonc.Node) { d.Packed(n, layout.Row, r.own.PackRow(nil, want), true) })
+	}
 	subject := x.ExpectRow + " " + show(game.KeyValues(layout, r.key, s.spelling()))
 	switch {
 	case !s.sound() || x.Absent && r.stored == nil:

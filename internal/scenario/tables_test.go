@@ -29,6 +29,7 @@ func TestStepsForTables(t *testing.T) {
 		"element":       fails(expect(`{"History": [{}, {"Coins": 3}]}`), "Fields.History.1.Coins: expected 3, got 2"),
 		"length":        fails(expect(`{"History": []}`), "Fields.History: expected [], got [{"),
 		"misspelt":      fails(expect(`{"Histroy": []}`), `did you mean "History"`),
+		"null":          fails(expect(`{"Coins": null}`), "can be null"),
 		"no list":       fails(expect(`{"History": 3}`), "a list"),
 		"missing":       fails(`{"ExpectRow": "Pages", "Key": {"Book": "b"}}`, `Pages {"Book": "b", "Number": 0}: expected a row`),
 		"present":       fails(ann+`{"ExpectRow": "Accounts", "Key": "ann", "Absent": true}`, "expected no row, got {"),

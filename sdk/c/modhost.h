@@ -2944,7 +2944,7 @@ MH_INLINE_ void mh_set_nested_defaults_(void *field, size_t size, MhShape_ shape
 #define MH_SET_DEFAULT_(type, name, ...)                                                                          \
     MH_IF_(name)({                                                                                                \
         MH_UNLESS_(__VA_ARGS__)                                                                                   \
-        (mh_set_nested_defaults_(&mh_value_->name, sizeof(type), MH_SHAPE_OF_(mh_value_->name)));                 \
+        (mh_set_nested_defaults_((void *)&mh_value_->name, sizeof(type), MH_SHAPE_OF_(mh_value_->name)));         \
         __VA_OPT__(__typeof__(type) mh_given_ = __VA_ARGS__; memcpy(&mh_value_->name, &mh_given_, sizeof(type));) \
     })
 

@@ -1,3 +1,4 @@
+// @ts-nocheck: the transform adds the members that begin with two underscores.
 // The parameters through which a system reads and writes a table.
 import { CountRows, DeclareTableAccess, GetRows, Kind, PutRow, ScanRows } from "./abi_gen";
 import { list, NO_KEY, rowOrZero } from "./answers";

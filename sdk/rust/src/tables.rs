@@ -69,8 +69,8 @@ impl<T: TableType> Table<'_, T> {
             // SAFETY: this look-up has no key, and answers in words.
             unsafe { answers::list(request, 0u64, count * (2 + size_of::<T::Row>() / 8)) }
         });
-        // SAFETY: a row follows each word that is not 0.
         items(answer, |rest| {
+            // SAFETY: a row follows each word that is not 0.
             (rest.take(8)[0] != 0).then(|| unsafe { rest.value() })
         })
     }
