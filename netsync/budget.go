@@ -55,8 +55,12 @@ type candidate struct {
 	priority float32
 }
 
-// recordOverhead is about the bits that name an entity in a packet.
-const recordOverhead = 16
+const (
+	// recordOverhead is about the bits that name an entity in a packet.
+	recordOverhead = 16
+	// mostOverdraft is the bits by which entities that cannot wait may pass the budget.
+	mostOverdraft = 8 << 20
+)
 
 // ration leaves out the records that do not fit in this many bits. Changes go first, nearest
 // first, as each one that is missed costs a whole record later. A quarter is kept for whole
@@ -78,7 +82,7 @@ func (v *Viewer) ration(budget int) {
 	}
 	for i, c := range v.rank(r.fulls) {
 		// One always goes, so that an entity larger than the budget is not left out for ever.
-		if budget > 0 || i == 0 || math.IsInf(float64(c.priority), 1) {
+		if budget > 0 || i == 0 || math.IsInf(float64(c.priority), 1) && budget > -mostOverdraft {
 			budget -= int(v.fullRecord(c.id).Len) + recordOverhead
 			delete(v.waiting, c.id)
 			continue

@@ -83,7 +83,7 @@ type server struct {
 	model     ecs.Component[abi.Model]
 
 	players []*player
-	codec wire.Codec
+	codec   wire.Codec
 }
 
 var effectFiles = map[string]string{
