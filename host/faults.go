@@ -33,7 +33,7 @@ func (l *faultLog) record(f Fault) {
 		l.logger.Error(f.String())
 	}
 	if f.Quarantined {
-		l.logger.Error(f.Mod + " keeps faulting, and is quarantined: its data is kept, but its systems do not run until the next reload")
+		l.logger.Error(f.Mod + " keeps faulting, and is quarantined: its data is kept, but its systems do not run until the next reload, or `modhost ctl lift " + f.Mod + "`")
 	}
 	if l.notify != nil {
 		l.notify(f)

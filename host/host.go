@@ -25,6 +25,7 @@ import (
 	"github.com/modhost/modhost/internal/gate"
 	"github.com/modhost/modhost/internal/guest"
 	"github.com/modhost/modhost/internal/living"
+	"github.com/modhost/modhost/internal/metrics"
 	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/internal/replay"
@@ -80,6 +81,10 @@ type Options struct {
 
 	// Authenticate says who each client is. By default, whoever has the same secret is the same player.
 	Authenticate Authenticator
+	// PublicMetrics serves /metrics to other machines. By default they need [Host.InspectorSecret].
+	PublicMetrics bool
+	// Inspector may be one that is already being served, to show why the mods do not load. The default is a new one.
+	Inspector *Inspector
 
 	// Setup adds the program's own types, systems and conditions before any mod
 	// loads. Mods see a type of plain data as "host/Name".
@@ -117,19 +122,26 @@ type Host struct {
 	// recorder is guarded by reloading.
 	recorder *replay.Recorder
 	keeper   *replay.Keeper
+
+	inspector     *Inspector
+	metrics       *metrics.Metrics
+	publicMetrics bool
+	// paused keeps Run from ticking.
+	paused atomic.Bool
 }
 
 // Open loads dir, which is a mods directory or one mod. It builds nothing. If
 // anything is wrong with the mods, the error is a [Problems] that lists it all.
 func Open(dir string, options Options) (*Host, error) {
-	h := &Host{logger: cmp.Or(options.Logger, slog.Default()), saving: options.Save != ""}
+	h := &Host{inspector: cmp.Or(options.Inspector, NewInspector()), metrics: metrics.New(), publicMetrics: options.PublicMetrics, saving: options.Save != ""}
+	h.logger = h.inspector.Tee(cmp.Or(options.Logger, slog.Default()))
 	h.faults = newFaultLog(h.logger, options.OnFault)
 	var problems problem.List
 	g, err := game.Load(dir, game.Options{
 		Engine: cmp.Or(options.Engine, Wazero()), Logger: h.logger, Seed: options.Seed, ConfigFile: options.ConfigFile,
 		Workers: options.Workers, BatchRows: options.BatchRows, CacheDir: cmp.Or(options.CacheDir, sandbox.DefaultCacheDir()),
 		DropRemovedFields: options.DropRemovedFields, Save: options.Save, StartFrom: options.StartFrom,
-		OnFault:    func(f Fault) { h.faults.record(f); h.game.WitnessFault(f) },
+		OnFault:    func(f Fault) { h.faults.record(f); h.metrics.Faulted(f); h.game.WitnessFault(f) },
 		OnLanded:   options.onLanded,
 		BeforeMods: func(g *game.Game) error { return errors.Join(h.attach(g, options), h.call(options.Setup)) },
 		AfterMods:  func(*game.Game) error { return h.callIfLoaded(options.Link, &problems) },
@@ -143,6 +155,7 @@ func Open(dir string, options Options) (*Host, error) {
 	}
 	h.keepFaults(options.FaultDir)
 	h.logResumed()
+	h.attachInspector()
 	return h, nil
 }
 

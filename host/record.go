@@ -95,6 +95,8 @@ func (h *Host) keepFaults(dir string) {
 }
 
 func (h *Host) step() {
-	h.game.Step()
-	h.game.WitnessStep()
+	h.inspector.Measure(h.game, func() {
+		h.game.Step()
+		h.game.WitnessStep()
+	})
 }

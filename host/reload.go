@@ -36,6 +36,8 @@ func (h *Host) Reload() error {
 	if err == nil {
 		err = h.report(&problems)
 	}
+	h.inspector.Loaded(err, "")
+	h.metrics.Reloaded(err)
 	if err == nil {
 		fields, after := []any{"mods", len(h.game.Mods), "pause", paused.Round(time.Microsecond)}, h.modVersions()
 		fields = appendMissing(appendMissing(fields, "gone", before, after), "new", after, before)

@@ -18,6 +18,7 @@ const (
 // Run steps the world at its tick rate until ctx is done, and returns between
 // ticks. Meanwhile mods have a wall-clock deadline as well as fuel, a status line is logged
 // every ten seconds, and a world with [Options.Save] is saved every SaveSeconds.
+// It keeps /metrics and /healthz up to date, and runs no tick while the inspector has paused it.
 func (h *Host) Run(ctx context.Context) {
 	period := time.Second / time.Duration(h.world.TickRate())
 	h.Between(func() {
@@ -44,15 +45,28 @@ func (h *Host) Run(ctx context.Context) {
 		skipped := max(0, int(ended.Sub(due)/period)-maxBacklog)
 		due = due.Add(time.Duration(skipped) * period)
 		status.add(ended.Sub(began), skipped)
+		h.metrics.Ticked(h.game, ended.Sub(began), skipped)
 		if ended.Sub(status.since) >= statusInterval {
 			status.log(ended)
 			status = newStatus(h, ended)
 		}
 	}
+	turn := func() {
+		if !h.paused.Load() {
+			tick()
+			return
+		}
+		h.online.Desk.Idle()
+		h.metrics.Refresh(h.game, true)
+		now := time.Now()
+		due, status = now.Add(period), newStatus(h, now)
+	}
+	defer h.metrics.Stopped()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for ctx.Err() == nil {
-		h.Between(tick)
+		h.metrics.Beat()
+		h.Between(turn)
 		timer.Reset(time.Until(due))
 		select {
 		case <-ctx.Done():

@@ -26,7 +26,11 @@ func (h *Host) Save() (Saved, error) {
 	if h.closed.Load() {
 		return Saved{}, errClosed
 	}
-	return h.saves.Save(h.whileSound)
+	saved, err := h.saves.Save(h.whileSound)
+	if h.saving {
+		h.metrics.Saved(saved, err)
+	}
+	return saved, err
 }
 
 // SaveCopy is like [Host.Save], but writes the whole world to one file, whether or not it has a save. See [Options.StartFrom].
@@ -64,7 +68,7 @@ func (h *Host) SaveAndClose() (err error) {
 			h.logger.Info("saved", "tick", saved.Tick, "took", saved.Took.Round(time.Millisecond))
 		}
 	}
-	h.closed.Store(true)
+	h.Between(func() { h.closed.Store(true) }) // the inspector may be at work
 	if h.keeper != nil {
 		h.keeper.Wait()
 	}

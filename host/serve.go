@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"io"
 	"net"
 	"net/http"
 	"strings"
@@ -33,12 +32,13 @@ func (h *Host) openGate(authenticate Authenticator) {
 	}
 }
 
-// Handler lets clients in at any path, serves the game's page at /, and answers /healthz. It refuses the names and origins that the
-// configuration does not list. Use it in a server of your own; [Host.Serve] also bounds plain HTTP.
+// Handler lets clients in at any path, serves the game's page at /, the inspector at /inspector/, /healthz and /metrics.
+// It refuses the names and origins that the configuration does not list.
+// Use it in a server of your own; [Host.Serve] also bounds plain HTTP.
 func (h *Host) Handler() http.Handler {
 	pages := http.NewServeMux()
 	pages.HandleFunc("/", web.Serve)
-	pages.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	h.routeOperators(pages)
 	return h.gate.CheckHost(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 			h.gate.ServeHTTP(w, r)

@@ -31,13 +31,13 @@ type Problem struct {
 // String spells the problem on one line, as "file:line: message".
 func (p Problem) String() string {
 	if p.Line == 0 {
-		return printable(p.File + ": " + p.Message)
+		return Printable(p.File + ": " + p.Message)
 	}
-	return printable(fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message))
+	return Printable(fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message))
 }
 
-// printable escapes control characters, so that a file cannot forge lines or steer a terminal.
-func printable(text string) string {
+// Printable escapes control characters, so that a file cannot forge lines or steer a terminal.
+func Printable(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		if unicode.IsGraphic(r) {
