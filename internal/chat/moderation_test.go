@@ -136,6 +136,20 @@ func TestTheAllowList(t *testing.T) {
 	s.join("Bob")
 }
 
+// echo repeats each input in another world, by way of JSON.
+type echo struct {
+	game.Witness
+	t    *testing.T
+	into *game.Game
+}
+
+func (e echo) Stepped() {}
+
+func (e echo) Input(kind string, value any, atStart bool) {
+	data, _ := json.Marshal(value)
+	e.into.RepeatInput(kind, data, atStart, func(err error) { e.t.Error(err) })
+}
+
 func TestRightsAndTheClockAreHashedAndRecorded(t *testing.T) {
 	load := func() *game.Game {
 		g, err := game.LoadSound(t.TempDir(), game.Options{Engine: sandbox.Wazero(), Logger: slog.New(slog.DiscardHandler)})
@@ -144,10 +158,7 @@ func TestRightsAndTheClockAreHashedAndRecorded(t *testing.T) {
 		return g
 	}
 	g, repeated := load(), load()
-	g.RecordInputs(func(kind string, value any, atStart bool) {
-		data, _ := json.Marshal(value)
-		repeated.RepeatInput(kind, data, atStart, func(err error) { t.Error(err) })
-	})
+	g.SetWitness(echo{t: t, into: repeated})
 	ann := players.Identity{ID: "ann", Name: "Ann", Address: "192.0.2.1"}
 	testkit.Must(t, game.PlayerInput.Apply(g, players.Input{Action: players.Join, Who: ann}))
 	g.Step()
