@@ -24,7 +24,7 @@ var workloads = []workload{
 	effectsDue, effectsIdle, apply, conditions, stats, tagged, workers, workersSmall,
 	syncTime, syncBytes, join, crowd, abuse,
 	terrainGenerate, terrainEdit, terrainRegion, terrainRay, walk, unloadWatch,
-	memory, effectsMemory, start, assets, reload, savePause, saveWhole, load,
+	memory, effectsMemory, start, assets, reload, savePause, saveWhole, load, record,
 }
 
 type options struct {
