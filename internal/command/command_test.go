@@ -103,7 +103,7 @@ func TestLines(t *testing.T) {
 		"": "unknown", "lnd": "unknown /land", "hus": "unknown", "hush": "forbidden", "land seize": "forbidden", "land": "incomplete", "land clam": "incomplete claim",
 		"land seiz": "incomplete", "n": "missing", "n 128": "large", "n -129": "small", "n 1 -1": "small", "n 1 18446744073709551616": "large",
 		"n 1.5": "whole", "n 0x10": "whole", "n 1/1": "whole", "n 1 2 3 4": "extra", "f NaN": "number", "f Inf": "number", "f 1e39": "number", "f 0.09": "small",
-		"f " + strings.Repeat("9", 39): "large", "f 1 maybe": "truth", "p AnnLee x": "player Ann Lee", "p Bob Bob": "offline", "e Posion": "asset Poison",
+		"f " + strings.Repeat("9", 39): "large", "f 1 maybe": "truth", "p AnnLee x": "player Ann Lee", "p Bob Bob": "offline", "e Poisn": "asset Poison",
 		"e Poison 1 2": "missing", `w "a`: "quote", "w ééééé": "long", "r hart x": "choice Hard",
 	} {
 		if _, _, m := table.Parse(line, caller); m == nil || strings.TrimSpace(m.Phrase+" "+m.Suggestion) != want {
@@ -130,7 +130,7 @@ func TestMistakesInFiles(t *testing.T) {
 		with(`{"Field": "Word", "Min": 1}`):                           "only a number",
 		with(`{"Field": "Small", "Min": 200}`):                        "no int8 lies between",
 		with(`{"Field": "Word", "Choices": ["a", "A"]}`):              "given twice",
-		with(`{"Field": "Effect", "Choices": ["Posion"]}`):            `did you mean "Poison"?`,
+		with(`{"Field": "Effect", "Choices": ["Poisn"]}`):            `did you mean "Poison"?`,
 		`{"Subcommands": {"a": {"Aliases": ["b"]}, "b": {}}}`:         "names two subcommands",
 	} {
 		if _, _, problems := compile(t, map[string]string{"a/x": text}); problems.Err() == nil || !strings.Contains(problems.Err().Error(), want) {
