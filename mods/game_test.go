@@ -13,6 +13,7 @@ import (
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/scenario"
+	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
 	"github.com/modhost/modhost/internal/testkit/modtest"
 	"github.com/modhost/modhost/schema"
@@ -123,6 +124,7 @@ func TestVenomRunsWithoutTheHunt(t *testing.T) {
 func cause(id string) abi.CauseID { return abi.CauseID(schema.AssetOf(id)) }
 
 func TestScenarios(t *testing.T) {
+	testkit.Must(t, testkit.CopySources("witchcraft", filepath.Join(built, "mods", "witchcraft"))) // it has no code to build
 	engines.Each(t, func(t *testing.T, engine host.Engine) {
 		options := game.Options{Engine: engine, CacheDir: filepath.Join(built, "cache"), Logger: slog.New(slog.DiscardHandler)}
 		report, err := scenario.Run(filepath.Join(built, "mods"), scenario.Options{Game: options})

@@ -163,7 +163,7 @@ func TestTwoPlayTheGame(t *testing.T) {
 	t.Log("chat and commands work, and stay text")
 	bob.Click("#talk")
 	bob.Type("#line", "<b>hello</b>\r")
-	ann.WaitText("#log", markup+" <b>hello</b>")
+	ann.WaitText("#log", markup+": <b>hello</b>")
 	ann.Do(chromedp.KeyEvent("/nonsense\r"))
 	ann.WaitText("#log .error", "nonsense")
 	if n := browser.Eval[int](ann, `document.querySelectorAll("img, #log b").length`); n != 0 {

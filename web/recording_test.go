@@ -52,7 +52,7 @@ var samples = []sample{
 	{I64: -1 << 53, U64: 1 << 63, F32: float32(math.Inf(-1)), F64: math.Inf(1), Coarse: float32(math.Inf(1)), Fine: math.Inf(-1)},
 }
 
-// The place at litProbe is in a lake, out of reach of the edits, as only the Go client works out light afresh.
+// The place at litProbe is water near a lamp, out of reach of the edits, as only the Go client works out light afresh.
 const litProbe = 0
 
 var probes = []terrain.Pos{{X: -20, Y: 9, Z: -20}, {Y: -1}, {X: -1, Y: -3, Z: -1}, {X: 31, Y: -128}, {X: 5}, {X: 6}, {X: 7}, {X: 8}, {X: 9}, {X: 10}}

@@ -17,7 +17,7 @@ type Won struct{ Winner mod.Text[[32]byte] }
 var crown = mod.Effect("Crown")
 
 func init() {
-	mod.Settings[Contest]("Contest", mod.Default(Contest{Goal: 100}), mod.ToViewers())
+	mod.Settings[Contest]("Contest", mod.Default(Contest{Goal: 200}), mod.ToViewers())
 	mod.Component[Score]("Score", mod.ToViewers())
 	mod.Event[Won]("Won", mod.ToViewers())
 

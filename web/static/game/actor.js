@@ -10,6 +10,8 @@ import { oval, shape, spriteOf } from "./sprites.js";
 const GLIDE_TICKS = 3;
 /** A longer move, in blocks, is a jump. */
 const TELEPORT = 6;
+/** One that has no name shows its health for this long after it is hurt. */
+const BAR_SECONDS = 4;
 const MAX_ICONS = 6;
 /** Sprites are drawn this much larger than life, to be legible from above. */
 const SIZE = 1.15;
@@ -113,14 +115,14 @@ export class Actor {
     pen.restore();
   }
 
-  /** Draws its health, name and effects, from its head upwards. @param {Camera} camera */
-  drawLabels(camera) {
+  /** Draws its health, name and effects, from its head upwards. @param {Camera} camera @param {number} now */
+  drawLabels(camera, now) {
     const { entity, mirror } = this;
     const { pen } = camera;
     const wanted = entity.get("UIComponents");
     const health = entity.stat("Health");
     const name = entity.get("Nameplate")?.Text;
-    const hasBar = health && !entity.has("Dead") && (wanted?.HealthBar ?? (name || health.Value < health.Max));
+    const hasBar = health && !entity.has("Dead") && (wanted?.HealthBar ?? (name || now - this.hurtAt < BAR_SECONDS));
     const effects =
       wanted?.EffectIcons === false
         ? []

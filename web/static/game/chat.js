@@ -16,7 +16,7 @@ let lastLine = "";
 export function note(text, kind = "notice", sender = "") {
   const log = byId("log");
   const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 8;
-  log.append(element("li", kind, ...(sender ? [element("bdi", "", sender), " "] : []), text));
+  log.append(element("li", kind, ...(sender ? [element("bdi", "", sender), ": "] : []), text));
   if (log.childElementCount > MAX_LINES) log.firstElementChild?.remove();
   if (isAtEnd || document.activeElement !== line) log.scrollTop = log.scrollHeight;
 }

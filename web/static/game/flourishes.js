@@ -24,10 +24,12 @@ export class Flourishes {
   /** @param {Actor} actor @param {string} text @param {string} color */
   float(actor, text, color, size = 16) {
     const camera = this.#camera;
-    const [x, z, side] = [actor.x, actor.z - actor.height * 0.6, Math.random() < 0.5 ? -1 : 1];
+    const side = Math.random() < 0.5 ? -1 : 1;
     this.#add(actor, 1.1, (age) => {
       camera.pen.globalAlpha = Math.min(1, 3 * (1 - age));
-      camera.inPixels(x + side * (0.8 + 0.4 * age), z - 1.2 * Math.sqrt(age), () => camera.write(text, 0, 0, size, color));
+      camera.inPixels(actor.x + side * (0.9 + 0.4 * age), actor.z - 0.4 - 1.4 * Math.sqrt(age), () =>
+        camera.write(text, 0, 0, size, color),
+      );
     });
   }
 

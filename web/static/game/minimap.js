@@ -1,8 +1,8 @@
 // The land around the player, at one pixel a block, with a dot for each entity.
 import { colorOf, css } from "./colors.js";
 import { byId, contextOf, newContext } from "./dom.js";
-import { survey } from "./ground.js";
 import { oval } from "./sprites.js";
+import { survey } from "./tiles.js";
 
 const DOTS = new Map(Object.entries({ Sheep: "#fff", Wolf: "#e5383b", Toad: "#7b3fc4" }));
 
@@ -43,7 +43,7 @@ export class Minimap {
   }
 }
 
-/** @param {import("./ground.js").Land} land @param {number} left @param {number} top */
+/** @param {import("./tiles.js").Land} land @param {number} left @param {number} top */
 function paintColumn(land, left, top) {
   const pen = newContext(32, 32);
   for (let i = 0; i < 32 * 32; i++) {

@@ -88,7 +88,7 @@ export class Scene {
     camera.pen.globalAlpha = this.ground.tile(Math.floor(camera.x), Math.floor(camera.z))?.leaves ? 0.5 : 1;
     drawLeaves();
     camera.pen.globalAlpha = 1;
-    for (const actor of seen) actor.drawLabels(camera);
+    for (const actor of seen) actor.drawLabels(camera, now);
     this.flourishes.draw(now);
   }
 }
