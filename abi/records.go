@@ -86,7 +86,7 @@ type none struct{}
 
 // Records lists every kind of record.
 func Records() []Record {
-	records := slices.Concat(worldRecords(), terrainRecords(), playerRecords(), chatRecords(), tableRecords())
+	records := slices.Concat(worldRecords(), terrainRecords(), playerRecords(), chatRecords(), travelRecords(), tableRecords())
 	slices.SortFunc(records, func(a, b Record) int { return int(a.Kind) - int(b.Kind) })
 	return records
 }
@@ -172,7 +172,7 @@ type Builtin struct {
 
 // Builtins lists the components and events that every SDK knows.
 func Builtins() []Builtin {
-	return slices.Concat(worldBuiltins(), presentationBuiltins(), terrainBuiltins(), playerBuiltins(), chatBuiltins(), unloadingBuiltins())
+	return slices.Concat(worldBuiltins(), presentationBuiltins(), terrainBuiltins(), playerBuiltins(), chatBuiltins(), unloadingBuiltins(), travelBuiltins())
 }
 
 func worldBuiltins() []Builtin {

@@ -114,6 +114,14 @@ func (w *World) send(typ *Type, to Entity, value unsafe.Pointer, delay uint64, s
 }
 
 func (w *World) enqueue(typ *Type, to Entity, value unsafe.Pointer, flag byte, sender *Owner) {
+	if to>>16 == Abroad>>16 && w.abroad != nil {
+		w.exportEvent(typ, to, typ.bytes(value))
+	} else {
+		w.enqueueHere(typ, to, value, flag, sender)
+	}
+}
+
+func (w *World) enqueueHere(typ *Type, to Entity, value unsafe.Pointer, flag byte, sender *Owner) {
 	c := typ.channel
 	if c == nil {
 		if w.tapped(typ) {

@@ -60,6 +60,7 @@ type World struct {
 
 	hooks   []CommitHook
 	tap     func(event *Type, to Entity, value []byte)
+	abroad  func(to Entity, event PackedValue)
 	actor   *system // whose commands are landing; nil for the host
 	pending []*channel
 	held    []*Tick

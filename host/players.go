@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"errors"
 
 	"github.com/modhost/modhost/abi"
@@ -23,8 +24,9 @@ type (
 
 // Connect brings a player online on one of the next ticks, over a transport of your own; [Host.Serve] does so
 // for WebSocket. If they are refused, the session's outbox says why. It may be called on any goroutine.
+// In one of several [Worlds] it waits to learn which has the player, and so must not be called within a tick.
 func (h *Host) Connect(who Identity, codec wire.Codec, predicts bool) *Session {
-	return h.online.Desk.Connect(who, codec, predicts)
+	return h.gate.Connect(context.Background(), who, codec, predicts)
 }
 
 // Players lists those who are online, in the order in which they joined.

@@ -80,10 +80,13 @@ func (o *Outbox) Done() <-chan struct{} { return o.done }
 func (o *Outbox) Sent() int64 { return o.sent.Load() }
 
 // Close ends the outbox: what is waiting is still drained, then a Goodbye with the reason. Only the first call counts.
-func (o *Outbox) Close(reason string) {
+func (o *Outbox) Close(reason string) { o.CloseWith(wire.Goodbye{Reason: reason}) }
+
+// CloseWith is [Outbox.Close] for a Goodbye that may send the client on.
+func (o *Outbox) CloseWith(goodbye wire.Goodbye) {
 	o.lock.Lock()
 	if o.goodbye == nil {
-		o.goodbye = &wire.Goodbye{Reason: reason}
+		o.goodbye = &goodbye
 		close(o.done)
 	}
 	o.lock.Unlock()

@@ -89,7 +89,7 @@ func (g *Game) Step() {
 
 // Hash sums up the world's whole state.
 func (g *Game) Hash() string {
-	return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()+g.Shelf.Hash()+g.Terrain.Hash()+g.Online.Roster.Hash()+g.Online.Chat.Ledger.Hash()+g.clockHash())
+	return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()+g.Shelf.Hash()+g.Terrain.Hash()+g.Online.Roster.Hash()+g.Online.Chat.Ledger.Hash()+g.clockHash()+g.Online.Travel.Hash())
 }
 
 // Name returns the id behind a reference, or "".

@@ -77,7 +77,7 @@ func (g *Game) makeWorld() (err error) {
 	}
 	g.Living, err = living.New(g.World, living.Config{Seed: options.Seed, Name: g.Name, Definer: g.definer})
 	g.Shelf = shelf.New(g.World, g.Living)
-	return cmp.Or(err, g.makeTerrain(), g.makeUnloader(), g.makeOnline())
+	return cmp.Or(err, g.makeTerrain(), g.makeUnloader(), g.makeOnline(), g.makeTravel())
 }
 
 func (g *Game) loadMods(before, after func(*Game) error) (err error) {
@@ -119,6 +119,7 @@ func (g *Game) loadMods(before, after func(*Game) error) (err error) {
 		g.serveAssets()
 		g.Online.Chat.Serve(g.Runtime)
 		g.serveClock()
+		g.Online.Travel.Serve(g.Runtime)
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/modhost/modhost/internal/players"
 	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/internal/save"
+	"github.com/modhost/modhost/internal/travel"
 	"github.com/modhost/modhost/netsync"
 	"github.com/modhost/modhost/netsync/wire"
 	"github.com/modhost/modhost/schema"
@@ -72,6 +73,8 @@ type Online struct {
 	Desk *players.Desk
 	Sync *netsync.Replicator
 	Chat *chat.Service
+	// Travel is the players and events that come from and go to other worlds.
+	Travel *travel.Office
 	// OnContent is called between ticks when a load of the mods takes effect.
 	OnContent func()
 

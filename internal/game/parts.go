@@ -22,6 +22,7 @@ func Parts() []Part {
 		playersPart(),
 		rightsPart(),
 		clockPart(),
+		travelPart(),
 	}
 }
 

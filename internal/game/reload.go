@@ -98,6 +98,7 @@ func (g *Game) become(next *Game) error {
 	*g = *next
 	g.Land.Reload(g.terrainContent())
 	g.serveClients()
+	defer g.Online.Travel.Reloaded()
 	return g.Living.Reload(g.Catalogs.Effects, g.Config.effectLimits())
 }
 

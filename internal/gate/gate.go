@@ -43,8 +43,21 @@ func BySecret(_ context.Context, _ *http.Request, c Credentials) (players.Identi
 	return players.Identity{ID: id, Name: c.Name, Locale: c.Locale}, err
 }
 
+// Usher knows which world each player is in.
+type Usher interface {
+	// Redeem says whose ticket this is.
+	Redeem(ticket string) (players.Identity, error)
+	// Admit makes sure that a player is this world's. A [wire.Goodbye] sends them on.
+	Admit(ctx context.Context, who players.Identity) error
+}
+
 // Gate serves the WebSocket requests of one world.
 type Gate struct {
+	// Usher is set, before the gate serves, for a world that is one of several.
+	Usher Usher
+	// OwnName, which is set then too, is the one by which other worlds send clients here.
+	OwnName string
+
 	desk         *players.Desk
 	authenticate Authenticator
 	rules        atomic.Pointer[Rules]
@@ -83,7 +96,10 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	defer leave()
 	hijacker := &hijacker{ResponseWriter: w}
-	socket, err := websocket.Accept(hijacker, r, &websocket.AcceptOptions{Subprotocols: []string{wire.Protocol}, OriginPatterns: rules.Origins})
+	// Unlike a cookie or an address, a ticket is nothing that another site's page has by being in the player's browser.
+	socket, err := websocket.Accept(hijacker, r, &websocket.AcceptOptions{
+		Subprotocols: []string{wire.Protocol}, OriginPatterns: rules.Origins, InsecureSkipVerify: g.wantsTicket(r),
+	})
 	if err != nil {
 		return // Accept has answered
 	}
@@ -119,10 +135,31 @@ func (g *Gate) greet(c *connection, r *http.Request) (*players.Session, error) {
 	if json.Unmarshal(payload, &hello) != nil {
 		return nil, errors.New("your Hello must be a JSON object with a Name and a Secret")
 	}
-	who, err := g.authenticate(ctx, r, Credentials{hello.Name, hello.Secret, hello.Locale})
+	who, err := g.identify(ctx, r, hello)
 	if err != nil {
 		return nil, err
 	}
 	who.Address = cmp.Or(who.Address, r.RemoteAddr)
-	return g.desk.Connect(who, wire.ChooseCodec(hello.Compression), hello.Predicts), nil
+	return g.Connect(ctx, who, wire.ChooseCodec(hello.Compression), hello.Predicts), nil
+}
+
+func (g *Gate) wantsTicket(r *http.Request) bool {
+	return g.Usher != nil && r.URL.Query().Has(wire.TicketQuery)
+}
+
+func (g *Gate) identify(ctx context.Context, r *http.Request, hello wire.Hello) (players.Identity, error) {
+	if g.wantsTicket(r) || g.Usher != nil && hello.Ticket != "" {
+		return g.Usher.Redeem(hello.Ticket)
+	}
+	return g.authenticate(ctx, r, Credentials{hello.Name, hello.Secret, hello.Locale})
+}
+
+// Connect brings a player whose identity is known to the desk, unless the usher refuses them.
+func (g *Gate) Connect(ctx context.Context, who players.Identity, codec wire.Codec, predicts bool) *players.Session {
+	if g.Usher != nil {
+		if err := g.Usher.Admit(ctx, who); err != nil {
+			return g.desk.Refuse(err)
+		}
+	}
+	return g.desk.Connect(who, codec, predicts)
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -13,7 +14,7 @@ import (
 // any site could point a name of its own at a player's or operator's machine, and count as its origin.
 func (g *Gate) CheckHost(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !g.rules.Load().answersTo(r.Host) {
+		if !g.rules.Load().answersTo(r.Host) && !strings.EqualFold((&url.URL{Host: r.Host}).Hostname(), cmp.Or(g.OwnName, "localhost")) {
 			http.Error(w, "this server does not answer to that name; its operator can add it to Network.Hosts in modhost.json", http.StatusMisdirectedRequest)
 			return
 		}

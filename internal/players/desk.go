@@ -79,13 +79,17 @@ func (d *Desk) catalog(version uint64) *wire.Catalog {
 	return nil
 }
 
-// Connect lets a player join on one of the next ticks. It may be called on any goroutine.
-func (d *Desk) Connect(who Identity, codec wire.Codec, predicts bool) *Session {
+func (d *Desk) newSession(codec wire.Codec, predicts bool) *Session {
 	rules := d.rules.Load()
-	s := &Session{
+	return &Session{
 		Outbox: netsync.NewOutbox(codec), desk: d, predicts: predicts,
 		limiter: rate.NewLimiter(rate.Limit(rules.MessagesPerSecond), rules.burst()), messages: make(chan wire.Message, waitingMessages),
 	}
+}
+
+// Connect lets a player join on one of the next ticks. It may be called on any goroutine.
+func (d *Desk) Connect(who Identity, codec wire.Codec, predicts bool) *Session {
+	s := d.newSession(codec, predicts)
 	var err error
 	if s.who, err = who.Clean(); err != nil {
 		s.Outbox.Close(err.Error())

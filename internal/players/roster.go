@@ -41,6 +41,8 @@ type Roster struct {
 	Screen func(from Player, message *ecs.Type) bool
 	// Intercept may take a message in place of the mods, by returning true.
 	Intercept func(from Player, message *ecs.Type, value []byte) bool
+	// Borders may be nil.
+	Borders Borders
 
 	world  *ecs.World
 	shelf  *shelf.Shelf
@@ -133,6 +135,15 @@ func (r *Roster) set(now Player) *Player {
 }
 
 func (r *Roster) checkJoin(who Identity) error {
+	if r.Borders != nil {
+		if err := r.Borders.Away(who.PlayerID()); err != nil {
+			return err
+		}
+	}
+	return r.checkIdentity(who)
+}
+
+func (r *Roster) checkIdentity(who Identity) error {
 	known, holder := r.byID[who.PlayerID()], r.byName[nameKey(who.Name)]
 	switch {
 	case known != nil && known.ID != who.ID:
@@ -172,6 +183,9 @@ func (r *Roster) join(who Identity, out *netsync.Outbox, remote bool) (err error
 	if was.Entity == ecs.Nobody {
 		r.online = append(r.online, p)
 		r.joined.Post(r.world, e, abi.Joined{Player: who.PlayerID(), First: !known})
+		if r.Borders != nil {
+			r.Borders.Joined(*p)
+		}
 	}
 	_, err = r.sync.Join(e, out)
 	return err

@@ -52,6 +52,7 @@ func (s *summer) take(g *game.Game, by strides, into sums) sums {
 	put("terrain", ecs.Sum{Hash: g.Terrain.Hash()})
 	put("players", ecs.Sum{Hash: g.Online.Roster.Hash()})
 	put("rights and bans", ecs.Sum{Hash: g.Online.Chat.Ledger.Hash()})
+	put("players' travels", ecs.Sum{Hash: g.Online.Travel.Hash()})
 	put("the clock", ecs.Sum{Hash: uint64(g.Now().UnixMilli())})
 	return into
 }

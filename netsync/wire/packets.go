@@ -51,6 +51,8 @@ type Hello struct {
 	Name string
 	// Secret proves who the player is. A server's own authentication may take it for a token.
 	Secret string
+	// Ticket is that of a [Redirect], and takes the place of Name and Secret.
+	Ticket string `json:",omitempty"`
 	Locale string `json:",omitempty"`
 	// Compression lists the codecs that the client accepts.
 	Compression []string `json:",omitempty"`
@@ -70,7 +72,21 @@ type Welcome struct {
 }
 
 // Goodbye is a server's last packet.
-type Goodbye struct{ Reason string }
+type Goodbye struct {
+	Reason string
+	// Next is set if the player is in another world, or must join this one again.
+	Next *Redirect `json:",omitempty"`
+}
+
+// Redirect says where a client should connect, with a Hello that has the Ticket and no Secret.
+type Redirect struct {
+	World string
+	// URL is absolute, or relative to that of the connection.
+	URL, Ticket string
+}
+
+// TicketQuery marks a URL at which only a ticket is accepted, and so a page of any origin may connect.
+const TicketQuery = "ticket"
 
 func (g Goodbye) Error() string { return "the server said: " + g.Reason }
 

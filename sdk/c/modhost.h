@@ -145,6 +145,7 @@ enum {
     MH_KIND_PUT_ROW_ = 96,
     MH_KIND_DELETE_ROW_ = 97,
     MH_KIND_REPLY_ = 104,
+    MH_KIND_TRANSFER_ = 112,
     MH_KIND_BATCH_ENTITIES_ = 128,
     MH_KIND_GET_ = 129,
     MH_KIND_MATCHES_ = 130,
@@ -182,6 +183,9 @@ enum {
     MH_KIND_HAS_PERMISSION_ = 200,
     MH_KIND_PLAYER_HAS_PERMISSION_ = 201,
     MH_KIND_WALL_CLOCK_ = 202,
+    MH_KIND_LIST_WORLDS_ = 208,
+    MH_KIND_FIND_WORLD_ = 209,
+    MH_KIND_READ_WORLD_ = 210,
 };
 
 /// MhPrefabId refers to a prefab.
@@ -461,6 +465,16 @@ typedef enum MhEnding : uint8_t {
     /// The entity has gone, or is no longer living.
     MH_ENDING_DESPAWNED = 8,
 } MhEnding;
+
+/// MhObstacle is why a transfer failed. The host's log has the details.
+typedef enum MhObstacle : uint8_t {
+    /// No other world has that name.
+    MH_OBSTACLE_UNKNOWN_WORLD = 0,
+    /// That world or the broker is down, or this world cannot be saved. It may work later.
+    MH_OBSTACLE_UNAVAILABLE = 1,
+    /// That world is full, has banned the player or given their name to another, or its mods would lose their data.
+    MH_OBSTACLE_REFUSED = 2,
+} MhObstacle;
 
 /// MhRawHeader starts every record.
 typedef struct MhRawHeader {
@@ -1292,6 +1306,20 @@ MH_LIES_AT_(MhReply, at, 112);
 MH_LIES_AT_(MhReply, text, 124);
 MH_LIES_AT_(MhReply, everyone, 380);
 
+/// MhTransfer asks for a player to be moved to another world, with their components, stats and effects. Departing or TransferFailed follows on a later tick. It is ignored while they have one under way.
+typedef struct MhTransfer {
+    /// The player's entity.
+    MhEntity player MH_ZERO_;
+    /// The name of the world.
+    char world[32] MH_ZERO_;
+    /// Any text, which Arrived repeats, such as where they should appear.
+    char door[32] MH_ZERO_;
+} MhTransfer;
+static_assert(MH_SIZE_(MhTransfer) == 72, "the layout must be the ABI's");
+MH_LIES_AT_(MhTransfer, player, 0);
+MH_LIES_AT_(MhTransfer, world, 8);
+MH_LIES_AT_(MhTransfer, door, 40);
+
 /// MhRawBatchEntities lists the entities of the batch in progress, one a row.
 typedef struct MhRawBatchEntities {
 } MhRawBatchEntities;
@@ -1832,6 +1860,46 @@ MH_LIES_AT_(MhRawPlayerHasPermission, permission, 0);
 typedef struct MhRawWallClock {
 } MhRawWallClock;
 static_assert(MH_SIZE_(MhRawWallClock) == 0, "the layout must be the ABI's");
+
+/// MhRawListWorlds lists every world that this one has heard of, and itself. A world that runs alone lists none.
+typedef struct MhRawListWorlds {
+} MhRawListWorlds;
+static_assert(MH_SIZE_(MhRawListWorlds) == 0, "the layout must be the ABI's");
+
+/// MhWorldInfo describes a world.
+typedef struct MhWorldInfo {
+    /// An event that is sent to this handle goes to that world's handlers, and one that comes from there has it as its entity. No entity has it.
+    MhEntity address MH_ZERO_;
+    /// Its name.
+    char name[32] MH_ZERO_;
+    /// It is running, as far as this world knows.
+    bool up MH_ZERO_;
+    /// It is this world.
+    bool here MH_ZERO_;
+} MhWorldInfo;
+static_assert(MH_SIZE_(MhWorldInfo) == 48, "the layout must be the ABI's");
+MH_LIES_AT_(MhWorldInfo, address, 0);
+MH_LIES_AT_(MhWorldInfo, name, 8);
+MH_LIES_AT_(MhWorldInfo, up, 40);
+MH_LIES_AT_(MhWorldInfo, here, 41);
+
+/// MhRawFindWorld finds the world with each name.
+typedef struct MhRawFindWorld {
+} MhRawFindWorld;
+static_assert(MH_SIZE_(MhRawFindWorld) == 0, "the layout must be the ABI's");
+
+/// MhWorldName is a name to look for.
+typedef struct MhWorldName {
+    /// The name.
+    char name[32] MH_ZERO_;
+} MhWorldName;
+static_assert(MH_SIZE_(MhWorldName) == 32, "the layout must be the ABI's");
+MH_LIES_AT_(MhWorldName, name, 0);
+
+/// MhRawReadWorld describes the world at each address.
+typedef struct MhRawReadWorld {
+} MhRawReadWorld;
+static_assert(MH_SIZE_(MhRawReadWorld) == 0, "the layout must be the ABI's");
 
 /// MhVelocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder.
 typedef struct MhVelocity {
@@ -2454,6 +2522,48 @@ MH_LIES_AT_(MhChat, text, 8);
 typedef struct MhUnloadable {
 } MhUnloadable;
 static_assert(MH_SIZE_(MhUnloadable) == 0, "the layout must be the ABI's");
+
+/// MhDeparting tells that the event's entity is a player who is about to leave for another world. Leaving follows at once.
+typedef struct MhDeparting {
+    /// The player.
+    MhPlayerId player MH_ZERO_;
+    /// Where they are going.
+    char world[32] MH_ZERO_;
+} MhDeparting;
+static_assert(MH_SIZE_(MhDeparting) == 40, "the layout must be the ABI's");
+MH_LIES_AT_(MhDeparting, player, 0);
+MH_LIES_AT_(MhDeparting, world, 8);
+
+/// MhArrived follows Joined for a player who has come from another world. They still have the Position that they had there.
+typedef struct MhArrived {
+    /// The player.
+    MhPlayerId player MH_ZERO_;
+    /// The world that they left.
+    char from[32] MH_ZERO_;
+    /// What Transfer was given.
+    char door[32] MH_ZERO_;
+    /// They have not been in this world before.
+    bool first MH_ZERO_;
+} MhArrived;
+static_assert(MH_SIZE_(MhArrived) == 80, "the layout must be the ABI's");
+MH_LIES_AT_(MhArrived, player, 0);
+MH_LIES_AT_(MhArrived, from, 8);
+MH_LIES_AT_(MhArrived, door, 40);
+MH_LIES_AT_(MhArrived, first, 72);
+
+/// MhTransferFailed tells that the event's entity is a player who stays in this world. If Departing was sent, it follows their next Joined.
+typedef struct MhTransferFailed {
+    /// The player.
+    MhPlayerId player MH_ZERO_;
+    /// Where they were to go.
+    char world[32] MH_ZERO_;
+    /// What stood in the way.
+    MhObstacle why MH_ZERO_;
+} MhTransferFailed;
+static_assert(MH_SIZE_(MhTransferFailed) == 48, "the layout must be the ABI's");
+MH_LIES_AT_(MhTransferFailed, player, 0);
+MH_LIES_AT_(MhTransferFailed, world, 8);
+MH_LIES_AT_(MhTransferFailed, why, 40);
 
 // ---- Logging and panics
 
@@ -4386,6 +4496,11 @@ MH_INLINE_ void mh_reply(MhTick *t, MhReply command) {
     MH_COMMAND_(t, MH_KIND_REPLY_, command);
 }
 
+/// Asks for a player to be moved to another world, with their components, stats and effects. Departing or TransferFailed follows on a later tick. It is ignored while they have one under way.
+MH_INLINE_ void mh_transfer(MhTick *t, MhTransfer command) {
+    MH_COMMAND_(t, MH_KIND_TRANSFER_, command);
+}
+
 /// Tells how each entity was removed, if that was recently or the host has unloaded it.
 MH_INLINE_ bool mh_why_gone(MhTick *t, MhEntity key, MhRemoval *row) {
     MhRawWhyGone body = {};
@@ -4704,6 +4819,38 @@ MH_INLINE_ bool mh_wall_clock(MhTick *t, int64_t *row) {
     return mh_ask_one_(t, MH_REQUEST_(MH_KIND_WALL_CLOCK_, body), "", row);
 }
 
+/// Lists every world that this one has heard of, and itself. A world that runs alone lists none.
+MH_INLINE_ MhWorldInfo *mh_list_worlds(MhTick *t, uint32_t *count) {
+    MhRawListWorlds body = {};
+    return (MhWorldInfo *)mh_ask_list_(t, MH_REQUEST_(MH_KIND_LIST_WORLDS_, body), "", sizeof(MhWorldInfo), count);
+}
+
+/// Finds the world with each name.
+MH_INLINE_ bool mh_find_world(MhTick *t, const char *text, MhWorldInfo *row) {
+    MhRawFindWorld body = {};
+    MhWorldName key;
+    mh_set_text(key.name, text);
+    return mh_ask_one_(t, MH_REQUEST_(MH_KIND_FIND_WORLD_, body), &key, row);
+}
+
+/// mh_find_world for many keys.
+MH_INLINE_ MhWorldInfo *mh_find_world_each(MhTick *t, const MhWorldName *keys, uint32_t key_count, const bool **found) {
+    MhRawFindWorld body = {};
+    return (MhWorldInfo *)mh_ask_each_(t, MH_REQUEST_(MH_KIND_FIND_WORLD_, body), keys, key_count, sizeof(MhWorldInfo), found);
+}
+
+/// Describes the world at each address.
+MH_INLINE_ bool mh_read_world(MhTick *t, MhEntity key, MhWorldInfo *row) {
+    MhRawReadWorld body = {};
+    return mh_ask_one_(t, MH_REQUEST_(MH_KIND_READ_WORLD_, body), &key, row);
+}
+
+/// mh_read_world for many keys.
+MH_INLINE_ MhWorldInfo *mh_read_world_each(MhTick *t, const MhEntity *keys, uint32_t key_count, const bool **found) {
+    MhRawReadWorld body = {};
+    return (MhWorldInfo *)mh_ask_each_(t, MH_REQUEST_(MH_KIND_READ_WORLD_, body), keys, key_count, sizeof(MhWorldInfo), found);
+}
+
 // ---- The steps of MH_EACH_
 
 #define MH_EACH_1_(pass, item, ...) pass item __VA_OPT__(MH_EACH_2_(pass, __VA_ARGS__))
@@ -4898,6 +5045,7 @@ MH_DESCRIBE_(MhShapeColumn, (MhVoxel, fill), (MhColumnPos, column), (MhBlockBox,
 MH_DESCRIBE_(MhShowBlock, (MhEntity, player), (MhBlockId, block), (MhBlockPos, at), (uint8_t, rotation))
 MH_DESCRIBE_(MhShowTrueBlock, (MhEntity, player), (MhBlockPos, at))
 MH_DESCRIBE_(MhReply, (MhEntity, to), (MhPlayerId, to_player), (MhPhraseId, phrase), (MhPlayerId, player), (MhPlayerId, player2), (MhEntity, entity), (MhAsset, asset), (MhAsset, asset2), (int64_t, count), (int64_t, count2), (int64_t, count3), (int64_t, count4), (double, number), (double, number2), (MhBlockPos, at), (char[256], text), (bool, everyone))
+MH_DESCRIBE_(MhTransfer, (MhEntity, player), (char[32], world), (char[32], door))
 MH_AS_COMPONENT_(MhPosition, (float, x), (float, y), (float, z), MH_NAMED("host/Position"), MH_TO_VIEWERS);
 MH_DESCRIBE_(MhFound, (MhEntity, entity), (MhVec3, position), (float, distance_squared))
 MH_DESCRIBE_(MhBounds, (MhVec3, min), (MhVec3, max))
@@ -4911,6 +5059,8 @@ MH_DESCRIBE_(MhTerrainRay, (MhVec3, origin), (MhVec3, direction), (float, distan
 MH_DESCRIBE_(MhTerrainHit, (MhVoxel, voxel), (MhBlockPos, at), (MhBlockPos, normal), (MhVec3, point), (float, distance))
 MH_DESCRIBE_(MhPlayerInfo, (MhPlayerId, player), (MhEntity, entity), (char[32], name))
 MH_DESCRIBE_(MhPlayerName, (char[32], name))
+MH_DESCRIBE_(MhWorldInfo, (MhEntity, address), (char[32], name), (bool, up), (bool, here))
+MH_DESCRIBE_(MhWorldName, (char[32], name))
 MH_AS_COMPONENT_(MhVelocity, (float, x), (float, y), (float, z), MH_NAMED("host/Velocity"));
 MH_AS_COMPONENT_(MhNonTicking, MH_NAMED("host/NonTicking"));
 MH_AS_COMPONENT_(MhLiving, MH_NAMED("host/Living"));
@@ -4961,6 +5111,9 @@ MH_AS_EVENT_(MhJoined, (MhPlayerId, player), (bool, first), MH_NAMED("host/Joine
 MH_AS_EVENT_(MhLeaving, (MhPlayerId, player), MH_NAMED("host/Leaving"));
 MH_AS_EVENT_(MhChat, (MhPlayerId, player), (char[256], text), MH_NAMED("host/Chat"));
 MH_AS_COMPONENT_(MhUnloadable, MH_NAMED("host/Unloadable"));
+MH_AS_EVENT_(MhDeparting, (MhPlayerId, player), (char[32], world), MH_NAMED("host/Departing"));
+MH_AS_EVENT_(MhArrived, (MhPlayerId, player), (char[32], from), (char[32], door), (bool, first), MH_NAMED("host/Arrived"));
+MH_AS_EVENT_(MhTransferFailed, (MhPlayerId, player), (char[32], world), (MhObstacle, why), MH_NAMED("host/TransferFailed"));
 
 // A mod's own types are declared whether or not it uses them.
 #undef MH_REGISTERS_

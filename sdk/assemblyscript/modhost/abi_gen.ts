@@ -60,6 +60,7 @@ export const enum Kind {
   PutRow = 96,
   DeleteRow = 97,
   Reply = 104,
+  Transfer = 112,
   BatchEntities = 128,
   Get = 129,
   Matches = 130,
@@ -97,6 +98,9 @@ export const enum Kind {
   HasPermission = 200,
   PlayerHasPermission = 201,
   WallClock = 202,
+  ListWorlds = 208,
+  FindWorld = 209,
+  ReadWorld = 210,
 }
 
 /** PrefabID refers to a prefab. */
@@ -375,6 +379,16 @@ export const enum Ending {
   Died = 7,
   /** The entity has gone, or is no longer living. */
   Despawned = 8,
+}
+
+/** Obstacle is why a transfer failed. The host's log has the details. */
+export const enum Obstacle {
+  /** No other world has that name. */
+  UnknownWorld = 0,
+  /** That world or the broker is down, or this world cannot be saved. It may work later. */
+  Unavailable = 1,
+  /** That world is full, has banned the player or given their name to another, or its mods would lose their data. */
+  Refused = 2,
 }
 
 /** Header starts every record. */
@@ -1032,6 +1046,17 @@ export class Reply {
   everyone!: bool;
 }
 
+/** Transfer asks for a player to be moved to another world, with their components, stats and effects. Departing or TransferFailed follows on a later tick. It is ignored while they have one under way. */
+@struct
+export class Transfer {
+  /** The player's entity. */
+  player!: Entity;
+  /** The name of the world. */
+  @text(32) world!: string;
+  /** Any text, which Arrived repeats, such as where they should appear. */
+  @text(32) door!: string;
+}
+
 /** BatchEntities lists the entities of the batch in progress, one a row. */
 @struct
 export class BatchEntities {
@@ -1477,6 +1502,41 @@ export class PlayerHasPermission {
 /** WallClock gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back. */
 @struct
 export class WallClock {
+}
+
+/** ListWorlds lists every world that this one has heard of, and itself. A world that runs alone lists none. */
+@struct
+export class ListWorlds {
+}
+
+/** WorldInfo describes a world. */
+@struct
+export class WorldInfo {
+  /** An event that is sent to this handle goes to that world's handlers, and one that comes from there has it as its entity. No entity has it. */
+  address!: Entity;
+  /** Its name. */
+  @text(32) name!: string;
+  /** It is running, as far as this world knows. */
+  up!: bool;
+  /** It is this world. */
+  here!: bool;
+}
+
+/** FindWorld finds the world with each name. */
+@struct
+export class FindWorld {
+}
+
+/** WorldName is a name to look for. */
+@struct
+export class WorldName {
+  /** The name. */
+  @text(32) name!: string;
+}
+
+/** ReadWorld describes the world at each address. */
+@struct
+export class ReadWorld {
 }
 
 /** Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder. */
@@ -1978,4 +2038,37 @@ export class Chat {
 /** Unloadable lets an entity leave the world with the chunk column that its Position is in, and return with it. Observers are told Unload and Load, it keeps its handle, and time stands still for it in between. */
 @component @named("host/Unloadable")
 export class Unloadable {
+}
+
+/** Departing tells that the event's entity is a player who is about to leave for another world. Leaving follows at once. */
+@event @named("host/Departing") @readOnly
+export class Departing {
+  /** The player. */
+  player!: PlayerID;
+  /** Where they are going. */
+  @text(32) world!: string;
+}
+
+/** Arrived follows Joined for a player who has come from another world. They still have the Position that they had there. */
+@event @named("host/Arrived") @readOnly
+export class Arrived {
+  /** The player. */
+  player!: PlayerID;
+  /** The world that they left. */
+  @text(32) from!: string;
+  /** What Transfer was given. */
+  @text(32) door!: string;
+  /** They have not been in this world before. */
+  first!: bool;
+}
+
+/** TransferFailed tells that the event's entity is a player who stays in this world. If Departing was sent, it follows their next Joined. */
+@event @named("host/TransferFailed") @readOnly
+export class TransferFailed {
+  /** The player. */
+  player!: PlayerID;
+  /** Where they were to go. */
+  @text(32) world!: string;
+  /** What stood in the way. */
+  why!: Obstacle;
 }

@@ -24,6 +24,7 @@ export {
   Reason,
   ApplyResult,
   Ending,
+  Obstacle,
   Optional,
   ApplyEffect,
   RemoveEffect,
@@ -50,6 +51,7 @@ export {
   ShowBlock,
   ShowTrueBlock,
   Reply,
+  Transfer,
   Position,
   Found,
   Bounds,
@@ -63,6 +65,8 @@ export {
   TerrainHit,
   PlayerInfo,
   PlayerName,
+  WorldInfo,
+  WorldName,
   Velocity,
   NonTicking,
   Living,
@@ -113,6 +117,9 @@ export {
   Leaving,
   Chat,
   Unloadable,
+  Departing,
+  Arrived,
+  TransferFailed,
 } from "./abi_gen";
 
 /** Declares that the mod uses the Prefab with this id, and returns its reference. Call it at the top level. */

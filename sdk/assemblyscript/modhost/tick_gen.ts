@@ -22,6 +22,7 @@ import {
   Reason,
   ApplyResult,
   Ending,
+  Obstacle,
   Optional,
   ApplyEffect,
   RemoveEffect,
@@ -48,6 +49,7 @@ import {
   ShowBlock,
   ShowTrueBlock,
   Reply,
+  Transfer,
   Position,
   Found,
   Bounds,
@@ -61,6 +63,8 @@ import {
   TerrainHit,
   PlayerInfo,
   PlayerName,
+  WorldInfo,
+  WorldName,
   Velocity,
   NonTicking,
   Living,
@@ -111,6 +115,9 @@ import {
   Leaving,
   Chat,
   Unloadable,
+  Departing,
+  Arrived,
+  TransferFailed,
   WhyGone,
   ReadStat,
   HasTag,
@@ -136,6 +143,9 @@ import {
   HasPermission,
   PlayerHasPermission,
   WallClock,
+  ListWorlds,
+  FindWorld,
+  ReadWorld,
 } from "./abi_gen";
 import * as answers from "./answers";
 import { Outbox } from "./outbox";
@@ -248,6 +258,11 @@ export class TickRecords {
   /** Reply shows a phrase in its reader's language. Each field from Player on fills the parameter with its name, such as {count}. */
   reply(command: Fields<Reply>): void {
     Outbox.push<Reply>(Kind.Reply, command as Reply);
+  }
+
+  /** Transfer asks for a player to be moved to another world, with their components, stats and effects. Departing or TransferFailed follows on a later tick. It is ignored while they have one under way. */
+  transfer(command: Fields<Transfer>): void {
+    Outbox.push<Transfer>(Kind.Transfer, command as Transfer);
   }
 
   /** WhyGone tells how each entity was removed, if that was recently or the host has unloaded it. */
@@ -564,6 +579,36 @@ export class TickRecords {
   wallClock(otherwise: i64): i64 {
     const request = Outbox.request<WallClock>(Kind.WallClock);
     return answers.rowOr<u64, i64>(answers.NO_KEY, otherwise);
+  }
+
+  /** ListWorlds lists every world that this one has heard of, and itself. A world that runs alone lists none. */
+  listWorlds(): Slice<WorldInfo> {
+    const request = Outbox.request<ListWorlds>(Kind.ListWorlds);
+    return answers.list<u64, WorldInfo>(answers.NO_KEY);
+  }
+
+  /** FindWorld finds the world with each name. */
+  findWorld(key: string): WorldInfo | null {
+    const request = Outbox.request<FindWorld>(Kind.FindWorld);
+    return answers.row<WorldName, WorldInfo>({ name: key });
+  }
+
+  /** FindWorld finds the world with each name. */
+  findWorldEach(keys: Slice<WorldName>): Sparse<WorldInfo> {
+    const request = Outbox.request<FindWorld>(Kind.FindWorld);
+    return answers.rowEach<WorldName, WorldInfo>(keys);
+  }
+
+  /** ReadWorld describes the world at each address. */
+  readWorld(key: Entity): WorldInfo | null {
+    const request = Outbox.request<ReadWorld>(Kind.ReadWorld);
+    return answers.row<Entity, WorldInfo>(key);
+  }
+
+  /** ReadWorld describes the world at each address. */
+  readWorldEach(keys: Slice<Entity>): Sparse<WorldInfo> {
+    const request = Outbox.request<ReadWorld>(Kind.ReadWorld);
+    return answers.rowEach<Entity, WorldInfo>(keys);
   }
 
 }

@@ -119,6 +119,7 @@ export const layouts = new Map([
   ["PutRow", "0 8"],
   ["DeleteRow", "0 8"],
   ["Reply", "0 8 16 24 32 40 48 56 64 72 80 88 96 104 112 124 380 384"],
+  ["Transfer", "0 8 40 72"],
   ["BatchEntities", "0"],
   ["Get", "0 4"],
   ["Matches", "0 4"],
@@ -169,6 +170,11 @@ export const layouts = new Map([
   ["HasPermission", "0 64"],
   ["PlayerHasPermission", "0 64"],
   ["WallClock", "0"],
+  ["ListWorlds", "0"],
+  ["WorldInfo", "0 8 40 41 48"],
+  ["FindWorld", "0"],
+  ["WorldName", "0 32"],
+  ["ReadWorld", "0"],
   ["Velocity", "0 4 8 12"],
   ["NonTicking", "0"],
   ["Living", "0"],
@@ -219,6 +225,9 @@ export const layouts = new Map([
   ["Leaving", "0 8"],
   ["Chat", "0 8 264"],
   ["Unloadable", "0"],
+  ["Departing", "0 8 40"],
+  ["Arrived", "0 8 40 72 80"],
+  ["TransferFailed", "0 8 40 48"],
 ]);
 
 /** @type {string[]} The built-in types whose values a mod can get without naming them. */

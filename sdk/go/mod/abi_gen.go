@@ -59,6 +59,7 @@ const (
 	kindPutRow              = 96
 	kindDeleteRow           = 97
 	kindReply               = 104
+	kindTransfer            = 112
 	kindBatchEntities       = 128
 	kindGet                 = 129
 	kindMatches             = 130
@@ -96,6 +97,9 @@ const (
 	kindHasPermission       = 200
 	kindPlayerHasPermission = 201
 	kindWallClock           = 202
+	kindListWorlds          = 208
+	kindFindWorld           = 209
+	kindReadWorld           = 210
 )
 
 // PrefabID refers to a prefab.
@@ -501,6 +505,19 @@ const (
 	EndingDied Ending = 7
 	// The entity has gone, or is no longer living.
 	EndingDespawned Ending = 8
+)
+
+// Obstacle is why a transfer failed. The host's log has the details.
+type Obstacle uint8
+
+const (
+	// No other world has that name.
+	ObstacleUnknownWorld Obstacle = 0
+	// That world or the broker is down, or this world cannot be saved. It may work later.
+	ObstacleUnavailable Obstacle = 1
+	// That world is full, has banned the player or given their name to another, or its mods would lose
+	// their data.
+	ObstacleRefused Obstacle = 2
 )
 
 // Header starts every record.
@@ -1125,6 +1142,17 @@ type Reply struct {
 	Everyone bool
 }
 
+// Transfer asks for a player to be moved to another world, with their components, stats and effects.
+// Departing or TransferFailed follows on a later tick. It is ignored while they have one under way.
+type Transfer struct {
+	// The player's entity.
+	Player Entity
+	// The name of the world.
+	World Text[[32]byte]
+	// Any text, which Arrived repeats, such as where they should appear.
+	Door Text[[32]byte]
+}
+
 // BatchEntities lists the entities of the batch in progress, one a row.
 type abiBatchEntities struct {
 }
@@ -1526,6 +1554,38 @@ type abiPlayerHasPermission struct {
 // WallClock gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it
 // never goes back.
 type abiWallClock struct {
+}
+
+// ListWorlds lists every world that this one has heard of, and itself. A world that runs alone lists
+// none.
+type abiListWorlds struct {
+}
+
+// WorldInfo describes a world.
+type WorldInfo struct {
+	// An event that is sent to this handle goes to that world's handlers, and one that comes from there
+	// has it as its entity. No entity has it.
+	Address Entity
+	// Its name.
+	Name Text[[32]byte]
+	// It is running, as far as this world knows.
+	Up bool
+	// It is this world.
+	Here bool
+}
+
+// FindWorld finds the world with each name.
+type abiFindWorld struct {
+}
+
+// WorldName is a name to look for.
+type WorldName struct {
+	// The name.
+	Name Text[[32]byte]
+}
+
+// ReadWorld describes the world at each address.
+type abiReadWorld struct {
 }
 
 // Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the
@@ -1987,6 +2047,39 @@ type Chat struct {
 type Unloadable struct {
 }
 
+// Departing tells that the event's entity is a player who is about to leave for another world.
+// Leaving follows at once.
+type Departing struct {
+	// The player.
+	Player PlayerID
+	// Where they are going.
+	World Text[[32]byte]
+}
+
+// Arrived follows Joined for a player who has come from another world. They still have the Position
+// that they had there.
+type Arrived struct {
+	// The player.
+	Player PlayerID
+	// The world that they left.
+	From Text[[32]byte]
+	// What Transfer was given.
+	Door Text[[32]byte]
+	// They have not been in this world before.
+	First bool
+}
+
+// TransferFailed tells that the event's entity is a player who stays in this world. If Departing was
+// sent, it follows their next Joined.
+type TransferFailed struct {
+	// The player.
+	Player PlayerID
+	// Where they were to go.
+	World Text[[32]byte]
+	// What stood in the way.
+	Why Obstacle
+}
+
 // Do appends the command to the system's others.
 func (c ApplyEffect) Do(t *Tick) { *command[ApplyEffect](t, kindApplyEffect) = c }
 
@@ -2049,6 +2142,9 @@ func (c ShowTrueBlock) Do(t *Tick) { *command[ShowTrueBlock](t, kindShowTrueBloc
 
 // Do appends the command to the system's others.
 func (c Reply) Do(t *Tick) { *command[Reply](t, kindReply) = c }
+
+// Do appends the command to the system's others.
+func (c Transfer) Do(t *Tick) { *command[Transfer](t, kindTransfer) = c }
 
 // WhyGone is [WhyGoneEach] for one key.
 func WhyGone(t *Tick, key Entity) (Removal, bool) {
@@ -2290,6 +2386,32 @@ func WallClock(t *Tick) (int64, bool) {
 	return askRow[int64](t, request(kindWallClock, abiWallClock{}), noKey{})
 }
 
+// ListWorlds lists every world that this one has heard of, and itself. A world that runs alone lists
+// none.
+func ListWorlds(t *Tick) []WorldInfo {
+	return askList[WorldInfo](t, request(kindListWorlds, abiListWorlds{}), noKey{})
+}
+
+// FindWorld is [FindWorldEach] for one key.
+func FindWorld(t *Tick, key string) (WorldInfo, bool) {
+	return askRow[WorldInfo](t, request(kindFindWorld, abiFindWorld{}), WorldName{TextOf[[32]byte](key)})
+}
+
+// FindWorldEach finds the world with each name.
+func FindWorldEach(t *Tick, keys []WorldName) ([]WorldInfo, []bool) {
+	return askRowEach[WorldInfo](t, request(kindFindWorld, abiFindWorld{}), keys)
+}
+
+// ReadWorld is [ReadWorldEach] for one key.
+func ReadWorld(t *Tick, key Entity) (WorldInfo, bool) {
+	return askRow[WorldInfo](t, request(kindReadWorld, abiReadWorld{}), key)
+}
+
+// ReadWorldEach describes the world at each address.
+func ReadWorldEach(t *Tick, keys []Entity) ([]WorldInfo, []bool) {
+	return askRowEach[WorldInfo](t, request(kindReadWorld, abiReadWorld{}), keys)
+}
+
 var builtins = []builtin{
 	{"Position", "host/Position", abiRoleComponent},
 	{"Velocity", "host/Velocity", abiRoleComponent},
@@ -2342,4 +2464,7 @@ var builtins = []builtin{
 	{"Leaving", "host/Leaving", abiRoleEvent},
 	{"Chat", "host/Chat", abiRoleEvent},
 	{"Unloadable", "host/Unloadable", abiRoleComponent},
+	{"Departing", "host/Departing", abiRoleEvent},
+	{"Arrived", "host/Arrived", abiRoleEvent},
+	{"TransferFailed", "host/TransferFailed", abiRoleEvent},
 }

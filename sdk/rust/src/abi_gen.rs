@@ -201,6 +201,18 @@ crate::plain::open_enum! {
     }
 }
 
+crate::plain::open_enum! {
+    /// Obstacle is why a transfer failed. The host's log has the details.
+    Obstacle {
+        /// No other world has that name.
+        UnknownWorld = 0,
+        /// That world or the broker is down, or this world cannot be saved. It may work later.
+        Unavailable = 1,
+        /// That world is full, has banned the player or given their name to another, or its mods would lose their data.
+        Refused = 2,
+    }
+}
+
 crate::plain! {
     /// Optional is a number that may be left out.
     pub struct Optional {
@@ -674,6 +686,22 @@ const _: () = assert!(std::mem::offset_of!(Reply, at) == 112);
 const _: () = assert!(std::mem::offset_of!(Reply, text) == 124);
 const _: () = assert!(std::mem::offset_of!(Reply, everyone) == 380);
 
+crate::plain! {
+    /// Transfer asks for a player to be moved to another world, with their components, stats and effects. Departing or TransferFailed follows on a later tick. It is ignored while they have one under way.
+    pub struct Transfer {
+        /// The player's entity.
+        pub player: Entity,
+        /// The name of the world.
+        pub world: Text<32>,
+        /// Any text, which Arrived repeats, such as where they should appear.
+        pub door: Text<32>,
+    }
+}
+const _: () = assert!(size_of::<Transfer>() == 72);
+const _: () = assert!(std::mem::offset_of!(Transfer, player) == 0);
+const _: () = assert!(std::mem::offset_of!(Transfer, world) == 8);
+const _: () = assert!(std::mem::offset_of!(Transfer, door) == 40);
+
 crate::component! {
     /// Position is where an entity is, in blocks. Spatial look-ups find entities by it.
     pub struct Position as "host/Position": ToViewers {
@@ -929,6 +957,35 @@ crate::plain! {
 }
 const _: () = assert!(size_of::<PlayerName>() == 32);
 const _: () = assert!(std::mem::offset_of!(PlayerName, name) == 0);
+
+crate::plain! {
+    /// WorldInfo describes a world.
+    pub struct WorldInfo {
+        /// An event that is sent to this handle goes to that world's handlers, and one that comes from there has it as its entity. No entity has it.
+        pub address: Entity,
+        /// Its name.
+        pub name: Text<32>,
+        /// It is running, as far as this world knows.
+        pub up: bool,
+        /// It is this world.
+        pub here: bool,
+    }
+}
+const _: () = assert!(size_of::<WorldInfo>() == 48);
+const _: () = assert!(std::mem::offset_of!(WorldInfo, address) == 0);
+const _: () = assert!(std::mem::offset_of!(WorldInfo, name) == 8);
+const _: () = assert!(std::mem::offset_of!(WorldInfo, up) == 40);
+const _: () = assert!(std::mem::offset_of!(WorldInfo, here) == 41);
+
+crate::plain! {
+    /// WorldName is a name to look for.
+    pub struct WorldName {
+        /// The name.
+        pub name: Text<32>,
+    }
+}
+const _: () = assert!(size_of::<WorldName>() == 32);
+const _: () = assert!(std::mem::offset_of!(WorldName, name) == 0);
 
 crate::component! {
     /// Velocity is how fast an entity moves, in blocks a second. Moving it is left to a mod or the embedder.
@@ -1641,6 +1698,54 @@ crate::component! {
     pub struct Unloadable as "host/Unloadable";
 }
 const _: () = assert!(size_of::<Unloadable>() == 0);
+
+crate::event! {
+    /// Departing tells that the event's entity is a player who is about to leave for another world. Leaving follows at once.
+    pub struct Departing as "host/Departing": ReadOnly {
+        /// The player.
+        pub player: PlayerId,
+        /// Where they are going.
+        pub world: Text<32>,
+    }
+}
+const _: () = assert!(size_of::<Departing>() == 40);
+const _: () = assert!(std::mem::offset_of!(Departing, player) == 0);
+const _: () = assert!(std::mem::offset_of!(Departing, world) == 8);
+
+crate::event! {
+    /// Arrived follows Joined for a player who has come from another world. They still have the Position that they had there.
+    pub struct Arrived as "host/Arrived": ReadOnly {
+        /// The player.
+        pub player: PlayerId,
+        /// The world that they left.
+        pub from: Text<32>,
+        /// What Transfer was given.
+        pub door: Text<32>,
+        /// They have not been in this world before.
+        pub first: bool,
+    }
+}
+const _: () = assert!(size_of::<Arrived>() == 80);
+const _: () = assert!(std::mem::offset_of!(Arrived, player) == 0);
+const _: () = assert!(std::mem::offset_of!(Arrived, from) == 8);
+const _: () = assert!(std::mem::offset_of!(Arrived, door) == 40);
+const _: () = assert!(std::mem::offset_of!(Arrived, first) == 72);
+
+crate::event! {
+    /// TransferFailed tells that the event's entity is a player who stays in this world. If Departing was sent, it follows their next Joined.
+    pub struct TransferFailed as "host/TransferFailed": ReadOnly {
+        /// The player.
+        pub player: PlayerId,
+        /// Where they were to go.
+        pub world: Text<32>,
+        /// What stood in the way.
+        pub why: Obstacle,
+    }
+}
+const _: () = assert!(size_of::<TransferFailed>() == 48);
+const _: () = assert!(std::mem::offset_of!(TransferFailed, player) == 0);
+const _: () = assert!(std::mem::offset_of!(TransferFailed, world) == 8);
+const _: () = assert!(std::mem::offset_of!(TransferFailed, why) == 40);
 
 }
 
@@ -2656,6 +2761,24 @@ crate::plain! {
 }
 const _: () = assert!(size_of::<WallClock>() == 0);
 
+crate::plain! {
+    /// ListWorlds lists every world that this one has heard of, and itself. A world that runs alone lists none.
+    pub struct ListWorlds;
+}
+const _: () = assert!(size_of::<ListWorlds>() == 0);
+
+crate::plain! {
+    /// FindWorld finds the world with each name.
+    pub struct FindWorld;
+}
+const _: () = assert!(size_of::<FindWorld>() == 0);
+
+crate::plain! {
+    /// ReadWorld describes the world at each address.
+    pub struct ReadWorld;
+}
+const _: () = assert!(size_of::<ReadWorld>() == 0);
+
 }
 
 impl outbox::Record for raw::DeclareType { const KIND: u32 = 1; }
@@ -2711,6 +2834,7 @@ impl outbox::Record for ShowTrueBlock { const KIND: u32 = 81; }
 impl outbox::Record for raw::PutRow { const KIND: u32 = 96; }
 impl outbox::Record for raw::DeleteRow { const KIND: u32 = 97; }
 impl outbox::Record for Reply { const KIND: u32 = 104; }
+impl outbox::Record for Transfer { const KIND: u32 = 112; }
 impl outbox::Record for raw::BatchEntities { const KIND: u32 = 128; }
 impl outbox::Record for raw::Get { const KIND: u32 = 129; }
 impl outbox::Record for raw::Matches { const KIND: u32 = 130; }
@@ -2748,6 +2872,9 @@ impl outbox::Record for raw::CountRows { const KIND: u32 = 194; }
 impl outbox::Record for raw::HasPermission { const KIND: u32 = 200; }
 impl outbox::Record for raw::PlayerHasPermission { const KIND: u32 = 201; }
 impl outbox::Record for raw::WallClock { const KIND: u32 = 202; }
+impl outbox::Record for raw::ListWorlds { const KIND: u32 = 208; }
+impl outbox::Record for raw::FindWorld { const KIND: u32 = 209; }
+impl outbox::Record for raw::ReadWorld { const KIND: u32 = 210; }
 
 pub(crate) fn declare_basics(m: &mut Mod) {
     m.declare::<Position>();
@@ -2882,6 +3009,12 @@ impl Tick {
     /// Shows a phrase in its reader's language. Each field from Player on fills the parameter with its name, such as {count}.
     #[inline]
     pub fn reply(&self, command: Reply) {
+        outbox::push(command);
+    }
+
+    /// Asks for a player to be moved to another world, with their components, stats and effects. Departing or TransferFailed follows on a later tick. It is ignored while they have one under way.
+    #[inline]
+    pub fn transfer(&self, command: Transfer) {
         outbox::push(command);
     }
 
@@ -3212,6 +3345,41 @@ impl Tick {
         let request = raw::WallClock {  };
         // SAFETY: these are the look-up's key and row.
         unsafe { answers::one(request, ()) }
+    }
+
+    /// Lists every world that this one has heard of, and itself. A world that runs alone lists none.
+    pub fn list_worlds(&self) -> crate::Rows<WorldInfo> {
+        let request = raw::ListWorlds {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::list(request, (), 0) }
+    }
+
+    /// Finds the world with each name.
+    pub fn find_world(&self, key: &str) -> Option<WorldInfo> {
+        let request = raw::FindWorld {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::one(request, WorldName { name: Text::new(key) }) }
+    }
+
+    /// [`find_world`](Self::find_world) for many keys in one call.
+    pub fn find_world_each(&self, keys: &[WorldName]) -> crate::Each<WorldInfo> {
+        let request = raw::FindWorld {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::each(request, keys) }
+    }
+
+    /// Describes the world at each address.
+    pub fn read_world(&self, key: Entity) -> Option<WorldInfo> {
+        let request = raw::ReadWorld {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::one(request, key) }
+    }
+
+    /// [`read_world`](Self::read_world) for many keys in one call.
+    pub fn read_world_each(&self, keys: &[Entity]) -> crate::Each<WorldInfo> {
+        let request = raw::ReadWorld {  };
+        // SAFETY: these are the look-up's key and row.
+        unsafe { answers::each(request, keys) }
     }
 
 }

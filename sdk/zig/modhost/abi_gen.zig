@@ -1158,3 +1158,27 @@ pub const WallClock = extern struct {
         std.debug.assert(@sizeOf(@This()) == 0);
     }
 };
+
+/// ListWorlds lists every world that this one has heard of, and itself. A world that runs alone lists none.
+pub const ListWorlds = extern struct {
+    pub const record_kind = 208;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// FindWorld finds the world with each name.
+pub const FindWorld = extern struct {
+    pub const record_kind = 209;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};
+
+/// ReadWorld describes the world at each address.
+pub const ReadWorld = extern struct {
+    pub const record_kind = 210;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 0);
+    }
+};

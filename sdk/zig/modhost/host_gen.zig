@@ -156,6 +156,17 @@ pub const Ending = enum(u8) {
     _,
 };
 
+/// Obstacle is why a transfer failed. The host's log has the details.
+pub const Obstacle = enum(u8) {
+    /// No other world has that name.
+    unknown_world = 0,
+    /// That world or the broker is down, or this world cannot be saved. It may work later.
+    unavailable = 1,
+    /// That world is full, has banned the player or given their name to another, or its mods would lose their data.
+    refused = 2,
+    _,
+};
+
 /// Optional is a number that may be left out.
 pub const Optional = extern struct {
     /// The number, if it is given.
@@ -679,6 +690,24 @@ pub const Reply = extern struct {
     }
 };
 
+/// Transfer asks for a player to be moved to another world, with their components, stats and effects. Departing or TransferFailed follows on a later tick. It is ignored while they have one under way.
+pub const Transfer = extern struct {
+    /// The player's entity.
+    player: values.Entity = .nobody,
+    /// The name of the world.
+    world: values.Text(32) = .{},
+    /// Any text, which Arrived repeats, such as where they should appear.
+    door: values.Text(32) = .{},
+
+    pub const record_kind = 112;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 72);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "world") == 8);
+        std.debug.assert(@offsetOf(@This(), "door") == 40);
+    }
+};
+
 /// Position is where an entity is, in blocks. Spatial look-ups find entities by it.
 pub const Position = extern struct {
     /// East.
@@ -949,6 +978,37 @@ pub const PlayerInfo = extern struct {
 
 /// PlayerName is a name to look for.
 pub const PlayerName = extern struct {
+    /// The name.
+    name: values.Text(32) = .{},
+
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 32);
+        std.debug.assert(@offsetOf(@This(), "name") == 0);
+    }
+};
+
+/// WorldInfo describes a world.
+pub const WorldInfo = extern struct {
+    /// An event that is sent to this handle goes to that world's handlers, and one that comes from there has it as its entity. No entity has it.
+    address: values.Entity = .nobody,
+    /// Its name.
+    name: values.Text(32) = .{},
+    /// It is running, as far as this world knows.
+    up: bool = false,
+    /// It is this world.
+    here: bool = false,
+
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 48);
+        std.debug.assert(@offsetOf(@This(), "address") == 0);
+        std.debug.assert(@offsetOf(@This(), "name") == 8);
+        std.debug.assert(@offsetOf(@This(), "up") == 40);
+        std.debug.assert(@offsetOf(@This(), "here") == 41);
+    }
+};
+
+/// WorldName is a name to look for.
+pub const WorldName = extern struct {
     /// The name.
     name: values.Text(32) = .{},
 
@@ -1779,6 +1839,60 @@ pub const Unloadable = extern struct {
     }
 };
 
+/// Departing tells that the event's entity is a player who is about to leave for another world. Leaving follows at once.
+pub const Departing = extern struct {
+    /// The player.
+    player: PlayerId = .none,
+    /// Where they are going.
+    world: values.Text(32) = .{},
+
+    pub const modhost: Type = .{ .name = "host/Departing", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 40);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "world") == 8);
+    }
+};
+
+/// Arrived follows Joined for a player who has come from another world. They still have the Position that they had there.
+pub const Arrived = extern struct {
+    /// The player.
+    player: PlayerId = .none,
+    /// The world that they left.
+    from: values.Text(32) = .{},
+    /// What Transfer was given.
+    door: values.Text(32) = .{},
+    /// They have not been in this world before.
+    first: bool = false,
+
+    pub const modhost: Type = .{ .name = "host/Arrived", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 80);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "from") == 8);
+        std.debug.assert(@offsetOf(@This(), "door") == 40);
+        std.debug.assert(@offsetOf(@This(), "first") == 72);
+    }
+};
+
+/// TransferFailed tells that the event's entity is a player who stays in this world. If Departing was sent, it follows their next Joined.
+pub const TransferFailed = extern struct {
+    /// The player.
+    player: PlayerId = .none,
+    /// Where they were to go.
+    world: values.Text(32) = .{},
+    /// What stood in the way.
+    why: Obstacle = .unknown_world,
+
+    pub const modhost: Type = .{ .name = "host/TransferFailed", .role = .event, .read_only = true, .cancellable = false, .audience = .nobody };
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 48);
+        std.debug.assert(@offsetOf(@This(), "player") == 0);
+        std.debug.assert(@offsetOf(@This(), "world") == 8);
+        std.debug.assert(@offsetOf(@This(), "why") == 40);
+    }
+};
+
 /// Applies a status effect, unless a condition or an immunity refuses it.
 pub fn applyEffect(_: Tick, command: ApplyEffect) void {
     outbox.push(command, "");
@@ -1881,6 +1995,11 @@ pub fn showTrueBlock(_: Tick, command: ShowTrueBlock) void {
 
 /// Shows a phrase in its reader's language. Each field from Player on fills the parameter with its name, such as {count}.
 pub fn reply(_: Tick, command: Reply) void {
+    outbox.push(command, "");
+}
+
+/// Asks for a player to be moved to another world, with their components, stats and effects. Departing or TransferFailed follows on a later tick. It is ignored while they have one under way.
+pub fn transfer(_: Tick, command: Transfer) void {
     outbox.push(command, "");
 }
 
@@ -2117,4 +2236,29 @@ pub fn playerHasPermissionEach(_: Tick, keys: []const PlayerId, permission: []co
 /// Gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back.
 pub fn wallClock(_: Tick) ?i64 {
     return answers.one(i64, abi.WallClock{}, answers.no_key);
+}
+
+/// Lists every world that this one has heard of, and itself. A world that runs alone lists none.
+pub fn listWorlds(_: Tick) []WorldInfo {
+    return answers.list(WorldInfo, abi.ListWorlds{}, answers.no_key);
+}
+
+/// Finds the world with each name.
+pub fn findWorld(_: Tick, key: []const u8) ?WorldInfo {
+    return answers.one(WorldInfo, abi.FindWorld{}, WorldName{ .name = .of(key) });
+}
+
+/// `findWorld` for many keys in one call.
+pub fn findWorldEach(_: Tick, keys: []const WorldName) answers.Each(WorldInfo) {
+    return answers.oneEach(WorldInfo, abi.FindWorld{}, keys);
+}
+
+/// Describes the world at each address.
+pub fn readWorld(_: Tick, key: values.Entity) ?WorldInfo {
+    return answers.one(WorldInfo, abi.ReadWorld{}, key);
+}
+
+/// `readWorld` for many keys in one call.
+pub fn readWorldEach(_: Tick, keys: []const values.Entity) answers.Each(WorldInfo) {
+    return answers.oneEach(WorldInfo, abi.ReadWorld{}, keys);
 }
