@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
+	"log/slog"
 	"strings"
 	"time"
 
@@ -58,7 +58,7 @@ func build(ctx context.Context, c *console, mods []*pack.Mod, problems *problem.
 				c.log.Info("unchanged", "file", r.Wasm, "took", took)
 			}
 			if r.Output != "" {
-				fmt.Fprintln(os.Stderr, strings.TrimRight(r.Output, "\n"))
+				c.printPlainly(slog.LevelInfo, strings.TrimRight(r.Output, "\n"))
 			}
 		},
 	}, problems)

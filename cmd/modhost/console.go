@@ -43,9 +43,9 @@ type console struct {
 	// log writes to standard error.
 	log *slog.Logger
 
-	json bool
-	stop atomic.Pointer[context.CancelFunc]
-	mu   sync.Mutex // guards result, and lets only one goroutine exit
+	json, jsonLog bool
+	stop          atomic.Pointer[context.CancelFunc]
+	mu            sync.Mutex // guards result, and lets only one goroutine exit
 	// result is what --json prints.
 	result any
 }
@@ -99,7 +99,7 @@ func (c *console) exit(err error) {
 	c.mu.Lock()
 	problems := problemsOf(err)
 	for _, p := range problems {
-		fmt.Fprintln(os.Stderr, describe(p))
+		c.printPlainly(slog.LevelError, describe(p))
 	}
 	if c.json && c.result != (printed{}) {
 		if c.result == nil {
@@ -118,13 +118,10 @@ func (c *console) exit(err error) {
 
 // problemsOf lists what err has to tell. The result is never nil.
 func problemsOf(err error) []problem.Problem {
-	if list, ok := errors.AsType[problem.Error](err); ok {
-		return list
+	if !errors.As(err, new(problem.Error)) && errors.Is(err, errFailed) {
+		err = nil
 	}
-	if err == nil || errors.Is(err, errFailed) {
-		return []problem.Problem{}
-	}
-	return []problem.Problem{{Message: err.Error()}}
+	return problem.Of(err)
 }
 
 func describe(p problem.Problem) string {

@@ -29,12 +29,13 @@ func (d *devCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	options.DropRemovedFields = true
+	options.DropRemovedFields, options.PublicMetrics, options.Inspector = true, d.PublicMetrics, host.NewInspector()
 	door, err := d.listen()
 	if err != nil {
 		return err
 	}
-	defer door.Close()
+	defer door.shut()
+	door.showSecret = true
 	ctx := c.untilSignal()
 	watcher, err := watch.New()
 	if err != nil {
@@ -58,6 +59,7 @@ func (d *devCommand) Run(c *console) error {
 		err = loop.awaitChange(running)
 	}
 	stop(err)
+	loop.stopWaiting()
 	if serving.Wait(); loop.host != nil {
 		loop.host.Close()
 	}
@@ -78,11 +80,13 @@ type devLoop struct {
 	products modbuild.Products
 	// host is nil until the mods first load.
 	host *host.Host
+	// endWait is set while the inspector is served without a world.
+	endWait func()
 }
 
 // update builds the mods and then starts the world, or reloads the one that is running.
 func (l *devLoop) update(ctx context.Context, serving *sync.WaitGroup) {
-	err := l.build(ctx)
+	output, err := l.build(ctx)
 	switch {
 	case err != nil:
 	case l.host != nil:
@@ -94,20 +98,33 @@ func (l *devLoop) update(ctx context.Context, serving *sync.WaitGroup) {
 				l.stop(err)
 				return
 			}
+			l.stopWaiting()
 			l.log.Info("watching for changes; press Ctrl-C to stop")
 			serving.Go(func() { l.stop(l.door.serve(ctx, l.console, l.host)) })
 		}
 	}
-	switch {
-	case err == nil || ctx.Err() != nil:
-	case l.host != nil:
+	if err == nil || ctx.Err() != nil {
+		return
+	}
+	if l.options.Inspector.Loaded(err, output); l.host != nil {
 		l.logProblems(err, "the old mods keep running; waiting for a fix")
-	default:
-		l.logProblems(err, "no world is running; waiting for a fix")
+		return
+	}
+	if l.endWait == nil {
+		l.endWait = l.door.serveWithoutWorld(l.console, l.options.Inspector)
+	}
+	l.logProblems(err, "no world is running; waiting for a fix")
+}
+
+func (l *devLoop) stopWaiting() {
+	if l.endWait != nil {
+		l.endWait()
+		l.endWait = nil
 	}
 }
 
-func (l *devLoop) build(ctx context.Context) error {
+// build also returns what the compilers that failed printed.
+func (l *devLoop) build(ctx context.Context) (output string, err error) {
 	var problems problem.List
 	mods, err := pack.List(l.dir, &problems)
 	// Dependencies of one mod, and linked mods, lie outside the folder.
@@ -115,12 +132,16 @@ func (l *devLoop) build(ctx context.Context) error {
 		err = errors.Join(err, l.watcher.Add(m.Dir))
 	}
 	if err != nil {
-		return err
+		return "", err
 	}
 	began := time.Now()
-	build(ctx, l.console, mods, &problems)
+	for _, result := range build(ctx, l.console, mods, &problems) {
+		if result.Failed {
+			output += result.Output
+		}
+	}
 	l.products.Built(mods, began)
-	return errors.Join(ctx.Err(), problems.Err())
+	return output, errors.Join(ctx.Err(), problems.Err())
 }
 
 func (l *devLoop) awaitChange(ctx context.Context) error {

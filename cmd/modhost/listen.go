@@ -5,8 +5,11 @@ import (
 	"crypto/tls"
 	"fmt"
 	"net"
+	"os"
 	"strings"
 	"sync"
+
+	"golang.org/x/term"
 
 	"github.com/modhost/modhost/host"
 )
@@ -18,26 +21,40 @@ type listenFlags struct {
 	Listen  string `placeholder:"ADDR" help:"Where clients connect. The default is 127.0.0.1:7777, or a free port if that is taken. Use 0.0.0.0:7777 to let other machines in."`
 	TLSCert string `name:"tls-cert" placeholder:"FILE" and:"tls" help:"A PEM certificate chain, to serve wss and https."`
 	TLSKey  string `name:"tls-key" placeholder:"FILE" and:"tls" help:"The certificate's PEM key."`
+
+	PublicMetrics bool `help:"Serve /metrics to other machines too."`
 }
 
 // door is a listener that clients will be told of.
 type door struct {
 	net.Listener
-	secure bool
+	socket *net.TCPListener
+	// certificate is nil without TLS.
+	certificate []byte
+
+	// showSecret lets the inspector's link be printed.
+	showSecret bool
+	noteFile   string
 }
 
 // listen comes before the world is loaded, so that a wrong address costs no wait.
 func (f *listenFlags) listen() (*door, error) {
 	listener, err := f.bind()
-	if err != nil || f.TLSCert == "" {
-		return &door{Listener: listener}, err
+	if err != nil {
+		return nil, err
+	}
+	// What is not a terminal may be a log that others read.
+	d := &door{Listener: listener, socket: listener.(*net.TCPListener), showSecret: term.IsTerminal(int(os.Stdout.Fd()))}
+	if f.TLSCert == "" {
+		return d, nil
 	}
 	certificate, err := tls.LoadX509KeyPair(f.TLSCert, f.TLSKey)
 	if err != nil {
 		listener.Close()
 		return nil, wrongCallf("--tls-cert and --tls-key: %w", err)
 	}
-	return &door{tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}}), true}, nil
+	d.Listener, d.certificate = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}}), certificate.Certificate[0]
+	return d, nil
 }
 
 func (f *listenFlags) bind() (net.Listener, error) {
@@ -56,7 +73,7 @@ func (f *listenFlags) bind() (net.Listener, error) {
 
 // url returns the address with a scheme, "ws" or "http".
 func (d *door) url(scheme string) string {
-	if d.secure {
+	if d.certificate != nil {
 		scheme += "s"
 	}
 	if at, ok := d.Addr().(*net.TCPAddr); ok && at.IP.IsUnspecified() && strings.HasPrefix(scheme, "http") {
@@ -68,8 +85,9 @@ func (d *door) url(scheme string) string {
 // serve runs the world, lets clients in and takes the terminal's commands, until ctx is done or the listener fails.
 func (d *door) serve(ctx context.Context, c *console, h *host.Host) (err error) {
 	c.log.Info("listening", "url", d.url("ws"))
-	fmt.Fprintf(c.out, "\n    Play at %s/\n\n", d.url("http"))
-	if at, ok := d.Addr().(*net.TCPAddr); ok && !at.IP.IsLoopback() && !d.secure {
+	fmt.Fprintf(c.out, "\n    Play at %s/\n", d.url("http"))
+	d.announce(c, h.InspectorSecret())
+	if at, ok := d.Addr().(*net.TCPAddr); ok && !at.IP.IsLoopback() && d.certificate == nil {
 		c.log.Warn("players' secrets cross the network unencrypted; use --tls-cert, or a proxy that has TLS")
 	}
 	ctx, stop := context.WithCancel(ctx)

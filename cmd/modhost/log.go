@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"log/slog"
 	"os"
@@ -16,6 +17,20 @@ import (
 func newLogger(to *os.File) *slog.Logger {
 	color := term.IsTerminal(int(to.Fd())) && os.Getenv("NO_COLOR") == "" && runtime.GOOS != "windows"
 	return slog.New(newLogHandler(to, color))
+}
+
+// logAsJSON comes before anything is logged. A mod's lines have its id under "mod".
+func (c *console) logAsJSON() {
+	c.log, c.jsonLog = slog.New(slog.NewJSONHandler(os.Stderr, nil)), true
+}
+
+// printPlainly writes to standard error with no time or level, unless every line there must be JSON.
+func (c *console) printPlainly(level slog.Level, text string) {
+	if c.jsonLog {
+		c.log.Log(context.Background(), level, text)
+	} else {
+		fmt.Fprintln(os.Stderr, text)
+	}
 }
 
 func newLogHandler(to io.Writer, color bool) slog.Handler {

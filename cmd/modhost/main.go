@@ -16,7 +16,8 @@ import (
 
 // commands is the command line. Each command has a method Run(*console) error.
 type commands struct {
-	JSON bool `name:"json" help:"Print one JSON object, and nothing else, to standard output."`
+	JSON      bool   `name:"json" help:"Print one JSON object, and nothing else, to standard output."`
+	LogFormat string `enum:"text,json" default:"text" env:"MODHOST_LOG_FORMAT" help:"How logs are written to standard error: text, or json with an object a line."`
 
 	New     newCommand     `cmd:"" help:"Write a working mod, with a test and its SDK."`
 	Build   buildCommand   `cmd:"" help:"Build each mod that has a Build setting."`
@@ -26,6 +27,7 @@ type commands struct {
 	Pack    packCommand    `cmd:"" help:"Write the zip that an operator drops into a mods directory. Builds nothing."`
 	Dev     devCommand     `cmd:"" help:"Build and serve a throwaway world, and rebuild and reload on each change."`
 	Run     runCommand     `cmd:"" help:"Serve a world in real time. Builds nothing."`
+	Ctl     ctlCommand     `cmd:"" help:"Inspect and control a running host."`
 	Sim     simCommand     `cmd:"" help:"Run a number of ticks at full speed, and print the world's hash."`
 	World   worldCommand   `cmd:"" help:"Inspect, export, restore, purge or rehearse a saved world."`
 	Replay  replayCommand  `cmd:"" help:"Run a recording again and name the first tick that differs, or run the call in a fault file."`
@@ -46,7 +48,8 @@ func execute(c *console, args []string) error {
 	if c.json {
 		help = os.Stderr
 	}
-	parser := kong.Must(&commands{},
+	var line commands
+	parser := kong.Must(&line,
 		kong.Name("modhost"),
 		kong.Description("A game-server core that runs sandboxed WebAssembly mods."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
@@ -57,6 +60,9 @@ func execute(c *console, args []string) error {
 	call, err := parser.Parse(args)
 	if err != nil {
 		return wrongCallf("%w; see `modhost --help`", err)
+	}
+	if line.LogFormat == "json" {
+		c.logAsJSON()
 	}
 	return call.Run(c)
 }

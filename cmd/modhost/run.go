@@ -35,8 +35,13 @@ func (r *runCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	defer door.Close()
-	h, err := r.open(c, r.Save, filepath.Join(r.Save, "faults"))
+	defer door.shut()
+	options, err := r.options(c)
+	if err != nil {
+		return err
+	}
+	options.Save, options.FaultDir, options.PublicMetrics = r.Save, filepath.Join(r.Save, "faults"), r.PublicMetrics
+	h, err := host.Open(r.Dir, options)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"strings"
 	"syscall"
@@ -31,7 +32,7 @@ func obey(ctx context.Context, c *console, h *host.Host) {
 				fmt.Fprintln(c.out, reply)
 			}
 			if err != nil {
-				fmt.Fprintln(os.Stderr, err)
+				c.printPlainly(slog.LevelError, err.Error())
 			}
 		}
 	}

@@ -29,7 +29,6 @@ type Metrics struct {
 
 	// mods follows the order of the runtime's.
 	mods      []modMetrics
-	runtime   *guest.Runtime
 	sentSoFar int64
 }
 
@@ -93,7 +92,7 @@ func (m *Metrics) Ticked(g *game.Game, took time.Duration, skipped int) {
 
 // Refresh notes how the world stands.
 func (m *Metrics) Refresh(g *game.Game, paused bool) {
-	if m.runtime != g.Runtime {
+	if !slices.EqualFunc(m.mods, g.Runtime.Mods(), func(known modMetrics, mod *guest.Mod) bool { return known.id == mod.ID }) {
 		m.follow(g.Runtime)
 	}
 	sent := g.Online.Sync.Sent()
@@ -120,7 +119,7 @@ func (m *Metrics) follow(runtime *guest.Runtime) {
 			}
 		}
 	}
-	m.runtime, m.mods = runtime, nil
+	m.mods = nil
 	for _, mod := range runtime.Mods() {
 		id := mod.ID
 		m.modFaults.WithLabelValues(id)
