@@ -4,11 +4,12 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/problem"
 )
 
 // Restart saves a throwaway world that nothing else is using, and loads that as a new process would, with the same
-// options. It closes g and returns the new game, unless there is an error.
+// options and the settings now in force, which a scenario may have changed. It closes g and returns the new game, unless there is an error.
 func (g *Game) Restart() (*Game, error) {
 	dir, err := os.MkdirTemp("", "modhost-restart-")
 	if err != nil {
@@ -21,10 +22,17 @@ func (g *Game) Restart() (*Game, error) {
 		return nil, err
 	}
 	next, err := LoadSound(g.dir, options)
-	if err == nil {
-		g.Close()
+	if err != nil {
+		return nil, err
 	}
-	return next, err
+	for _, started := range g.eachGuest {
+		for _, typ := range started.Settings {
+			value, _ := g.World.Bytes(ecs.Nobody, typ)
+			next.World.Set(next.World.Type(typ.Name()).ValueBytes(value))
+		}
+	}
+	g.Close()
+	return next, nil
 }
 
 // LoadSound is [Load] for a game that must run: problems with its files are the error, a [problem.Error].
