@@ -73,9 +73,7 @@ MH_SYSTEM(seek, MH_WRITE_RESOURCE(Guests, into)) {
     for (uint32_t i = 0; i < 2; i++) {
         fold_player(&into->found, &infos[i], found[i]);
     }
-    int64_t millis = 0;
-    (void)mh_wall_clock(t, &millis);
-    FOLD(into->found, (uint64_t)millis);
+    FOLD(into->found, (uint64_t)mh_wall_clock(t));
 }
 
 MH_RESOURCE(Ground, (uint64_t, surface));

@@ -74,7 +74,6 @@ func declareClients() {
 		for i, info := range infos {
 			into.Found.player(info, found[i])
 		}
-		millis, _ := mod.WallClock(t)
-		into.Found.fold(uint64(millis))
+		into.Found.fold(uint64(mod.WallClock(t)))
 	}, mod.Writes[Guests]())
 }

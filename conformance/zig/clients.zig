@@ -112,7 +112,7 @@ fn seek(t: mod.Tick, into: *Guests) void {
     fold(&into.found, host.findPlayer(t, "Ann"));
     const found = host.findPlayerEach(t, &.{ .{ .name = .of("Zed") }, .{ .name = .of("Ann") } });
     for (0..2) |i| fold(&into.found, found.get(i));
-    fold(&into.found, host.wallClock(t) orelse 0);
+    fold(&into.found, host.wallClock(t));
 }
 
 const Ground = extern struct {

@@ -147,7 +147,7 @@ func (f *asFile) lookup(r abi.Record) {
 			parameters = append(parameters, parameter+": "+asType(field.Type))
 			fill += fmt.Sprintf("    request.%s = %s;\n", lowerFirst(field.Name), parameter)
 		}
-		if strings.HasPrefix(call, "rowOr<") {
+		if strings.HasSuffix(call, ", otherwise)") {
 			parameters = append(parameters, "otherwise: "+result)
 		}
 		f.line("  /** %s */\n  %s%s(%s): %s {", f.docs[name], lowerFirst(name), suffix, strings.Join(parameters, ", "), result)
@@ -169,6 +169,9 @@ func (f *asFile) lookup(r abi.Record) {
 		}
 	}
 	if r.Key == nil {
+		if alwaysAnswers(r) && ask == "rowOr" {
+			otherwise = ", 0"
+		}
 		method("", nil, one, ask+types+"(answers.NO_KEY"+otherwise+")")
 		return
 	}

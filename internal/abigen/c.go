@@ -28,7 +28,7 @@ func emitC(m *model) ([]byte, error) {
 	f.line("// ---- The other commands and look-ups\n")
 	f.eachCall(f.command, f.lookup)
 	f.each()
-	f.splice("builtins.h")
+	f.splice("builtins.h", "places.h")
 	f.descriptions()
 	f.splice("epilogue.h")
 	f.Truncate(f.Len() - 1)
@@ -168,6 +168,11 @@ func (f *cFile) lookup(r abi.Record) {
 	}
 	one, each := f.answers(r)
 	f.line("/// %s", f.summary(r))
+	if alwaysAnswers(r) {
+		row := f.name(r.Row)
+		function(name, "", "    "+row+" row = {0};\n", `""`, cAnswer{row + " ", "", "(void)mh_ask_one_(t, %s, &row), row"})
+		return
+	}
 	if r.Key == nil {
 		function(name, "", "", `""`, one)
 		return

@@ -24,6 +24,9 @@ func (m *model) namedAssets() []reflect.Type {
 	return slices.DeleteFunc(slices.Clone(m.references), func(t reflect.Type) bool { return t == reflect.TypeFor[abi.PlayerID]() })
 }
 
+// alwaysAnswers reports whether a look-up has one row and no key that could be unknown, so that its function returns just that row.
+func alwaysAnswers(r abi.Record) bool { return r.Key == nil && r.Row != nil && !r.Many }
+
 // soleText returns the field of a key that holds only a text. A look-up for one such key takes a string.
 func soleText(key reflect.Type) (field reflect.StructField, ok bool) {
 	if key.Kind() != reflect.Struct || key.NumField() != 1 {

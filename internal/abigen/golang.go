@@ -143,7 +143,9 @@ func (w *goWriter) lookup(r abi.Record) {
 	if r.Row != nil {
 		row := w.name(r.Row)
 		ask, one, each = "askRow%s["+row+"]", "("+row+", bool)", "([]"+row+", []bool)"
-		if r.Many {
+		if alwaysAnswers(r) {
+			ask, one = "askOnly%s["+row+"]", row
+		} else if r.Many {
 			ask, one, each = "askList%s["+row+"]", "[]"+row, "Lists["+row+"]"
 		}
 	}

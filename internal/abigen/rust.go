@@ -148,7 +148,9 @@ func (f *rustFile) lookup(r abi.Record) {
 	if r.Row != nil {
 		row := "<" + rustType(r.Row) + ">"
 		one, askOne, many, askMany = "Option"+row, "one(request, %s)", "crate::Each"+row, "each"
-		if r.Many {
+		if alwaysAnswers(r) {
+			one, askOne = rustType(r.Row), "one(request, %s).unwrap_or_default()"
+		} else if r.Many {
 			one, askOne, many, askMany = "crate::Rows"+row, "list(request, %s, 0)", "crate::Lists"+row, "lists"
 		}
 	}

@@ -165,7 +165,11 @@ func (f *zigFile) lookup(r abi.Record) {
 	}
 	name := zigFunction(r)
 	if r.Key == nil {
-		f.function(f.summary(r), name, parameters, one, "return answers."+ask+"("+request+", answers.no_key)")
+		call := "return answers." + ask + "(" + request + ", answers.no_key)"
+		if alwaysAnswers(r) {
+			one, call = f.typeOf(r.Row), call+".?"
+		}
+		f.function(f.summary(r), name, parameters, one, call)
 		return
 	}
 	key := f.typeOf(r.Key)

@@ -4814,9 +4814,10 @@ MH_INLINE_ bool *mh_player_has_permission_each(MhTick *t, const MhPlayerId *keys
 }
 
 /// Gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back.
-MH_INLINE_ bool mh_wall_clock(MhTick *t, int64_t *row) {
+MH_INLINE_ int64_t mh_wall_clock(MhTick *t) {
     MhRawWallClock body = {};
-    return mh_ask_one_(t, MH_REQUEST_(MH_KIND_WALL_CLOCK_, body), "", row);
+    int64_t row = {0};
+    return (void)mh_ask_one_(t, MH_REQUEST_(MH_KIND_WALL_CLOCK_, body), "", &row), row;
 }
 
 /// Lists every world that this one has heard of, and itself. A world that runs alone lists none.
@@ -5003,6 +5004,33 @@ MH_ON_LOAD_ void mh_register_used_(void) {
     }
 }
 #endif
+
+// ---- Places
+
+/// How many blocks a column of terrain spans on X, and on Z.
+#define MH_COLUMN_WIDTH 32
+
+MH_INLINE_ int32_t mh_floor_(float v) {
+    if (v >= -0x1p31F && v < 0x1p31F) {
+        return (int32_t)__builtin_floorf(v);
+    }
+    return v < 0 ? -0x7fffffff - 1 : 0x7fffffff;
+}
+
+/// The place that a position is in.
+MH_INLINE_ MhBlockPos mh_block_at(MhPosition p) {
+    return (MhBlockPos){mh_floor_(p.x), mh_floor_(p.y), mh_floor_(p.z)};
+}
+
+/// The column that holds a place. Unlike dividing, it is right west and north of the origin too.
+MH_INLINE_ MhColumnPos mh_column_of(MhBlockPos at) {
+    return (MhColumnPos){at.x >> 5, at.z >> 5};
+}
+
+/// A column's place with the least X and Z, at Y = 0.
+MH_INLINE_ MhBlockPos mh_corner_of(MhColumnPos column) {
+    return (MhBlockPos){column.x * MH_COLUMN_WIDTH, 0, column.z * MH_COLUMN_WIDTH};
+}
 
 MH_DESCRIBE_(MhVec3, (float, x), (float, y), (float, z))
 MH_SCALAR_(MhPrefabId, MH_FIELD_KIND_ASSET, "host/Prefab")

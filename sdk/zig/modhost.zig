@@ -54,6 +54,7 @@ pub const Checks = parameters.Checks;
 pub const Each = answers.Each;
 pub const Lists = answers.Lists;
 pub const Random = @import("modhost/random.zig").Random;
+pub const places = @import("modhost/places.zig");
 pub const simd = @import("modhost/simd.zig");
 pub const log = output.log;
 

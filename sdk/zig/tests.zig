@@ -2,6 +2,7 @@
 
 test {
     inline for (.{
+        @import("modhost/places.zig"),
         @import("modhost/random.zig"),
         @import("modhost/simd.zig"),
         @import("modhost/types.zig"),

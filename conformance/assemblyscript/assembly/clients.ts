@@ -111,7 +111,7 @@ system("seek", (t: Tick, guests: WriteResource<Guests>): void => {
   const found = t.findPlayerEach(Slice.from<PlayerName>([{ name: "Zed" }, { name: "Ann" }]));
   for (let i = 0; i < 2; i++) into.found = foldPlayer(into.found, found.has(i) ? found[i] : null);
   const sum = fold(into.found);
-  sum.add(t.wallClock(0));
+  sum.add(t.wallClock());
   into.found = sum.value;
 });
 

@@ -52,7 +52,7 @@ pub fn clients(m: &mut Mod) {
         fold!(into.found, t.find_player("Ann"));
         let names = ["Zed", "Ann"].map(|name| PlayerName { name: name.into() });
         each(&mut into.found, t.find_player_each(&names).iter());
-        fold!(into.found, t.wall_clock().unwrap_or(0));
+        fold!(into.found, t.wall_clock());
     });
 }
 

@@ -9,6 +9,7 @@ export { Filter, has, lacks } from "./filter";
 export { given } from "./given";
 export { log } from "./log";
 export { Lookup, Spatial } from "./lookups";
+export { blockAt, COLUMN_WIDTH, columnOf, cornerOf } from "./places";
 export * from "./public_gen";
 export { Random } from "./random";
 export { addScaled, scale } from "./simd";

@@ -576,9 +576,9 @@ export class TickRecords {
   }
 
   /** WallClock gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back. */
-  wallClock(otherwise: i64): i64 {
+  wallClock(): i64 {
     const request = Outbox.request<WallClock>(Kind.WallClock);
-    return answers.rowOr<u64, i64>(answers.NO_KEY, otherwise);
+    return answers.rowOr<u64, i64>(answers.NO_KEY, 0);
   }
 
   /** ListWorlds lists every world that this one has heard of, and itself. A world that runs alone lists none. */

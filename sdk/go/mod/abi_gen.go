@@ -2382,8 +2382,8 @@ func PlayerHasPermissionEach(t *Tick, keys []PlayerID, permission string) []bool
 
 // WallClock gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it
 // never goes back.
-func WallClock(t *Tick) (int64, bool) {
-	return askRow[int64](t, request(kindWallClock, abiWallClock{}), noKey{})
+func WallClock(t *Tick) int64 {
+	return askOnly[int64](t, request(kindWallClock, abiWallClock{}), noKey{})
 }
 
 // ListWorlds lists every world that this one has heard of, and itself. A world that runs alone lists

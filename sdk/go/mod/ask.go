@@ -108,3 +108,9 @@ func (t *Tick) take(size int) unsafe.Pointer {
 	t.scratchUsed += size
 	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.scratch)), t.scratchUsed-size)
 }
+
+// askOnly is for a look-up that always has its one row.
+func askOnly[Row, Body any](t *Tick, request record[Body], key noKey) Row {
+	row, _ := askRow[Row](t, request, key)
+	return row
+}

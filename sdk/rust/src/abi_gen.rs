@@ -3341,10 +3341,10 @@ impl Tick {
     }
 
     /// Gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back.
-    pub fn wall_clock(&self) -> Option<i64> {
+    pub fn wall_clock(&self) -> i64 {
         let request = raw::WallClock {  };
         // SAFETY: these are the look-up's key and row.
-        unsafe { answers::one(request, ()) }
+        unsafe { answers::one(request, ()).unwrap_or_default() }
     }
 
     /// Lists every world that this one has heard of, and itself. A world that runs alone lists none.

@@ -6,6 +6,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Describe data | [`component!`], [`event!`], [`resource!`], [`settings!`], [`parameters!`], [`asset_kind!`], [`plain!`] |
+//! | Name assets and phrases | [`assets!`] |
 //! | Visit entities | [`Mod::system`], [`Query`], [`has`], [`SystemOptions`] |
 //! | React | [`Mod::handler`], [`Mod::observer`], [`Mod::condition`] |
 //! | Change the world | the commands of [`Tick`] |
@@ -22,6 +23,7 @@
 #[rustfmt::skip]
 mod abi_gen;
 mod answers;
+mod assets;
 mod batch;
 mod clients;
 mod columns;
@@ -36,6 +38,7 @@ mod log;
 mod lookup;
 mod options;
 mod outbox;
+mod places;
 mod plain;
 mod query;
 mod random;

@@ -2234,8 +2234,8 @@ pub fn playerHasPermissionEach(_: Tick, keys: []const PlayerId, permission: []co
 }
 
 /// Gives the real time of this tick, in milliseconds since 1970 in UTC. Within a world it never goes back.
-pub fn wallClock(_: Tick) ?i64 {
-    return answers.one(i64, abi.WallClock{}, answers.no_key);
+pub fn wallClock(_: Tick) i64 {
+    return answers.one(i64, abi.WallClock{}, answers.no_key).?;
 }
 
 /// Lists every world that this one has heard of, and itself. A world that runs alone lists none.

@@ -74,8 +74,7 @@ func mint(t *mod.Tick, orders []Mint, _ mod.Query0) {
 }
 
 func gift(t *mod.Tick, _ []Gift, q mod.Query0) {
-	millis, _ := mod.WallClock(t)
-	today := millis / (24 * 60 * 60 * 1000)
+	today := mod.WallClock(t) / (24 * 60 * 60 * 1000)
 	for _, e := range q.Entities() {
 		purse, _ := mod.Get[Purse](t, e)
 		if purse.GiftDay == today {
