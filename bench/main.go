@@ -22,7 +22,7 @@ import (
 var workloads = []workload{
 	move, small, churn, churnScattered, spawn, spawnPut, lookup, tablesSmall, tablesLarge, tablesUpdate, changed, serial, events, spatial,
 	effectsDue, effectsIdle, apply, conditions, stats, tagged, workers, workersSmall,
-	syncTime, syncBytes, join, crowd, abuse,
+	syncTime, syncBytes, join, crowd, abuse, transfer, transferRate,
 	terrainGenerate, terrainEdit, terrainRegion, terrainRay, walk, unloadWatch,
 	memory, effectsMemory, start, assets, reload, savePause, saveWhole, load, record,
 }

@@ -37,7 +37,11 @@ func (h *Host) openGate(authenticate Authenticator) {
 // Use it in a server of your own; [Host.Serve] also bounds plain HTTP.
 func (h *Host) Handler() http.Handler {
 	pages := http.NewServeMux()
-	pages.HandleFunc("/", web.Serve)
+	if h.gate.OwnName != "" {
+		pages.HandleFunc("/", web.ServeRoaming)
+	} else {
+		pages.HandleFunc("/", web.Serve)
+	}
 	h.routeOperators(pages)
 	return h.gate.CheckHost(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {

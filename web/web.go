@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"strings"
 )
 
 //go:embed static
@@ -29,7 +30,14 @@ var contentTypes = map[string]string{
 func Serve(w http.ResponseWriter, r *http.Request) { ServeFrom(static, w, r) }
 
 // ServeFrom is [Serve] for another page, whose files are in a folder called static.
-func ServeFrom(files fs.FS, w http.ResponseWriter, r *http.Request) {
+func ServeFrom(files fs.FS, w http.ResponseWriter, r *http.Request) { serve(files, policy, w, r) }
+
+// ServeRoaming is [Serve] for a page that must follow its player to other hosts.
+func ServeRoaming(w http.ResponseWriter, r *http.Request) {
+	serve(static, strings.Replace(policy, "connect-src 'self'", "connect-src 'self' ws: wss:", 1), w, r)
+}
+
+func serve(files fs.FS, policy string, w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	header.Set("Content-Security-Policy", policy)
 	header.Set("X-Content-Type-Options", "nosniff")

@@ -21,7 +21,8 @@ type entityArg struct {
 
 // ctlCommand names each subcommand as the inspector's API names its call.
 type ctlCommand struct {
-	At string `placeholder:"PORT|ADDR|LINK" env:"MODHOST_AT" help:"Which host. The default is the only one that you have running on this machine."`
+	At    string `placeholder:"PORT|ADDR|LINK" env:"MODHOST_AT" help:"Which host. The default is the only one that you have running on this machine."`
+	World string `placeholder:"NAME" help:"Which of its worlds, unless --at is a link. The default is the first."`
 
 	Link     struct{} `cmd:"" help:"Print the inspector's link, with its secret."`
 	Status   struct{} `cmd:"" help:"Show the tick, and how much the world holds."`
@@ -86,7 +87,7 @@ type ctlCommand struct {
 const ctlPatience = 5 * time.Minute
 
 func (ctl *ctlCommand) Run(c *console, parsed *kong.Context) error {
-	client, err := findHost(ctl.At)
+	client, err := findHost(ctl.At, ctl.World)
 	if err != nil {
 		return err
 	}

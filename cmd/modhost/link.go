@@ -9,17 +9,21 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/modhost/modhost/internal/inspector"
+	"github.com/modhost/modhost/internal/transfer"
 )
 
 // hostNote lets ctl find a host that the same user runs on this machine. It is kept in a file that only they can read.
 type hostNote struct {
 	URL, Secret string
+	// Worlds holds the secret of each named world.
+	Worlds map[string]string `json:",omitempty"`
 	// Certificate is the one that the host serves, which need not name the address in URL.
 	Certificate []byte `json:",omitempty"`
 }
@@ -76,8 +80,8 @@ func (n hostNote) client() inspector.Client {
 	return client
 }
 
-// findHost takes a link, the address or port of a host on this machine, or "" for the only one.
-func findHost(at string) (inspector.Client, error) {
+// findHost takes a link, the address or port of a host on this machine, or "" for the only one. A world of "" is its first.
+func findHost(at, world string) (inspector.Client, error) {
 	if page, secret, isLink := strings.Cut(at, "#"); isLink {
 		return inspector.Client{URL: strings.TrimSuffix(page, "/") + "/", Secret: secret}, nil
 	}
@@ -85,6 +89,13 @@ func findHost(at string) (inspector.Client, error) {
 	switch {
 	case err != nil:
 		return inspector.Client{}, err
+	case len(notes) == 1 && world != "":
+		n := notes[0]
+		if n.Secret = n.Worlds[world]; n.Secret == "" {
+			return inspector.Client{}, wrongCallf("--world: the host at %s has no world %q", n.address(), world)
+		}
+		n.URL = strings.TrimSuffix(n.URL, inspector.Path) + path.Join(transfer.Path(world), inspector.Path) + "/"
+		return n.client(), nil
 	case len(notes) == 1:
 		return notes[0].client(), nil
 	case len(notes) == 0:
@@ -129,7 +140,7 @@ func runningHosts(at string) (notes []hostNote, err error) {
 
 // announce tells the user, and ctl, how to reach the inspector.
 func (d *door) announce(c *console, secret string) {
-	note := hostNote{URL: d.url("http") + inspector.Path, Secret: secret, Certificate: d.certificate}
+	note := hostNote{URL: d.url("http") + inspector.Path, Secret: secret, Worlds: d.worldSecrets, Certificate: d.certificate}
 	var err error
 	if d.noteFile, err = note.leave(); err != nil {
 		c.log.Warn("`modhost ctl` will not find this host, as its secret cannot be stored", "error", err.Error())

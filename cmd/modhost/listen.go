@@ -35,6 +35,8 @@ type door struct {
 	// showSecret lets the inspector's link be printed.
 	showSecret bool
 	noteFile   string
+	// worldSecrets holds the inspectors' secrets, if the worlds have names.
+	worldSecrets map[string]string
 }
 
 // listen comes before the world is loaded, so that a wrong address costs no wait.
@@ -83,7 +85,12 @@ func (d *door) url(scheme string) string {
 }
 
 // serve runs the world, lets clients in and takes the terminal's commands, until ctx is done or the listener fails.
-func (d *door) serve(ctx context.Context, c *console, h *host.Host) (err error) {
+func (d *door) serve(ctx context.Context, c *console, h *host.Host) error {
+	return d.serveWith(ctx, c, h, h.Serve, h.Run)
+}
+
+// serveWith is serve for several worlds, of which h takes the terminal's commands.
+func (d *door) serveWith(ctx context.Context, c *console, h *host.Host, serve func(context.Context, net.Listener) error, run func(context.Context)) (err error) {
 	c.log.Info("listening", "url", d.url("ws"))
 	fmt.Fprintf(c.out, "\n    Play at %s/\n", d.url("http"))
 	d.announce(c, h.InspectorSecret())
@@ -94,10 +101,11 @@ func (d *door) serve(ctx context.Context, c *console, h *host.Host) (err error) 
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		defer stop()
-		err = h.Serve(ctx, d)
+		err = serve(ctx, d)
 	})
 	serving.Go(func() { obey(ctx, c, h) })
-	h.Run(ctx)
+	run(ctx)
+	stop()
 	serving.Wait()
 	return err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -16,11 +17,12 @@ type runCommand struct {
 	worldFlags
 	listenFlags
 	recordFlags
+	clusterFlags
 	Save string `placeholder:"PATH" default:"world" help:"The folder in which the world is saved, and from which it is resumed. The default is world."`
 }
 
 func (r *runCommand) Run(c *console) error {
-	if err := r.checkRecord(); err != nil {
+	if err := cmp.Or(r.checkRecord(), r.checkCluster()); err != nil {
 		return err
 	}
 	if r.Save == "" {
@@ -41,6 +43,9 @@ func (r *runCommand) Run(c *console) error {
 		return err
 	}
 	options.Save, options.FaultDir, options.PublicMetrics = r.Save, filepath.Join(r.Save, "faults"), r.PublicMetrics
+	if len(r.World) > 0 {
+		return r.runWorlds(ctx, c, door, options, requests)
+	}
 	h, err := host.Open(r.Dir, options)
 	if err != nil {
 		return err
@@ -51,7 +56,7 @@ func (r *runCommand) Run(c *console) error {
 	}
 	ctx, stop := context.WithCancel(ctx)
 	var reloading sync.WaitGroup
-	reloading.Go(func() { reloadOnRequest(ctx, c, h, requests) })
+	reloading.Go(func() { reloadOnRequest(ctx, c, requests, h) })
 	err = door.serve(ctx, c, h)
 	stop()
 	reloading.Wait()
@@ -59,15 +64,17 @@ func (r *runCommand) Run(c *console) error {
 	return errors.Join(err, h.SaveAndClose())
 }
 
-func reloadOnRequest(ctx context.Context, c *console, h *host.Host, requests <-chan os.Signal) {
+func reloadOnRequest(ctx context.Context, c *console, requests <-chan os.Signal, hosts ...*host.Host) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-requests:
 			c.log.Info("reloading")
-			if err := h.Reload(); err != nil {
-				c.logProblems(err, "the old mods keep running")
+			for _, h := range hosts {
+				if err := h.Reload(); err != nil {
+					c.logProblems(err, "the old mods keep running")
+				}
 			}
 		}
 	}

@@ -1,6 +1,6 @@
 // One player's connection.
 import { makeFrame, PACKETS } from "./frames.js";
-import { Mirror } from "./mirror.js";
+import { Goodbye, Mirror } from "./mirror.js";
 
 export { Goodbye } from "./mirror.js";
 
@@ -11,6 +11,7 @@ export { Goodbye } from "./mirror.js";
  * @typedef {object} Options
  * @property {string} name
  * @property {string} secret makes the player the same one next time: take it from newSecret, keep it, and use another for each server
+ * @property {string} [ticket] takes the place of the name and the secret; Client.follow sets it
  * @property {string} [locale] the default is en-US
  * @property {Handlers} [handlers]
  * @property {typeof WebSocket} [WebSocket] for Node before 22, which has none
@@ -19,6 +20,9 @@ export { Goodbye } from "./mirror.js";
 /** A browser's socket cannot be paused, so this bounds the bytes that wait to be taken in. */
 const MAX_BACKLOG = 64 * 2 ** 20;
 
+/** Ends a chase between worlds that disagree about where a player is. */
+const MAX_REDIRECTS = 8;
+
 export function newSecret() {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
@@ -26,6 +30,12 @@ export function newSecret() {
 /** A mirror that a WebSocket keeps up to date. */
 export class Client extends Mirror {
   #socket;
+  /** @type {string | URL} */
+  #url;
+  /** @type {Options} */
+  #options;
+  /** How often the player has been sent on since they were last in a world. */
+  #redirects = 0;
   /** Decompression is asynchronous, so everything that the socket says waits its turn here. */
   #queue = Promise.resolve();
   #backlog = 0;
@@ -55,7 +65,10 @@ export class Client extends Mirror {
     });
     this.joined.catch(() => {}); // some callers watch only closed
 
-    const hello = { Name: options.name, Secret: options.secret, Locale: options.locale, Compression: ["deflate-raw"] };
+    this.#url = url;
+    this.#options = options;
+    const who = options.ticket ? { Ticket: options.ticket } : { Name: options.name, Secret: options.secret };
+    const hello = { ...who, Locale: options.locale, Compression: ["deflate-raw"] };
     const socket = new (options.WebSocket ?? WebSocket)(url, "modhost.v1");
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
@@ -74,6 +87,23 @@ export class Client extends Mirror {
     const { frame, sequence } = this.message(name, value);
     if (this.#socket.readyState === this.#socket.OPEN) this.#socket.send(frame);
     return sequence;
+  }
+
+  /**
+   * Returns a client for the world that the player has been sent on to, or nothing. It has the same handlers, and starts
+   * with an empty mirror. The secret stays with the server that it was made for, and a secure connection is never left for a plain one.
+   * @param {Error | undefined} error what closed gave
+   */
+  follow(error) {
+    const redirects = this.self ? 1 : this.#redirects + 1;
+    if (!(error instanceof Goodbye) || !error.next?.Ticket || redirects > MAX_REDIRECTS) return undefined;
+    const from = new URL(String(this.#url).replace(/^http/, "ws"));
+    if (!URL.canParse(error.next.URL, from)) return undefined;
+    const to = new URL(error.next.URL, from);
+    if (to.protocol !== "wss:" && to.protocol !== from.protocol) return undefined;
+    const client = new Client(to, { ...this.#options, secret: "", ticket: error.next.Ticket, handlers: this.handlers });
+    client.#redirects = redirects;
+    return client;
   }
 
   close() {

@@ -30,9 +30,19 @@ const sizeOf = (entity) => 16 + entity.state.size;
 /** @param {Uint8Array} payload */
 const parseJson = (payload) => JSON.parse(new TextDecoder().decode(payload));
 
+/** @typedef {{World: string, URL: string, Ticket: string}} Redirect */
+
 /** The server has refused the player, or ended their connection. The message is its reason, to show to them. */
 export class Goodbye extends Error {
   name = "Goodbye";
+  /** Set if the player is in another world, or must join this one again. Client.follow goes there. @type {Redirect | undefined} */
+  next;
+
+  /** @param {string} reason @param {Redirect} [next] */
+  constructor(reason, next) {
+    super(reason);
+    this.next = next;
+  }
 }
 
 export class Mirror {
@@ -88,7 +98,10 @@ export class Mirror {
    */
   async apply(frame) {
     const { id, payload } = await readFrame(frame);
-    if (id === PACKETS.Goodbye) throw new Goodbye(parseJson(payload).Reason);
+    if (id === PACKETS.Goodbye) {
+      const { Reason, Next } = parseJson(payload);
+      throw new Goodbye(Reason, Next);
+    }
     try {
       this.#apply(id, payload);
     } catch (cause) {

@@ -1,5 +1,4 @@
 // One connection, and all that shows it.
-import { Client } from "../client/index.js";
 import { chatThrough, hearChat, note } from "./chat.js";
 import { Controls } from "./controls.js";
 import { clientText, deathOf, nameOf, scoreOf } from "./conventions.js";
@@ -20,11 +19,10 @@ export class Game {
   #points = Infinity;
   #camera;
 
-  /** @param {string} name @param {string} secret @param {import("./camera.js").Camera} camera */
-  constructor(name, secret, camera) {
-    const url = new URL(".", location.href.replace(/^http/, "ws"));
+  /** @param {import("../client/index.js").Client} client one that has just been made @param {import("./camera.js").Camera} camera */
+  constructor(client, camera) {
     this.#camera = camera;
-    this.client = new Client(url, { name, secret, locale: navigator.language });
+    this.client = client;
     this.scene = new Scene(this.client, camera);
     this.controls = new Controls(this.client);
     chatThrough(this.client);

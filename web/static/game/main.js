@@ -1,5 +1,5 @@
 // The page's life: joining, playing, and coming back after the connection is lost.
-import { Goodbye, newSecret } from "../client/index.js";
+import { Client, Goodbye, newSecret } from "../client/index.js";
 import { drawBackdrop } from "./backdrop.js";
 import { Camera } from "./camera.js";
 import { byId, show } from "./dom.js";
@@ -62,9 +62,15 @@ function showWaiting(title, detail) {
   show("waiting-detail", detail);
 }
 
+/** @param {string} name */
+function connect(name) {
+  const url = new URL(".", location.href.replace(/^http/, "ws"));
+  return new Client(url, { name, secret: secretOf(name), locale: navigator.language });
+}
+
 /** @param {string} name @param {number} [retries] how often it has failed since the player was last in the game */
-async function play(name, retries) {
-  const game = new Game(name, secretOf(name), camera);
+async function play(name, retries, client = connect(name)) {
+  const game = new Game(client, camera);
   giveUp = () => game.client.close();
   game.client.joined.then(
     () => {
@@ -76,6 +82,11 @@ async function play(name, retries) {
   );
   const error = await game.client.closed;
   if (!error) return;
+  const onward = client.follow(error);
+  if (onward) {
+    showWaiting("Travelling", `On the way to ${/** @type {Goodbye} */ (error).next?.World}.`);
+    return play(name, retries, onward);
+  }
   if (retries === undefined) return askToJoin(`Could not join. ${sentence(error.message)}`);
   if (error instanceof Goodbye && error.message !== STOPPING) return askToJoin(`Disconnected. ${sentence(error.message)}`);
 
