@@ -144,7 +144,8 @@ func (r rowWrite) weight() int64 {
 
 // rowOverlay is the part of an overlay that holds writes to tables. They stay where their commands have them.
 type rowOverlay struct {
-	changes map[*RawTable]*tables.Changes
+	// changes goes by type, so as not to keep the rows of a table that a reload has replaced.
+	changes map[*Type]*tables.Changes
 	rows    int
 	// noted counts the commands that a run which is not serial has looked through.
 	noted int
@@ -152,7 +153,7 @@ type rowOverlay struct {
 
 func (o *rowOverlay) resetRows() {
 	for _, changes := range o.changes {
-		*changes = tables.Changes{}
+		changes.Reset()
 	}
 	o.rows, o.noted = 0, 0
 }
@@ -160,10 +161,10 @@ func (o *rowOverlay) resetRows() {
 func (o *overlay) view(table *RawTable) tables.View {
 	v := tables.View{Store: table.store}
 	if o.rows > 0 {
-		v.Layers[0] = o.changes[table]
+		v.Layers[0] = o.changes[table.typ]
 	}
 	if o.below != nil {
-		v.Layers[1] = o.below.changes[table]
+		v.Layers[1] = o.below.changes[table.typ]
 	}
 	return v
 }
@@ -171,10 +172,10 @@ func (o *overlay) view(table *RawTable) tables.View {
 func (o *overlay) noteRow(t *Tick, c *command) {
 	write := t.rowWrite(c)
 	if o.changes == nil {
-		o.changes = map[*RawTable]*tables.Changes{}
+		o.changes = map[*Type]*tables.Changes{}
 	}
-	if o.changes[write.table] == nil {
-		o.changes[write.table] = &tables.Changes{}
+	if o.changes[write.table.typ] == nil {
+		o.changes[write.table.typ] = &tables.Changes{}
 	}
 	o.rows++
 	o.view(write.table).Put(tables.Text(write.key), write.row)

@@ -147,16 +147,35 @@ func TestTheHashOfATableIgnoresPaddingAndNaNBits(t *testing.T) {
 }
 
 func TestUpdatingRowsAllocatesNothing(t *testing.T) {
-	w := newFixture(t, ecs.Options{Workers: 1})
-	accounts := ecs.NewTable[int32, purse](w.World, "Accounts")
-	w.add(ecs.System{Name: "interest", Uses: columns(ecs.BatchWrite(accounts)), Run: func(t *ecs.Tick) {
-		for id := range int32(100) {
-			row, _ := accounts.Get(t, id)
-			_ = accounts.Put(t, id, purse{row.Coins + 1})
+	for _, write := range []func(ecs.Typed) ecs.Access{ecs.BatchWrite, ecs.Write} {
+		w := newFixture(t, ecs.Options{Workers: 1})
+		accounts := ecs.NewTable[int32, purse](w.World, "Accounts")
+		w.add(ecs.System{Name: "interest", Uses: columns(write(accounts)), Run: func(t *ecs.Tick) {
+			for id := range int32(100) {
+				row, _ := accounts.Get(t, id)
+				_ = accounts.Put(t, id, purse{row.Coins + 1})
+			}
+		}})
+		w.step(3)
+		expectSame(t, testing.AllocsPerRun(20, w.Step), 0.0)
+	}
+}
+
+func TestGetEachAgreesWithGet(t *testing.T) {
+	w := newFixture(t, ecs.Options{})
+	notes := ecs.NewTable[string, chest](w.World, "Notes")
+	keys := []string{"\xff", ""}
+	for i := range 3 * tables.GroupSize {
+		if keys = append(keys, strings.Repeat("a", i)); i%3 != 1 {
+			w.must(notes.Put(nil, keys[len(keys)-1], chest{int64(i), "mine", []slot{{1, int32(i)}}}))
 		}
-	}})
-	w.step(2)
-	expectSame(t, testing.AllocsPerRun(20, w.Step), 0.0)
+	}
+	rows, found := slices.Repeat([]chest{{Coins: -1}}, len(keys)), make([]bool, len(keys))
+	notes.GetEach(nil, keys, rows, found)
+	for i, key := range keys {
+		row, there := notes.Get(nil, key)
+		expectSame(t, []any{rows[i], found[i], there}, []any{row, there, i > 0 && len(key)%3 != 1})
+	}
 }
 
 // migrate saves one table and restores it as another.

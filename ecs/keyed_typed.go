@@ -75,33 +75,58 @@ func (tb Table[K, V]) view(t *Tick) (tables.View, *buffer) {
 	return t.Rows(tb.RawTable), &t.buffer
 }
 
-// stored converts a key, in the buffer's scratch. It reports whether any row could have it.
-func (tb Table[K, V]) stored(b *buffer, key *K) (string, bool) {
-	var err error
-	b.packedScratch = tb.keys.Append(b.packedScratch[:0], key)
-	b.rowScratch, _, err = tb.link.Keys.Append(b.rowScratch[:0], b.packedScratch)
-	return tables.Text(b.rowScratch), err == nil
+// stored converts a key, in the buffer's scratch. It returns "", which no row has, for one that is not allowed.
+func (tb *Table[K, V]) stored(b *buffer, key *K) string {
+	b.rowScratch = b.rowScratch[:0]
+	return tb.appendStored(b, key)
 }
 
-func (tb Table[K, V]) unpack(b *buffer, row []byte) V {
+func (tb *Table[K, V]) appendStored(b *buffer, key *K) string {
+	var err error
+	start := len(b.rowScratch)
+	b.packedScratch = tb.keys.Append(b.packedScratch[:0], key)
+	if b.rowScratch, _, err = tb.link.Keys.Append(b.rowScratch, b.packedScratch); err != nil {
+		return ""
+	}
+	return tables.Text(b.rowScratch[start:])
+}
+
+func (tb *Table[K, V]) unpack(b *buffer, row []byte) (value V) {
+	if row == nil {
+		return value
+	}
 	b.packedScratch = tb.link.PackRow(b.packedScratch[:0], row)
 	packed := b.packedScratch
 	if tb.rows.HasSlices() {
 		packed = bytes.Clone(packed)
 	}
-	value, _ := tb.rows.Unpack(packed)
+	value, _ = tb.rows.Unpack(packed)
 	return value
 }
 
 // Get returns a copy of a row, and whether there is one.
 func (tb Table[K, V]) Get(t *Tick, key K) (row V, found bool) {
 	view, b := tb.view(t)
-	if key, possible := tb.stored(b, &key); possible {
-		if stored := view.Get(key); stored != nil {
-			return tb.unpack(b, stored), true
+	stored := view.Get(tb.stored(b, &key))
+	return tb.unpack(b, stored), stored != nil
+}
+
+// GetEach sets rows[i] and found[i] as [Table.Get] would for keys[i]. In a large table it is faster.
+func (tb Table[K, V]) GetEach(t *Tick, keys []K, rows []V, found []bool) {
+	view, b := tb.view(t)
+	for from := 0; from < len(keys); from += tables.GroupSize {
+		var stored [tables.GroupSize]string
+		var storedRows [tables.GroupSize][]byte
+		group := stored[:min(len(stored), len(keys)-from)]
+		b.rowScratch = b.rowScratch[:0]
+		for i := range group {
+			group[i] = tb.appendStored(b, &keys[from+i])
+		}
+		view.GetGroup(group, storedRows[:])
+		for i, row := range storedRows[:len(group)] {
+			rows[from+i], found[from+i] = tb.unpack(b, row), row != nil
 		}
 	}
-	return row, false
 }
 
 // Len counts the rows.
@@ -131,8 +156,8 @@ func (tb Table[K, V]) Delete(t *Tick, key K) {
 	if t != nil {
 		t.packedScratch = tb.keys.Append(t.packedScratch[:0], &key)
 		t.Fail(t.DeleteRow(tb.RawTable, tb.link, t.packedScratch))
-	} else if key, possible := tb.stored(&tb.world.direct, &key); possible {
-		tb.world.PutRow(tb.RawTable, key, nil)
+	} else {
+		tb.world.PutRow(tb.RawTable, tb.stored(&tb.world.direct, &key), nil)
 	}
 }
 

@@ -11,7 +11,7 @@ type overlay struct {
 	// touched leads from each entity that a command has touched to its newest write.
 	touched map[Entity]int32
 	writes  []write
-	// peak is the most entities that touched has held.
+	// peak is the most that used has been.
 	peak int
 	rowOverlay
 }
@@ -34,9 +34,11 @@ const overlayEntryBytes = 48
 
 func (o *overlay) entries() int { return len(o.touched) + len(o.writes) + o.rows }
 
+func (o *overlay) used() int { return len(o.touched) + o.rows }
+
 func (o *overlay) reset(w *World) {
 	// Clearing a map costs its capacity, so one busy run must not tax all that follow.
-	if o.peak = max(o.peak, len(o.touched)); o.touched == nil || oversized(o.peak, len(o.touched)) {
+	if o.peak = max(o.peak, o.used()); o.touched == nil || oversized(o.peak, o.used()) {
 		*o = overlay{touched: map[Entity]int32{}}
 	}
 	clear(o.touched)
@@ -50,7 +52,7 @@ func (o *overlay) trim() {
 	if o.world == nil && oversized(o.peak+cap(o.writes), 0) {
 		*o = overlay{}
 	}
-	o.peak, o.world = max(o.peak, len(o.touched)), nil
+	o.peak, o.world = max(o.peak, o.used()), nil
 }
 
 // existence reports whether the entity will exist, if any command has touched it.

@@ -10,14 +10,12 @@ import (
 // Store holds a table's stored entries. Its zero value is empty. It may be read concurrently.
 type Store struct {
 	// Both have every entry: the first finds one in constant time, and the second keeps the order and is copied on write.
-	byKey   map[string]entry
+	byKey   index
 	ordered tree
 	// epoch counts snapshots. An entry of this epoch is in none, so it may be overwritten.
 	epoch  uint64
 	weight int64
 	writes uint64
-	// peak is the most entries that byKey has held.
-	peak int
 	// sum is kept up once it has been asked for.
 	sum     uint64
 	summing bool
@@ -25,16 +23,11 @@ type Store struct {
 
 type tree = btree.Map[string, []byte]
 
-type entry struct {
-	row   []byte
-	epoch uint64
-}
-
 // Text views bytes as a key, for as long as they do not change.
 func Text(key []byte) string { return unsafe.String(unsafe.SliceData(key), len(key)) }
 
 // Len counts the entries.
-func (s *Store) Len() int { return len(s.byKey) }
+func (s *Store) Len() int { return s.byKey.count }
 
 // Weight is the sum of every entry's [Weight].
 func (s *Store) Weight() int64 { return s.weight }
@@ -43,42 +36,25 @@ func (s *Store) Weight() int64 { return s.weight }
 func (s *Store) Writes() uint64 { return s.writes }
 
 // Get returns a row, or nil. It must not be written, and lasts until the store next changes.
-func (s *Store) Get(key string) []byte { return s.byKey[key].row }
+func (s *Store) Get(key string) []byte { return s.byKey.get(key).row() }
 
 // Put stores a copy of the entry, or deletes it if row is nil.
 func (s *Store) Put(key string, row []byte) {
-	old := s.byKey[key]
+	old := s.byKey.get(key)
 	s.writes++
-	s.count(key, old.row, -1)
+	s.count(key, old.row(), -1)
 	s.count(key, row, 1)
 	switch {
+	case row == nil && old == nil:
 	case row == nil:
-		s.delete(key)
-	case old.row != nil && len(old.row) == len(row) && old.epoch == s.epoch:
-		copy(old.row, row)
+		s.byKey.delete(key)
+		s.ordered.Delete(key)
+	case old != nil && len(old.row()) == len(row) && old.epoch == s.epoch:
+		copy(old.row(), row)
 	default:
-		// One allocation keeps the row beside the key that a look-up has just compared.
-		both := append(append(make([]byte, 0, len(key)+len(row)), key...), row...)
-		key, row = Text(both[:len(key)]), both[len(key):]
-		if s.byKey == nil {
-			s.byKey = map[string]entry{}
-		}
-		s.byKey[key] = entry{row, s.epoch}
-		s.ordered.Set(key, row)
-		s.peak = max(s.peak, len(s.byKey))
-	}
-}
-
-func (s *Store) delete(key string) {
-	delete(s.byKey, key)
-	s.ordered.Delete(key)
-	// A map never shrinks, so tables that were filled in turn would each keep their full size.
-	if s.peak > 8*len(s.byKey)+256 {
-		smaller := make(map[string]entry, len(s.byKey))
-		for key, e := range s.byKey { //nolint:modernize // maps.Clone keeps the size
-			smaller[key] = e
-		}
-		s.byKey, s.peak = smaller, len(smaller)
+		e := newEntry(key, row, s.epoch)
+		s.byKey.set(e)
+		s.ordered.Set(e.key(), e.row())
 	}
 }
 

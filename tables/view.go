@@ -3,15 +3,39 @@ package tables
 // Changes holds writes that have not reached a store. Its zero value is empty.
 type Changes struct {
 	// rows holds nil for an entry that is deleted.
-	rows tree
+	rows map[string][]byte
+	// ordered repeats rows, once something has scanned them.
+	ordered *tree
 	// growth is how many entries they add to what is below them.
 	growth int
 }
 
-// Len counts the keys that have been written.
-func (c *Changes) Len() int { return c.rows.Len() }
+// Reset forgets the writes, and keeps their room.
+func (c *Changes) Reset() {
+	clear(c.rows)
+	c.ordered, c.growth = nil, 0
+}
 
-// View is a store as it will be once some changes have reached it.
+func (c *Changes) set(key string, row []byte) {
+	if c.rows == nil {
+		c.rows = map[string][]byte{}
+	}
+	if c.rows[key] = row; c.ordered != nil {
+		c.ordered.Set(key, row)
+	}
+}
+
+func (c *Changes) inOrder() *tree {
+	if c.ordered == nil {
+		c.ordered = &tree{}
+		for key, row := range c.rows {
+			c.ordered.Set(key, row)
+		}
+	}
+	return c.ordered
+}
+
+// View is a store as it will be once some changes have reached it. One with layers is not for concurrent use.
 type View struct {
 	Store *Store
 	// Layers holds the changes, newest first. Any may be nil.
@@ -20,28 +44,47 @@ type View struct {
 
 // Get returns a row, or nil.
 func (v View) Get(key string) []byte {
-	for _, layer := range v.Layers {
-		if layer == nil {
-			continue
-		}
-		if row, written := layer.rows.Get(key); written {
-			return row
-		}
+	if row, written := v.written(key); written {
+		return row
 	}
 	return v.Store.Get(key)
 }
 
-// Put adds a change to the newest layer, which keeps key and row. A nil row deletes. It returns the row that was there.
-func (v View) Put(key string, row []byte) (before []byte) {
+// GroupSize is the most keys for [View.GetGroup].
+const GroupSize = 32
+
+// GetGroup sets the first rows to those of the keys. In a large table it is faster than a [View.Get] for each.
+func (v View) GetGroup(keys []string, rows [][]byte) {
+	v.Store.byKey.getGroup(keys, rows)
+	for i := 0; i < len(keys) && v.Layers != ([2]*Changes{}); i++ {
+		if row, written := v.written(keys[i]); written {
+			rows[i] = row
+		}
+	}
+}
+
+func (v View) written(key string) ([]byte, bool) {
+	for _, layer := range v.Layers {
+		if layer == nil {
+			continue
+		}
+		if row, written := layer.rows[key]; written {
+			return row, true
+		}
+	}
+	return nil, false
+}
+
+// Put adds a change to the newest layer, which keeps key and row. A nil row deletes.
+func (v View) Put(key string, row []byte) {
 	newest := v.Layers[0]
-	if before = v.Get(key); before != nil {
+	if v.Get(key) != nil {
 		newest.growth--
 	}
 	if row != nil {
 		newest.growth++
 	}
-	newest.rows.Set(key, row)
-	return before
+	newest.set(key, row)
 }
 
 // Len counts the entries.
@@ -70,7 +113,7 @@ func (v View) Scan(r Range, yield func(key string, row []byte) bool) {
 	cursors := room[:0]
 	for _, layer := range v.Layers {
 		if layer != nil {
-			cursors = append(cursors, newCursor(&layer.rows, r))
+			cursors = append(cursors, newCursor(layer.inOrder(), r))
 		}
 	}
 	cursors = append(cursors, newCursor(&v.Store.ordered, r))

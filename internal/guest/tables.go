@@ -103,10 +103,9 @@ func getRows(c *Call, r *abi.GetRows, _ *struct{}) error {
 	return c.pay()
 }
 
-// getSomeRows answers for the first few keys, and returns the rest. It takes them through
-// each step together, so that in a large table their waits for memory overlap.
+// getSomeRows answers for the first few keys, and returns the rest.
 func (c *Call) getSomeRows(t *linkedTable, keys []byte) (_ []byte, err error) {
-	var stored [16]string
+	var stored [tables.GroupSize]string
 	var rows [len(stored)][]byte
 	n := 0
 	for c.storedKeys = c.storedKeys[:0]; n < len(stored) && len(keys) > 0; n++ {
@@ -117,10 +116,7 @@ func (c *Call) getSomeRows(t *linkedTable, keys []byte) (_ []byte, err error) {
 			return nil, err
 		}
 	}
-	view := c.Tick.Rows(t.RawTable)
-	for i, key := range stored[:n] {
-		rows[i] = view.Get(key)
-	}
+	c.Tick.Rows(t.RawTable).GetGroup(stored[:n], rows[:])
 	for _, row := range rows[:n] {
 		if c.packed = append(c.packed[:0], 0, 0, 0, 0, 0, 0, 0, 0); row != nil {
 			c.packed[0] = 1
