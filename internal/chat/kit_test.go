@@ -32,17 +32,23 @@ func mods() string { return filepath.Join(scratch, "mods") }
 // server is a running world that listens on loopback.
 type server struct {
 	*modtest.Game
-	t    *testing.T
-	url  string
-	stop func()
+	t           *testing.T
+	url, config string
+	stop        func()
 }
+
+func configWith(chat string) string {
+	return `"TickRate": 200, "ViewRadius": 1, "SpawnRadius": 1, "Chat": {"Burst": ` + strconv.Itoa(burst) + `, ` + chat + `}`
+}
+
+// configure changes what the next reload reads.
+func (s *server) configure(chat string) { testkit.Write(s.t, s.config, "{"+configWith(chat)+"}") }
 
 // serve takes a client's address from a header, as a host behind a proxy would. Chat holds keys of the configuration.
 func serve(t *testing.T, dir, save, chat string) *server {
-	all := engines.All()
+	all, config := engines.All(), modtest.Config(t, configWith(chat))
 	g := modtest.Play(t, dir, host.Options{
-		Engine: all[len(all)-1], Save: save, CacheDir: filepath.Join(scratch, "cache"),
-		ConfigFile: modtest.Config(t, `"TickRate": 200, "ViewRadius": 1, "SpawnRadius": 1, "Chat": {"Burst": `+strconv.Itoa(burst)+`, `+chat+`}`),
+		Engine: all[len(all)-1], Save: save, CacheDir: filepath.Join(scratch, "cache"), ConfigFile: config,
 		Authenticate: func(_ context.Context, r *http.Request, c host.Credentials) (host.Identity, error) {
 			return host.Identity{ID: c.Secret, Name: c.Name, Locale: c.Locale, Address: r.Header.Get("From")}, nil
 		},
@@ -53,7 +59,7 @@ func serve(t *testing.T, dir, save, chat string) *server {
 	var running sync.WaitGroup
 	running.Go(func() { g.Run(ctx) })
 	running.Go(func() { _ = g.Serve(ctx, listener) })
-	s := &server{g, t, "ws://" + listener.Addr().String(), sync.OnceFunc(func() {
+	s := &server{g, t, "ws://" + listener.Addr().String(), config, sync.OnceFunc(func() {
 		cancel()
 		running.Wait()
 		g.Close()
