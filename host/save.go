@@ -91,9 +91,13 @@ func (h *Host) logResumed() {
 	}
 }
 
+// backupRetry is long because each try copies the whole world, and may fill the disk that saves need.
+const backupRetry = 10 * time.Minute
+
 // keepSaving saves at the configured interval until ctx is done. A failure is tried again at the next.
 func (h *Host) keepSaving(ctx context.Context) {
 	var failing bool
+	var nextBackup time.Time
 	for h.saving {
 		var interval time.Duration
 		h.Between(func() { interval = h.game.Config.SaveInterval() })
@@ -113,8 +117,12 @@ func (h *Host) keepSaving(ctx context.Context) {
 		}
 		failing = false
 		h.logger.Debug("saved", "tick", saved.Tick, "pause", saved.Pause, "took", saved.Took)
+		if time.Now().Before(nextBackup) {
+			continue
+		}
 		if _, err := h.saves.BackUp(save.Daily); err != nil {
-			h.logger.Error(err.Error())
+			nextBackup = time.Now().Add(backupRetry)
+			h.logger.Error("THE WORLD IS NOT BEING BACKED UP", "error", err.Error())
 		}
 	}
 }

@@ -72,7 +72,7 @@ func (s *Store) BackUp(reason string, change func() bool) (path string, err erro
 	}
 	fresh := path == "" && !s.scratch && s.Version > 0
 	if fresh {
-		if path, err = addBackup(s.dir, reason, func(path string) error { return vacuumInto(s.db, path) }); err != nil {
+		if path, err = addBackup(s.dir, reason, s.copyIfSound); err != nil {
 			return "", err
 		}
 	}
@@ -81,6 +81,18 @@ func (s *Store) BackUp(reason string, change func() bool) (path string, err erro
 	}
 	prune(s.dir, reason)
 	return path, nil
+}
+
+// copyIfSound keeps damage that has come about since the save was opened from pushing out the good backups.
+func (s *Store) copyIfSound(path string) error {
+	if err := vacuumInto(s.db, path); err != nil {
+		return blame(err)
+	}
+	view, err := Look(path)
+	if err != nil {
+		return err
+	}
+	return view.Close()
 }
 
 // prune leaves what it cannot remove for the next time.
@@ -121,7 +133,7 @@ func addBackup(dir, reason string, write func(path string) error) (path string, 
 	next := filepath.Join(dir, backupsName, "next")
 	path = filepath.Join(dir, backupsName, fmt.Sprintf("%04d_%s_%s.db", number, time.Now().UTC().Format(backupTime), reason))
 	if err = replaceFile(next, true, write); err == nil {
-		err = os.Rename(next, path)
+		err = renameForGood(next, path)
 	}
 	return path, err
 }
@@ -153,7 +165,7 @@ func Restore(dir, backup string) (former string, err error) {
 		return "", err
 	}
 	defer prune(dir, Restoring)
-	return former, os.Rename(staged, file)
+	return former, renameForGood(staged, file)
 }
 
 func setAside(dir string) (string, error) {

@@ -25,6 +25,8 @@ type Store struct {
 	// Contents are as of the last commit, but Parts as they were at first.
 	Contents
 	dir string
+	// opened is the file that the connections hold, whatever becomes of its name.
+	opened os.FileInfo
 	// db has one connection that writes, and in write-ahead mode that does not hold up those of readers.
 	db, readers *sql.DB
 	unlock      func() error
@@ -75,6 +77,9 @@ func (s *Store) open() (err error) {
 	if err := view.Close(); err != nil {
 		return err
 	}
+	if s.opened, err = os.Stat(s.path()); err != nil {
+		return err
+	}
 	if s.db, err = openFile(s.path(), "rw", patience, "journal_mode(wal)", synchronous(!s.scratch), "journal_size_limit(0)"); err != nil {
 		return err
 	}
@@ -110,9 +115,10 @@ func createFile(path string) error {
 	return errors.Join(err, db.Close())
 }
 
-// lock makes the folder if it is missing. It borrows SQLite's own locks, which work on every system and end with the process.
+// lock makes the folder if it is missing, for its owner alone, as a save holds players' addresses.
+// It borrows SQLite's own locks, which work on every system and end with the process.
 func lock(dir string) (unlock func() error, err error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("a save needs a folder: %w", err)
 	}
 	db, err := openFile(filepath.Join(dir, lockName), "rwc", "journal_mode(off)", "locking_mode(exclusive)", synchronous(false))
@@ -134,6 +140,10 @@ func (s *Store) Reader(part string) Reader { return reader{s.readers, part} }
 
 // Commit writes the next version of the save: all of it, or after an error, none.
 func (s *Store) Commit(writes []Write) error {
+	// SQLite would go on writing to a file that nobody can open again.
+	if !s.isAt(s.path()) {
+		return fmt.Errorf("%s has been moved, deleted or replaced; put it back", FileName)
+	}
 	next, err := commit(s.db, s.Contents, writes)
 	if err != nil {
 		return explainWrite(err)
@@ -142,6 +152,11 @@ func (s *Store) Commit(writes []Write) error {
 	// The save is safe in the log already. This moves it to the file, so that between saves that is the whole world.
 	_, _ = s.db.Exec(`PRAGMA wal_checkpoint(passive)`)
 	return nil
+}
+
+func (s *Store) isAt(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && os.SameFile(info, s.opened)
 }
 
 func explainWrite(err error) error {
@@ -153,7 +168,12 @@ func explainWrite(err error) error {
 
 // WriteCopy writes a save that stands alone in one file: base, which may be nil, with the writes applied. Base is not changed.
 func WriteCopy(file string, base *Store, writes []Write) error {
-	return replaceFile(file, false, func(path string) error {
+	if base != nil && base.isAt(file) {
+		return fmt.Errorf("%s is the save itself; name another file for the copy", file)
+	}
+	// A power cut must not leave half of a new copy in place of an old one.
+	_, missing := os.Lstat(file)
+	return replaceFile(file, missing == nil, func(path string) error {
 		var last Contents
 		var err error
 		if base == nil {

@@ -5,22 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
-	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
-)
-
-// Neither can fail with these options. Both are safe for concurrent use, and start no goroutine.
-var (
-	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true), zstd.WithEncoderConcurrency(1))
-		return e
-	})
-	decoder = sync.OnceValue(func() *zstd.Decoder {
-		d, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxValueBytes))
-		return d
-	})
 )
 
 // checksum covers where a value is stored, too.
@@ -53,8 +39,7 @@ func (r reader) Get(key string) ([]byte, error) {
 	if err := checkValue(r.part, key, sum, data); err != nil {
 		return nil, err
 	}
-	value, err := decoder().DecodeAll(data, []byte{})
-	return value, blame(err)
+	return decompress(data)
 }
 
 var errEnough = errors.New("enough rows")
@@ -90,7 +75,7 @@ func (t *transaction) Put(key string, value []byte) error {
 	if err := t.Delete(key); err != nil {
 		return err
 	}
-	t.compressed = encoder().EncodeAll(value, t.compressed[:0])
+	t.compressed = compress(t.compressed, value)
 	sum := checksum(t.part, key, t.compressed)
 	t.digest += sum
 	_, err := t.insert.Exec(t.part, []byte(key), sum, t.compressed)

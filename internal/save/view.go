@@ -92,13 +92,22 @@ func replaceFile(file string, durable bool, write func(path string) error) error
 	if err == nil && durable {
 		err = flush(partial, os.O_RDWR)
 	}
+	switch {
+	case err != nil:
+		return explainWrite(err)
+	case durable:
+		return renameForGood(partial, file)
+	}
+	return os.Rename(partial, file)
+}
+
+// renameForGood outlasts a power cut.
+func renameForGood(from, to string) error {
+	err := os.Rename(from, to)
 	if err == nil {
-		err = os.Rename(partial, file)
+		_ = flush(filepath.Dir(to), os.O_RDONLY) // some systems cannot
 	}
-	if err == nil && durable {
-		_ = flush(filepath.Dir(file), os.O_RDONLY) // some systems cannot
-	}
-	return explainWrite(err)
+	return err
 }
 
 func flush(path string, mode int) error {

@@ -1,0 +1,78 @@
+package save_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/zeebo/xxh3"
+
+	"github.com/modhost/modhost/internal/save"
+	"github.com/modhost/modhost/internal/testkit/savetest"
+)
+
+func TestASmallSaveCannotUnpackToALargeOne(t *testing.T) {
+	zeros := make([]byte, 4<<20)
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1))
+	bomb := encoder.EncodeAll(zeros, nil)
+	for name, crafted := range map[string][]byte{"one frame": bomb, "a second frame": append(encoder.EncodeAll([]byte{1}, nil), bomb...), "none": nil} {
+		dir := saved(t, save.Memory{"k": zeros})
+		if crafted != nil {
+			sum := int64(xxh3.HashSeed(crafted, xxh3.HashStringSeed("k", xxh3.HashString("p"))))
+			savetest.Execute(t, filepath.Join(dir, save.FileName), fmt.Sprintf(`UPDATE value SET data = x'%x', checksum = %d; UPDATE save SET digest = %[2]d`, crafted, sum))
+		}
+		s := open(t, dir)
+		value, err := s.Reader("p").Get("k")
+		if must(t, s.Close()); crafted == nil && !bytes.Equal(value, zeros) || crafted != nil && !errors.Is(err, save.ErrDamaged) {
+			t.Errorf("%s: got %d bytes, %v", name, len(value), err)
+		}
+	}
+}
+
+func TestDamageNeverPushesOutAGoodBackup(t *testing.T) {
+	dir := saved(t, save.Memory{"k": {1}})
+	s := open(t, dir)
+	defer s.Close()
+	good, err := s.BackUp(save.Upgrade, nil)
+	must(t, err)
+	savetest.Execute(t, filepath.Join(dir, save.FileName), `UPDATE value SET data = x'00'`)
+	for range 3 {
+		must(t, s.Commit(putAll("other", save.Memory{"k": {2}})))
+		if _, err := s.BackUp(save.Upgrade, nil); !errors.Is(err, save.ErrDamaged) {
+			t.Errorf("backing up damage gave %v", err)
+		}
+	}
+	if backups, _ := save.Backups(dir); len(backups) != 1 || backups[0].Path != good {
+		t.Errorf("the backups are %v", backups)
+	}
+}
+
+func TestSavingToAFileThatHasGoneIsAnError(t *testing.T) {
+	dir := saved(t, save.Memory{"k": {1}})
+	s := open(t, dir)
+	defer s.Close()
+	if err := save.WriteCopy(filepath.Join(dir, save.FileName), s, nil); err == nil {
+		t.Error("a copy replaced the save that it was made from")
+	}
+	if os.Rename(dir, dir+" moved") != nil {
+		t.Skip("this system protects the file itself")
+	}
+	if err := s.Commit(putAll("p", save.Memory{"k": {2}})); err == nil || !strings.Contains(err.Error(), "put it back") {
+		t.Errorf("got %v", err)
+	}
+	must(t, os.Rename(dir+" moved", dir))
+	must(t, s.Commit(putAll("p", save.Memory{"k": {3}})))
+}
+
+func TestANewFolderIsPrivate(t *testing.T) {
+	info, err := os.Stat(saved(t, save.Memory{"k": {1}}))
+	if must(t, err); runtime.GOOS != "windows" && info.Mode().Perm() != 0o700 {
+		t.Errorf("its mode is %v", info.Mode())
+	}
+}
