@@ -17,7 +17,9 @@ type draft struct {
 	types, owners int
 	// previous holds the owners' types that are declared, and dormant those that no longer are.
 	previous, dormant map[typeKey]*Type
-	ownersByName      map[string]*Owner
+	// unused marks those of previous that had no values, wherever a dormant one might be chosen instead.
+	unused       map[*Type]bool
+	ownersByName map[string]*Owner
 	// late holds the host's systems and groups that were added after some owner's.
 	late []node
 
@@ -66,6 +68,7 @@ func (w *World) Draft() *World {
 			d.dormant[key] = typ
 		}
 	}
+	d.noteUnused(w)
 	for _, o := range w.owners[1:] {
 		d.ownersByName[o.Name] = o
 	}
@@ -79,6 +82,17 @@ func (w *World) Draft() *World {
 		}
 	}
 	return next
+}
+
+func (d *draft) noteUnused(w *World) {
+	rivalled := map[typeKey]bool{}
+	for _, typ := range d.dormant {
+		rivalled[typeKey{typ.owner.Name, typ.role}] = true
+	}
+	d.unused = map[*Type]bool{}
+	for _, typ := range d.previous {
+		d.unused[typ] = rivalled[typeKey{typ.owner.Name, typ.role}] && w.valuesOf(typ) == 0
+	}
 }
 
 // readd repeats one of the host's declarations, which cannot fail: no owner's names are like the host's.
@@ -110,7 +124,11 @@ func (w *World) redefine(t *Type) (*Type, error) {
 // takePredecessor returns the type whose data t inherits, or nil.
 func (d *draft) takePredecessor(t *Type) *Type {
 	present, former := typeKey{t.name, t.role}, typeKey{t.former, t.role}
-	was := cmp.Or(d.previous[present], d.previous[former], d.dormant[present], d.dormant[former])
+	renamed := d.previous[former]
+	if d.unused[renamed] { // as after going back to a version from before the rename
+		renamed = cmp.Or(d.dormant[present], renamed)
+	}
+	was := cmp.Or(d.previous[present], renamed, d.dormant[present], d.dormant[former])
 	if was == nil || was.owner != t.owner {
 		return nil
 	}
@@ -167,6 +185,7 @@ func (w *World) Adopt(next *World) error {
 }
 
 func (w *World) carryOver(d *draft) {
+	w.timers.unreviewed = true
 	for _, r := range d.replacements {
 		w.replaceType(r)
 	}

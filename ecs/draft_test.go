@@ -69,6 +69,26 @@ func TestARenameWinsOverADroppedTypeOfThatName(t *testing.T) {
 	}
 }
 
+func TestARenamedTypeHasItsDataAfterARollback(t *testing.T) {
+	w := newFixture(t, ecs.Options{})
+	renamed := defining[number](w, "Mana", "Energy")
+	w.declare(w.World, roomy, renamed)
+	e := w.Spawn(w.Type("Energy").ValueBytes([]byte{7, 0, 0, 0}))
+	w.must(w.reload(roomy, defining[number](w, "", "Mana")))
+	var image ecs.Image
+	w.Capture(&image)
+	w.must(w.reload(roomy, renamed))
+	restarted := newFixture(t, ecs.Options{})
+	restarted.declare(restarted.World, roomy, renamed)
+	_, err := restarted.Restore(&image, ecs.RestoreOptions{})
+	w.must(err)
+	for _, w := range []*fixture{w, restarted} {
+		if value, ok := w.Bytes(e, w.Type("Energy")); !ok || value[0] != 7 {
+			t.Errorf("Energy is %v", value)
+		}
+	}
+}
+
 func TestAMigrationCannotPassTheStorageLimit(t *testing.T) {
 	w, limits := newFixture(t, ecs.Options{}), ecs.Limits{Bytes: 10 << 10}
 	w.declare(w.World, limits, defining[number](w, "", "C"))

@@ -3,6 +3,7 @@ package ecs
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -45,17 +46,13 @@ func (w *World) Export(entities []Entity) map[Entity][]PackedValue {
 			exported[e] = values
 		}
 	}
-	waiting := map[Entity][]PackedValue{}
-	for due, a := range w.timers.due {
+	for _, key := range slices.Sorted(maps.Keys(w.timers.due)) {
+		a := w.timers.due[key]
 		for _, d := range a.events {
-			if _, wanted := exported[d.to]; wanted {
-				waiting[d.to] = append(waiting[d.to], exportValue(d.to, d.typ, d.sender, due-w.now, a.value(d)))
+			if values, wanted := exported[d.to]; wanted {
+				exported[d.to] = append(values, exportValue(d.to, d.typ, d.sender, dueTick(key, w.now)-w.now, a.value(d)))
 			}
 		}
-	}
-	for e, events := range waiting {
-		slices.SortStableFunc(events, func(a, b PackedValue) int { return int(a.Ticks) - int(b.Ticks) })
-		exported[e] = append(exported[e], events...)
 	}
 	return exported
 }
@@ -189,7 +186,7 @@ func (w *World) PutImport(e Entity, in *Import) {
 	for _, v := range in.values {
 		value := v.typ.ValueBytes(v.of(e))
 		if v.sender != nil {
-			w.timers.add(w.now, v.ticks, v.typ, e, value.data, v.sender)
+			w.addTimer(v.ticks, v.typ, e, value.data, v.sender)
 		} else {
 			_ = w.Put(e, value) // it exists
 		}

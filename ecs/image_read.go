@@ -109,7 +109,7 @@ func (im *Image) Resources(yield func(Datum) bool) {
 func (im *Image) Delayed(yield func(ImageEvent) bool) {
 	for timer, value := range im.eachTimer {
 		t := &im.index.Types[timer.Type]
-		if !yield(ImageEvent{Datum{t.Name, t.Schema, value}, timer.Due, timer.To, im.index.Owners[timer.Sender].Name}) {
+		if !yield(ImageEvent{Datum{t.Name, t.Schema, value}, dueTick(timer.Due, im.index.Tick), timer.To, im.index.Owners[timer.Sender].Name}) {
 			return
 		}
 	}

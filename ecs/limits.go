@@ -29,7 +29,8 @@ type Owner struct {
 
 	id uint32 // 0 is the host, which has no limits
 	terms
-	disabled bool
+	// switched says that disabled has been set since the last tick began.
+	disabled, switched bool
 
 	entities, archetypes int
 	timerBytes           int64
@@ -71,10 +72,10 @@ func (w *World) NewOwner(name string, limits Limits, mayWrite func(*Type) bool) 
 }
 
 // Disable stops the owner's systems from running. Its data stays.
-func (o *Owner) Disable() { o.disabled = true }
+func (o *Owner) Disable() { o.disabled, o.switched = true, true }
 
 // Enable lets them run again.
-func (o *Owner) Enable() { o.disabled = false }
+func (o *Owner) Enable() { o.disabled, o.switched = false, true }
 
 // Disabled reports whether [Owner.Disable] is in force.
 func (o *Owner) Disabled() bool { return o.disabled }

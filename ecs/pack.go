@@ -72,7 +72,7 @@ func (w *World) Pack(entities []Entity, keep func(*Packing)) {
 			p.add(w.ledger.layoutFor(typ, nil), 0, typ.bytes(w.find(e, typ)))
 		}
 		for _, d := range waiting[e] {
-			p.add(w.ledger.layoutFor(d.Event, d.sender), d.Due-w.now, d.Value)
+			p.add(w.ledger.layoutFor(d.typ, d.sender), dueTick(d.key, w.now)-w.now, d.row)
 		}
 		w.ledger.hash += p.hash.sum()
 		keep(p)

@@ -6,8 +6,10 @@ import (
 )
 
 type withdrawn struct {
-	Delayed
-	sender *Owner
+	delayed
+	// key is that of its alarm.
+	key uint64
+	row []byte
 }
 
 // PackOverhead says what a call of [World.Pack] costs however few entities it takes, in about the time of looking at one delayed event.
@@ -40,27 +42,11 @@ func (w *World) withdrawTimers(entities []Entity) map[Entity][]withdrawn {
 		_, ok := found[d.to]
 		return ok
 	}
-	for due, a := range w.timers.due {
-		if !slices.ContainsFunc(a.events, leaves) {
-			continue
-		}
-		rest := &alarm{}
-		for _, d := range a.events {
-			value := a.value(d)
-			if leaves(d) {
-				found[d.to] = append(found[d.to], withdrawn{Delayed{due, d.typ, d.to, value}, d.sender})
-				d.sender.timerBytes -= timerBytes(d.typ)
-				continue
-			}
-			d.value = len(rest.values)
-			rest.events, rest.values = append(rest.events, d), append(rest.values, value...)
-		}
-		if w.timers.due[due] = rest; len(rest.events) == 0 {
-			delete(w.timers.due, due)
-		}
+	for key, a := range w.timers.due {
+		w.timers.extract(key, a, leaves, func(d delayed, value []byte) { found[d.to] = append(found[d.to], withdrawn{d, key, value}) })
 	}
 	for _, events := range found {
-		slices.SortStableFunc(events, func(a, b withdrawn) int { return cmp.Compare(a.Due, b.Due) })
+		slices.SortStableFunc(events, func(a, b withdrawn) int { return cmp.Compare(a.key, b.key) })
 	}
 	return found
 }

@@ -42,7 +42,7 @@ func (w *World) Restore(im *Image, options RestoreOptions) ([]Change, error) {
 	}
 	im.pack()
 	r := &restoration{World: w, image: im, declared: map[string]*Type{}, changes: &draft{
-		previous: map[typeKey]*Type{}, dormant: map[typeKey]*Type{}, terms: map[*Owner]terms{},
+		previous: map[typeKey]*Type{}, dormant: map[typeKey]*Type{}, unused: map[*Type]bool{}, terms: map[*Owner]terms{},
 	}}
 	for _, typ := range options.Keep {
 		r.changes.resources = append(r.changes.resources, typ.ValueBytes(typ.bytes(typ.value)))
@@ -124,7 +124,7 @@ func (r *restoration) matchOwners() error {
 
 // matchTypes finds, for each of the image's types, today's if that is the same. Otherwise it adds the image's, with no name in the world.
 func (r *restoration) matchTypes() error {
-	d, places := r.changes, map[*Type]int{}
+	d, places, counts := r.changes, map[*Type]int{}, r.image.Types()
 	for i, described := range r.image.index.Types {
 		was := &Type{name: described.Name, role: described.Role, owner: r.owners[described.Owner]}
 		if was.defaults = was.newRows(1); described.Schema != nil {
@@ -137,12 +137,12 @@ func (r *restoration) matchTypes() error {
 			candidates = d.dormant
 		}
 		r.types, places[was], candidates[typeKey{was.name, was.role}] = append(r.types, was), i, was
+		d.unused[was] = counts[i].Count == 0
 	}
-	counts := r.image.Types()
 	for now := range r.Types() {
 		switch was := d.takePredecessor(now); {
 		case was == nil:
-		case now.schema == nil && saved(was.schema) && was.size > 0 && counts[places[was]].Count > 0:
+		case now.schema == nil && saved(was.schema) && was.size > 0 && !d.unused[was]:
 			return fmt.Errorf("%s now holds pointers, so its saved values would be lost; change it back, or give it a new name", now.name)
 		case now.schema == nil || was.sameAs(now):
 			r.types[places[was]] = now

@@ -37,6 +37,9 @@ func (w *World) review(next *World) error {
 		}
 		if r.was.name != r.now.name {
 			note(r.now, "it takes over from "+r.was.name)
+			if earlier := d.dormant[typeKey{r.now.name, r.now.role}]; earlier != nil && w.valuesOf(earlier) > 0 {
+				note(r.now, "the values that it had in an earlier version stay out of use; to have those instead, restore a backup")
+			}
 		}
 		consent := schema.Consent{Discards: r.discards, Removed: w.options.DropRemovedFields}
 		changes, err := r.migration.Check(consent, func(f schema.Field) bool { return w.holds(r.was, f) })

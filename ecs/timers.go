@@ -10,6 +10,8 @@ import (
 type timers struct {
 	due   map[uint64]*alarm
 	spare *alarm
+	// unreviewed says that some may have to be paused or resumed.
+	unreviewed bool
 }
 
 // alarm is the events of one tick, in the order in which they were sent.
@@ -25,7 +27,7 @@ type delayed struct {
 	value  int // its offset in values
 }
 
-// Delayed is an event that is waiting for its tick.
+// Delayed is an event that is waiting for its tick. That recedes while its type is dormant, or while an owner that sent it to itself is disabled.
 type Delayed struct {
 	Due   uint64
 	Event *Type
@@ -38,7 +40,7 @@ func (w *World) Delayed(yield func(Delayed) bool) {
 	for _, due := range slices.Sorted(maps.Keys(w.timers.due)) {
 		a := w.timers.due[due]
 		for _, d := range a.events {
-			if !yield(Delayed{due, d.typ, d.to, a.value(d)}) {
+			if !yield(Delayed{dueTick(due, w.now), d.typ, d.to, a.value(d)}) {
 				return
 			}
 		}
@@ -81,6 +83,27 @@ func (ts *timers) count(typ *Type) (n int) {
 		}
 	}
 	return n
+}
+
+// extract removes the chosen events from one alarm, and hands each to take.
+func (ts *timers) extract(key uint64, a *alarm, chosen func(delayed) bool, take func(d delayed, value []byte)) {
+	if !slices.ContainsFunc(a.events, chosen) {
+		return
+	}
+	rest := &alarm{}
+	for _, d := range a.events {
+		value := a.value(d)
+		if chosen(d) {
+			d.sender.timerBytes -= timerBytes(d.typ)
+			take(d, value)
+			continue
+		}
+		d.value = len(rest.values)
+		rest.events, rest.values = append(rest.events, d), append(rest.values, value...)
+	}
+	if ts.due[key] = rest; len(rest.events) == 0 {
+		delete(ts.due, key)
+	}
 }
 
 // migrate changes the waiting events of a type that has been replaced.

@@ -143,7 +143,7 @@ func (w *World) Unpack(p *PackedEntity, onSpawn func(Entity)) {
 	var values []Value
 	for _, v := range w.ledger.strike(p) {
 		if v.sender != nil {
-			w.timers.add(w.now, v.ticks, v.typ, p.Entity, v.now(), v.sender)
+			w.addTimer(v.ticks, v.typ, p.Entity, v.now(), v.sender)
 		} else {
 			types, values = append(types, v.typ), append(values, Value{v.typ, v.now()})
 		}

@@ -114,6 +114,7 @@ func (w *World) Step() {
 			panic(err)
 		}
 	}
+	w.reviewTimers()
 	w.now++
 	w.timers.fire(w)
 	w.Settle()

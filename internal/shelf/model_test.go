@@ -247,7 +247,9 @@ func (s *simulation) spawn(t *rapid.T) {
 func (s *simulation) age() {
 	for _, e := range s.present() {
 		aged := s.entities[e]
-		aged.venomLeft, aged.alarm = aged.venomLeft-1, max(0, aged.alarm-1)
+		if aged.venomLeft--; !s.mod.absent {
+			aged.alarm = max(0, aged.alarm-1)
+		}
 		s.entities[e] = aged
 	}
 }
