@@ -94,9 +94,4 @@ func (h *Host) keepFaults(dir string) {
 	}
 }
 
-func (h *Host) step() {
-	h.inspector.Measure(h.game, func() {
-		h.game.Step()
-		h.game.WitnessStep()
-	})
-}
+func (h *Host) step() { h.inspector.Measure(h.game, h.game.Step) }

@@ -26,16 +26,17 @@ const ConfigName = "modhost.json"
 
 // Config is the host's configuration file.
 type Config struct {
-	TickRate    int                    `doc:"Ticks in a second."`
-	SaveSeconds float64                `doc:"How often a served world is saved."`
-	ViewRadius  int                    `doc:"The furthest that a player sees, in chunks."`
-	SpawnRadius int                    `doc:"How many chunks around the origin are always loaded."`
-	Enable      []string               `doc:"Ids of mods to load although they are disabled by default."`
-	Disable     []string               `doc:"Ids of mods to leave out."`
-	Limits      Limits                 `doc:"What each mod may use."`
-	Network     Network                `doc:"Who may connect, and what each client may use."`
-	Chat        chat.Config            `doc:"Roles and their permissions, bans, and how fast players may type."`
-	Settings    map[string]*jsonc.Node `doc:"The settings that mods declare: a mod's id to the fields that differ from its defaults."`
+	TickRate       int                    `doc:"Ticks in a second."`
+	SaveSeconds    float64                `doc:"How often a served world is saved."`
+	RecordingBytes int64                  `doc:"The size at which a recording stops, so that it leaves the disk to saves. The world that it starts from does not count."`
+	ViewRadius     int                    `doc:"The furthest that a player sees, in chunks."`
+	SpawnRadius    int                    `doc:"How many chunks around the origin are always loaded."`
+	Enable         []string               `doc:"Ids of mods to load although they are disabled by default."`
+	Disable        []string               `doc:"Ids of mods to leave out."`
+	Limits         Limits                 `doc:"What each mod may use."`
+	Network        Network                `doc:"Who may connect, and what each client may use."`
+	Chat           chat.Config            `doc:"Roles and their permissions, bans, and how fast players may type."`
+	Settings       map[string]*jsonc.Node `doc:"The settings that mods declare: a mod's id to the fields that differ from its defaults."`
 }
 
 // Limits bound each mod, except Effects, EffectHits, AnchoredColumns and TerrainBytes, which bound the world.
@@ -58,7 +59,7 @@ type Limits struct {
 
 // DefaultConfig is what holds where the file is silent.
 func DefaultConfig() Config {
-	return Config{TickRate: 30, SaveSeconds: 30, ViewRadius: 4, SpawnRadius: 2, Network: Network{NetworkLimits: defaultNetwork}, Chat: defaultChat, Limits: Limits{
+	return Config{TickRate: 30, SaveSeconds: 30, RecordingBytes: 4 << 30, ViewRadius: 4, SpawnRadius: 2, Network: Network{NetworkLimits: defaultNetwork}, Chat: defaultChat, Limits: Limits{
 		Fuel: 500_000_000, DeadlineSeconds: 1, MemoryBytes: 256 << 20, CommandBytes: 256 << 20,
 		Entities: 2_000_000, Archetypes: 4096, StorageBytes: 512 << 20, Types: 256, Effects: 20_000_000, EffectHits: 12_000_000,
 		AnchoredColumns: 1024, TerrainBytes: 2 << 30, Faults: 5, FaultSeconds: 60,
@@ -103,6 +104,9 @@ func readConfig(dir, file string, problems *problem.List) Config {
 	}
 	if config.SaveSeconds <= 0 || config.SaveSeconds > maxSaveSeconds {
 		problems.Errorf(tree.Nearest("SaveSeconds").Place, "SaveSeconds must be above 0 and at most %d", maxSaveSeconds)
+	}
+	if config.RecordingBytes < 1 {
+		problems.Errorf(tree.Nearest("RecordingBytes").Place, "RecordingBytes must be above 0")
 	}
 	if config.ViewRadius < 1 || config.ViewRadius > land.MaxRadius {
 		problems.Errorf(tree.Nearest("ViewRadius").Place, "ViewRadius must be from 1 to %d", land.MaxRadius)

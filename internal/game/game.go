@@ -85,6 +85,7 @@ func (g *Game) Step() {
 	g.takeInput()
 	g.Living.Engine.BeginTick()
 	g.World.Step()
+	g.witnessStep()
 }
 
 // Hash sums up the world's whole state.

@@ -36,8 +36,7 @@ func witnessLoad(next *Game) (adopted func()) {
 	return func() {}
 }
 
-// WitnessStep must follow each [Game.Step] of a world that may have a witness.
-func (g *Game) WitnessStep() {
+func (g *Game) witnessStep() {
 	if w := g.Online.inputs.witness; w != nil {
 		w.Stepped()
 	}

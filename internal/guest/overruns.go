@@ -21,8 +21,8 @@ type RunID struct {
 	Number int `json:",omitempty"`
 }
 
-// Overrun is a run that failed for want of fuel, time or memory. Unlike
-// other faults it depends on the clock, the workers or the instance, so it is an input.
+// Overrun is a run that failed for want of fuel, time or memory. Unlike other
+// faults it depends on the clock, the workers, the instance or the save, so it is an input.
 type Overrun struct {
 	RunID
 	Message            string
@@ -150,8 +150,14 @@ func (s *system) impose(t *ecs.Tick, overrun *Overrun) {
 	t.Fail(err)
 }
 
+type shortage struct{ error }
+
+// Shortage is [Excuse] for a limit on the host's own memory, which a replay may not come to by itself.
+func Shortage(err error) error { return Excuse(shortage{err}) }
+
 func overran(err error) bool {
-	if _, tooMany := errors.AsType[commandOverflow](err); tooMany || errors.Is(err, errOutOfFuel) {
+	_, short := errors.AsType[shortage](err)
+	if _, tooMany := errors.AsType[commandOverflow](err); tooMany || short || errors.Is(err, errOutOfFuel) {
 		return true
 	}
 	crash, _ := errors.AsType[*sandbox.Fault](err)

@@ -278,6 +278,35 @@ func TestAProgramsOwnInputsAreReplayed(t *testing.T) {
 	}
 }
 
+func TestARefusalForWantOfTerrainMemoryIsImposed(t *testing.T) {
+	mason := watMod{
+		name: "mason", declarations: [][]byte{named(abi.DeclareSystem{}, "lay")},
+		data: record(abi.SetBlock{}), run: `(call $submit_data)`,
+	}
+	s := open(t, writeMods(t, `{"SpawnRadius": 0, "Limits": {"TerrainBytes": 1}}`, mason), host.Options{})
+	file := s.record(t)
+	s.step(2)
+	// A replay has room where a world with no save, which keeps its unloaded columns in memory, had none.
+	roomy := filepath.Join(writeMods(t, smallWorld), "modhost.json")
+	if faults := s.expectSameOnEachEngine(t, file, "", host.Options{ConfigFile: roomy}); len(faults) != 2 || !strings.Contains(faults[0].Error, "TerrainBytes") {
+		t.Errorf("the replay had the faults %v, and the run %v", faults, s.Faults())
+	}
+}
+
+func TestARecordingStopsAtItsLimit(t *testing.T) {
+	const config = `{"RecordingBytes": 1}`
+	dir := writeMods(t, config, arena(1, ""))
+	s := open(t, dir, host.Options{})
+	file := s.record(t)
+	s.step(1)
+	s.mustReload(t, dir, config, arena(2, "")) // which writes out all that came before
+	s.step(1)
+	expectError(t, s.StopRecording(), "RecordingBytes")
+	if got := replayed(t, file, "", host.Options{}); got.Tick != 1 || got.Difference != nil || got.Unfinished == "" {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestARecordingThatIsCutOrDamagedReplaysAsFarAsItGoes(t *testing.T) {
 	dir := writeMods(t, "", arena(1, ""))
 	s := open(t, dir, host.Options{})

@@ -98,7 +98,7 @@ func (b *Binding) shapeColumn(call *guest.Call, c *abi.ShapeColumn) error {
 
 func (b *Binding) checkRoom() error {
 	if b.Terrain.Bytes() >= b.content.Bytes {
-		return guest.Excuse(fmt.Errorf("would take the terrain past %d bytes; change less of it, or raise the limit TerrainBytes", b.content.Bytes))
+		return guest.Shortage(fmt.Errorf("would take the terrain past %d bytes; change less of it, or raise the limit TerrainBytes", b.content.Bytes))
 	}
 	return nil
 }

@@ -79,7 +79,10 @@ func (r *Recorder) begin(path string, betweenTicks func(func())) error {
 		return err
 	}
 	defer start.Close()
-	return r.out.addBlob(startBlob, start)
+	if err := r.out.addBlob(startBlob, start); err != nil {
+		return err
+	}
+	return r.out.allow(r.game.Config.RecordingBytes)
 }
 
 // describeLoad writes the mods that the file does not have yet.

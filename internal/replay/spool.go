@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"math"
+	"os"
 	"sync"
 	"time"
 
@@ -18,11 +20,6 @@ const (
 	maxWaiting = 256 << 20
 )
 
-type sink interface {
-	io.WriteCloser
-	Sync() error
-}
-
 // spool takes entries from the tick without waiting, and writes them beside it. After a failure it takes no more.
 type spool struct {
 	path   string
@@ -30,16 +27,18 @@ type spool struct {
 
 	// writing is held throughout a flush, and lock only briefly.
 	writing, lock sync.Mutex
-	file          sink
-	waiting       pieces
-	bytes         int
-	err           error
+	file          *os.File
+	// fullAt is the size at which the file takes no more, or 0. It is guarded by writing.
+	fullAt  int64
+	waiting pieces
+	bytes   int
+	err     error
 
 	full, closing chan struct{}
 	flusher       sync.WaitGroup
 }
 
-func newSpool(file sink, path string, logger *slog.Logger) *spool {
+func newSpool(file *os.File, path string, logger *slog.Logger) *spool {
 	s := &spool{path: path, logger: logger, file: file, full: make(chan struct{}, 1), closing: make(chan struct{})}
 	s.flusher.Go(func() {
 		ticker := time.NewTicker(flushEvery)
@@ -98,7 +97,16 @@ func (s *spool) write() (wrote bool) {
 	waiting := s.waiting
 	s.waiting, s.bytes = nil, 0
 	s.lock.Unlock()
-	err := waiting.writeTo(s.file)
+	if len(waiting) == 0 {
+		return false
+	}
+	info, err := s.file.Stat()
+	if err == nil && s.fullAt > 0 && info.Size() >= s.fullAt {
+		err = errors.New("it has reached RecordingBytes; raise that for a longer one")
+	}
+	if err == nil {
+		err = waiting.writeTo(s.file)
+	}
 	if err != nil {
 		// Nothing may follow half a piece.
 		s.lock.Lock()
@@ -106,7 +114,18 @@ func (s *spool) write() (wrote bool) {
 		s.waiting = nil
 		s.failLocked(err)
 	}
-	return err == nil && len(waiting) > 0
+	return err == nil
+}
+
+// allow lets the file grow by about so many more bytes.
+func (s *spool) allow(bytes int64) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	info, err := s.file.Stat()
+	if err == nil {
+		s.fullAt = info.Size() + min(bytes, math.MaxInt64-info.Size())
+	}
+	return err
 }
 
 func (s *spool) fail(err error) {
