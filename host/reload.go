@@ -12,7 +12,7 @@ import (
 // state stays: components migrate by field name, and effects keep their time.
 // If anything fails to load or migrate, the old mods keep running and the error,
 // a [Problems] where files are at fault, says why. A world with a save is
-// saved and backed up first, if any mod has come, gone or changed its version or code.
+// saved and backed up first, if any mod has come, gone or changed its version, code, effects, stats or blocks.
 //
 // Call it from another goroutine than [Host.Run] or [Host.Step], and they carry on
 // while mods compile; other use of the world meanwhile belongs in [Host.Between].

@@ -199,7 +199,7 @@ func (p *purgeCommand) Run(c *console) error {
 		fmt.Fprintln(c.out, "dropped", line)
 	}
 	if purged.Spawned > 0 {
-		fmt.Fprintf(c.out, "kept entities that it spawned: %d; --despawn would have removed them\n", purged.Spawned)
+		fmt.Fprintf(c.out, "kept entities that it spawned: %d; purge again with --despawn to remove them\n", purged.Spawned)
 	}
 	fmt.Fprintln(c.out, "the world as it was is in", purged.Backup)
 	return nil

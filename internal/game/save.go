@@ -162,7 +162,7 @@ func Refusal(path string, err error) error {
 // resume starts the effects and the terrain, and loads the save if there is one.
 func (g *Game) resume() error {
 	s := g.Saves
-	s.noteMods(g)
+	s.noteMods(g.describeMods())
 	if s.past == nil {
 		if err := g.start(); err != nil || s.store == nil {
 			return err
@@ -198,14 +198,15 @@ func (g *Game) Seed() uint64 { return g.options.Seed }
 func (s *Saves) swapIn(next *Game, betweenTicks func(func()), swap func()) error {
 	s.busy.Lock()
 	defer s.busy.Unlock()
+	loaded := next.describeMods()
 	attempt := func() (done bool) {
-		betweenTicks(func() {
-			swap()
-			s.noteMods(s.game)
-		})
-		return !next.problems.Failed()
+		betweenTicks(swap)
+		if done = !next.problems.Failed(); done {
+			s.noteMods(loaded)
+		}
+		return done
 	}
-	if s.store == nil || len(describeModChanges(s.mods, next.modRecords())) == 0 {
+	if s.store == nil || len(describeModChanges(s.mods, loaded)) == 0 {
 		attempt()
 		return nil
 	}

@@ -2,12 +2,10 @@ package game
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/save"
 	"github.com/modhost/modhost/schema"
-	"github.com/modhost/modhost/tags"
 )
 
 func effectsPart() Part {
@@ -78,12 +76,8 @@ func exportEffects(r save.Reader, name func(schema.Asset) string, emit func(any)
 	})
 }
 
-func (m ModRecord) defines(kind tags.Kind, id string) bool {
-	return kind == effects.KindEffect && slices.Contains(m.Effects, id) || kind == effects.KindStat && slices.Contains(m.Stats, id)
-}
-
 func purgeEffects(g *Game, mod string) ([]string, error) {
-	purged, err := g.Living.Engine.Purge(g.Saves.mods[mod].defines)
+	purged, err := g.Living.Engine.Purge(g.Saves.definedOnlyBy(mod).defines)
 	if purged == 0 {
 		return nil, err
 	}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/modhost/modhost/internal/guest"
-	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/save"
 	"github.com/modhost/modhost/schema"
 	"github.com/modhost/modhost/tags"
@@ -25,19 +23,6 @@ type header struct {
 	// Limits are only ever compared.
 	Limits string
 	Mods   map[string]ModRecord
-}
-
-// ModRecord is what a save knows of a mod that its world has, or once had.
-type ModRecord struct {
-	Version string
-	// Code is the SHA-256 of its Wasm.
-	Code   string `json:",omitempty"`
-	Absent bool   `json:",omitempty"`
-	// Defined sums up the ids of the effects, stats, blocks and fluids that it has now.
-	Defined uint64 `json:",omitempty"`
-	// These are all that it has ever defined, so that a purge can find their dormant data. Cells are blocks and fluids.
-	Effects, Stats, Cells []string       `json:",omitempty"`
-	Strikes               []guest.Strike `json:",omitempty"`
 }
 
 func headerPart() Part { return Part{Name: headerPartName, Capture: captureHeader, Load: loadHeader} }
@@ -120,7 +105,7 @@ func loadHeader(g *Game, r save.Reader) error {
 			g.remember(id)
 		}
 	}
-	g.Migrations = append(g.Migrations, describeModChanges(s.past.Mods, g.modRecords())...)
+	g.Migrations = append(g.Migrations, describeModChanges(s.past.Mods, g.describeMods())...)
 	if s.past.TickRate != g.Config.TickRate {
 		g.Migrated("the tick rate changes from %d to %d: effects keep their seconds, but delayed events and what mods count keep their ticks",
 			s.past.TickRate, g.Config.TickRate)
@@ -137,69 +122,4 @@ func loadHeader(g *Game, r save.Reader) error {
 func (g *Game) renewed(id string) bool {
 	past := g.Saves.past
 	return id != "" && (past.Mods[id].Code != g.codes[id] || past.Limits != g.limitsText())
-}
-
-func (g *Game) modRecords() map[string]ModRecord {
-	records := map[string]ModRecord{}
-	for _, mod := range g.Mods {
-		records[mod.ID] = ModRecord{Version: mod.Version.Original(), Code: g.codes[mod.ID]}
-	}
-	for _, kind := range []string{pack.KindEffect, pack.KindStat, pack.KindBlock, pack.KindFluid} {
-		for _, asset := range g.Assets.Kind(kind).All() {
-			record, loaded := records[asset.Mod.ID]
-			switch kind {
-			case pack.KindEffect:
-				record.Effects = append(record.Effects, asset.ID)
-			case pack.KindStat:
-				record.Stats = append(record.Stats, asset.ID)
-			default:
-				record.Cells = append(record.Cells, asset.ID)
-			}
-			if record.Defined += uint64(schema.AssetOf(kind + "/" + asset.ID)); loaded {
-				records[asset.Mod.ID] = record
-			}
-		}
-	}
-	return records
-}
-
-// noteMods brings the records up to date with the mods that are loaded.
-func (s *Saves) noteMods(g *Game) {
-	if len(s.mods) == 0 && s.past != nil {
-		maps.Copy(s.mods, s.past.Mods)
-	}
-	for id, record := range s.mods {
-		record.Absent, record.Strikes = true, nil
-		s.mods[id] = record
-	}
-	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
-	for id, record := range g.modRecords() {
-		record.Effects, record.Stats = union(record.Effects, s.mods[id].Effects), union(record.Stats, s.mods[id].Stats)
-		record.Cells = union(record.Cells, s.mods[id].Cells)
-		s.mods[id] = record
-	}
-}
-
-func describeModChanges(before, after map[string]ModRecord) (changes []string) {
-	for id, was := range before {
-		if _, stays := after[id]; !stays && !was.Absent {
-			changes = append(changes, id+" is absent, and its data is kept for its return")
-		}
-	}
-	for id, now := range after {
-		switch was, known := before[id]; {
-		case !known:
-			changes = append(changes, id+" is new")
-		case was.Absent:
-			changes = append(changes, id+" is back")
-		case was.Version != now.Version:
-			changes = append(changes, fmt.Sprintf("%s goes from %s to %s", id, was.Version, now.Version))
-		case was.Code != now.Code:
-			changes = append(changes, id+" has new code")
-		case was.Defined != now.Defined:
-			changes = append(changes, id+" defines other effects, stats, blocks or fluids")
-		}
-	}
-	slices.Sort(changes)
-	return changes
 }

@@ -51,8 +51,11 @@ func (g *Game) Purge(mod string, despawn bool) (p Purged, err error) {
 			return p, err
 		}
 	}
-	p.Spawned = len(g.World.SpawnedBy(mod))
-	delete(s.mods, mod)
+	// The save must know the mod for as long as another purge could despawn its entities.
+	s.mods[mod] = ModRecord{Version: s.mods[mod].Version, Absent: true}
+	if p.Spawned = len(g.World.SpawnedBy(mod)); p.Spawned == 0 {
+		delete(s.mods, mod)
+	}
 	_, err = s.Save(AtOnce)
 	return p, err
 }

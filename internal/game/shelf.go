@@ -38,7 +38,7 @@ func exportShelf(r save.Reader, name func(schema.Asset) string, emit func(any) e
 }
 
 func purgeShelf(g *Game, mod string) ([]string, error) {
-	dropped, err := g.Shelf.Strip(g.Saves.mods[mod].defines)
+	dropped, err := g.Shelf.Strip(g.Saves.definedOnlyBy(mod).defines)
 	if dropped == 0 {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ func terrainPart() Part {
 }
 
 func purgeTerrain(g *Game, mod string) ([]string, error) {
-	erased, err := g.Land.Purge(g.Saves.mods[mod].Cells)
+	erased, err := g.Land.Purge(g.Saves.definedOnlyBy(mod).Cells)
 	if erased == 0 {
 		return nil, err
 	}

@@ -154,7 +154,7 @@ func TestAnAbsentModsDataOutlastsAnyNumberOfSaves(t *testing.T) {
 	e := s.keep()
 	for range 3 {
 		s = s.resume(t, world, "", watMod{name: "other"})
-		s.step(1)
+		s.step(3)
 	}
 	s = s.resume(t, world, `{"Settings": {"test:keeper": {"N": 5}}}`, keeper())
 	s.expectLogged("test:keeper is back", "test:other is absent")
@@ -162,7 +162,7 @@ func TestAnAbsentModsDataOutlastsAnyNumberOfSaves(t *testing.T) {
 	s.expectFields(ecs.Nobody, "test:keeper/Tuning", "map[N:5]")
 	s.step(9)
 	s.expectFields(ecs.Nobody, "test:keeper/Last", "map[N:11]") // the start-up system ran once, and its event came
-	expectBackups(t, world, "upgrade at 2", "upgrade at 5")
+	expectBackups(t, world, "upgrade at 2", "upgrade at 11")
 }
 
 func TestLosingAnEffectsFileBacksUp(t *testing.T) {
@@ -174,22 +174,50 @@ func TestLosingAnEffectsFileBacksUp(t *testing.T) {
 	expectBackups(t, world, "upgrade at 2")
 }
 
+func TestEditingAnAssetBacksUp(t *testing.T) {
+	const luck = "Server/Entity/Stats/Luck.json"
+	world, edited := t.TempDir(), keeper()
+	dir := writeMods(t, "", edited)
+	s := open(t, dir, host.Options{Save: world})
+	s.keep()
+	edited.files[luck] = "// A comment is no change.\n" + edited.files[luck]
+	s.mustReload(t, dir, "", edited)
+	s.step(1)
+	edited.files[luck] = `{"InitialValue": 1, "Max": 5}`
+	s.mustReload(t, dir, "", edited)
+	s.step(1)
+	edited.files[luck] = `{"InitialValue": 1, "Max": 3}`
+	s.resume(t, world, "", edited).expectLogged("test:keeper has edited")
+	expectBackups(t, world, "upgrade at 3", "upgrade at 4")
+}
+
+func purge(t *testing.T, dir, world, mod string, despawn bool) (game.Purged, error) {
+	g, err := game.LoadSound(dir, game.Options{Engine: host.Wazero(), Logger: slog.New(slog.DiscardHandler), Save: world})
+	testkit.Must(t, err)
+	defer g.Close()
+	return g.Purge(mod, despawn)
+}
+
+func TestAPurgeSparesWhatAnotherAbsentModDefines(t *testing.T) {
+	world, tweak := t.TempDir(), watMod{name: "tweak", dependencies: []string{"test:keeper"}, files: keeper().files}
+	s := open(t, writeMods(t, "", keeper(), tweak), host.Options{Save: world})
+	e := s.keep()
+	s.Close()
+	_, err := purge(t, t.TempDir(), world, "test:tweak", false)
+	testkit.Must(t, err)
+	s.resume(t, world, "", keeper()).expectKept(e, "true 298 7")
+}
+
 func TestAPurgedModStartsAfresh(t *testing.T) {
 	world, dir := t.TempDir(), writeMods(t, "", keeper())
 	s := open(t, dir, host.Options{Save: world})
 	e := s.keep()
 	s.Close()
-	purge := func(dir, mod string) (game.Purged, error) {
-		g, err := game.LoadSound(dir, game.Options{Engine: host.Wazero(), Logger: slog.New(slog.DiscardHandler), Save: world})
-		testkit.Must(t, err)
-		defer g.Close()
-		return g.Purge(mod, false)
-	}
-	_, err := purge(dir, "test:keeper")
+	_, err := purge(t, dir, world, "test:keeper", false)
 	expectError(t, err, "remove or disable it first")
-	_, err = purge(dir, "test:keper")
+	_, err = purge(t, dir, world, "test:keper", false)
 	expectError(t, err, `did you mean "test:keeper"`)
-	if purged, err := purge(t.TempDir(), "test:keeper"); err != nil || len(purged.Dropped) != 4 {
+	if purged, err := purge(t, t.TempDir(), world, "test:keeper", false); err != nil || len(purged.Dropped) != 4 {
 		t.Errorf("purged %q: %v", purged.Dropped, err)
 	}
 	s = open(t, dir, host.Options{Save: world})

@@ -249,10 +249,7 @@ func TestWhatIsUnloadedIsExportedAndPurged(t *testing.T) {
 	replaceMods(t, dir, writeMods(t, smallWorld, watMod{name: "other"}))
 	open(t, dir, host.Options{Save: save}).Close()
 	kept := exported(t, save)
-	g, err := game.LoadSound(dir, game.Options{Engine: host.Wazero(), Save: save, Logger: slog.New(slog.DiscardHandler)})
-	testkit.Must(t, err)
-	_, err = g.Purge("test:count", false)
-	g.Close()
+	_, err = purge(t, dir, save, "test:count", false)
 	testkit.Must(t, err)
 	purged := exported(t, save)
 	for _, data := range []string{`"Level":77`, `"Effect":"Itch"`, `"Block":"Ruby"`} {
@@ -266,5 +263,36 @@ func TestWhatIsUnloadedIsExportedAndPurged(t *testing.T) {
 	s.step(1)
 	if block, loaded := s.Terrain().Block(ruby); !loaded || block.Type != 0 || !s.Effects().Alive(e) || len(s.Effects().Dormant()) > 0 {
 		t.Errorf("the block is %v, and the entity holds %v", block, s.Effects().Dormant())
+	}
+}
+
+func TestASecondPurgeDespawnsWhatIsUnloaded(t *testing.T) {
+	spawnAt := func(e ecs.Entity, at abi.Position) []byte {
+		return slices.Concat(record(abi.Spawn{}), valued(abi.Put{Entity: e, Type: 1}, at), record(abi.Add{Entity: e, Type: 2}))
+	}
+	herd := watMod{
+		name: "herd",
+		declarations: [][]byte{
+			component[abi.Position]("host/Position"), component[abi.Unloadable]("host/Unloadable"), named(abi.DeclareSystem{Trigger: abi.TriggerStartup}, "breed"),
+		},
+		data: slices.Concat(spawnAt(schema.ProvisionalBit, farAway), spawnAt(schema.ProvisionalBit+1, abi.Position{})),
+		run:  `(call $submit_data)`,
+	}
+	world, without := t.TempDir(), writeMods(t, smallWorld)
+	s := open(t, writeMods(t, smallWorld, herd), host.Options{Save: world})
+	neighbour := s.spawnUnloadable(farAway)
+	s.step(2)
+	s.expectNoFaults()
+	s.Close()
+	for _, despawn := range []bool{false, true} {
+		if purged, err := purge(t, without, world, "test:herd", despawn); err != nil || (purged.Spawned == 0) != despawn {
+			t.Fatalf("%+v: %v", purged, err)
+		}
+	}
+	s = open(t, without, host.Options{Save: world})
+	s.anchor(farAway)
+	s.step(1)
+	if testkit.Must(t, s.World().Check()); s.World().Len() != 2 || !s.World().Alive(neighbour) {
+		t.Errorf("%d entities are left", s.World().Len())
 	}
 }
