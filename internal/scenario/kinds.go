@@ -48,6 +48,7 @@ var kinds = []kind{
 	kindOf[damage]("Damage", "Cause", "To"),
 	kindOf[revive]("Revive"),
 	kindOf[restart]("Restart"),
+	kindOf[reload]("Reload"),
 	kindOf[set]("Set"),
 	kindOf[setResource]("SetResource", "Fields"),
 	kindOf[putRow]("PutRow", "Key"),

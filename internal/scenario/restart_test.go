@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestRulesPassWithARestartAfterEachStep(t *testing.T) {
+func TestRulesPassWithARestartAndAReloadAfterEachStep(t *testing.T) {
 	mods, _ := filepath.Glob(rules + "/*")
 	if testing.Short() {
 		mods = mods[:1]
@@ -23,7 +23,7 @@ func TestRulesPassWithARestartAfterEachStep(t *testing.T) {
 			}
 			var steps []any
 			for _, step := range parsed["Steps"].([]any) {
-				steps = append(steps, step, map[string]bool{"Restart": true})
+				steps = append(steps, step, map[string]bool{"Restart": true}, map[string]bool{"Reload": true})
 			}
 			parsed["Steps"] = steps
 			text, _ := json.Marshal(parsed)
@@ -43,7 +43,13 @@ func TestWhatARestartKeeps(t *testing.T) {
 	checkOutcomes(t, mod, dataOptions(), map[string]outcome{
 		"health above the base maximum": passes(`{"Spawn": "hero"}, {"Apply": "Vigour", "To": "hero"}, {"Set": "hero", "Stats": {"Health": 140}}, {"Restart": true},
 			{"Expect": "hero", "Stats": {"Health": 140}, "Max": {"Health": 150}}, {"Tick": 31}, {"Expect": "hero", "Stats": {"Health": 100}}`),
-		"events heard before it": passes(`{"Spawn": "hero"}, {"Apply": "Vigour", "To": "hero"}, {"Restart": true}, {"ExpectEvent": "EffectApplied"}`),
+		"events heard before it":      passes(`{"Spawn": "hero"}, {"Apply": "Vigour", "To": "hero"}, {"Restart": true}, {"ExpectEvent": "EffectApplied"}`),
+		"events heard after a reload": passes(`{"Spawn": "hero"}, {"Reload": true}, {"Apply": "Vigour", "To": "hero"}, {"ExpectEvent": "EffectApplied", "Count": 1}`),
+		"a kill by one who is offline": passes(`{"Join": "ann"}, {"Spawn": "wolf", "Stats": {"Health": 4}}, {"Apply": "Poison", "To": "wolf", "Caster": "ann"},
+			{"Leave": "ann"}, {"Restart": true}, {"Tick": 60}, {"ExpectEvent": "Died", "To": "wolf", "Fields": {"Killer": null, "Player": "ann"}}`),
+		"a killer's id stays on the server": passes(`{"Join": "ann"}, {"Join": "bob"}, {"Spawn": "wolf", "Components": {"Position": {}}}, {"Tick": 1},
+			{"Damage": 100, "Cause": "Fire", "To": "wolf", "Attacker": "ann"}, {"Tick": 1}, {"ExpectEvent": "Died", "Fields": {"Player": "ann"}},
+			{"ExpectTold": "Died", "To": "bob", "Fields": {"Killer": "ann", "Player": null}}`),
 		"why an entity has gone": fails(`{"Spawn": "hero"}, {"Tick": 2}, {"Despawn": "hero"}, {"Restart": true}, {"Expect": "hero", "Dead": false}`, "removed on tick 2"),
 	})
 }
