@@ -12,6 +12,8 @@ type Death struct {
 	Target schema.Entity
 	// Killer existed at the time of death, or is nobody.
 	Killer schema.Entity
+	// Source is the killer, or the effect's caster if that no longer exists. Only the hook Died is told it.
+	Source schema.Entity
 	// Effect and Cause are zero where none was involved.
 	Effect, Cause schema.Asset
 	// Message is a translation key. Reason is the key of its parameter, or "".
@@ -41,7 +43,9 @@ func (g *Engine) checkDeath(e *entity, from source) {
 	g.endAll(e, Died)
 	g.settle(e)
 	if g.hooks.Died != nil {
-		g.hooks.Died(g.describeDeath(e))
+		told := g.describeDeath(e)
+		told.Source = from.who
+		g.hooks.Died(told)
 	}
 }
 

@@ -149,6 +149,9 @@ func (m *model) hit(e *modelEntity, h Hit, effect, cause string) {
 		e.lastHit = new(m.now)
 	}
 	m.log(e.handle, "damaged", m.existing(h.Attacker), h.Cause, h.Effect, absorbed, dealt, guard >= 0)
+	if effect == "" {
+		h.Attacker = m.existing(h.Attacker)
+	}
 	m.checkDeath(e, h.Attacker, effect, cause)
 }
 
@@ -255,6 +258,7 @@ func (m *model) gather(e *modelEntity, in *modelInstance, since int, gathered *[
 func (m *model) cycle(c modelCycle) {
 	e, in := c.e, c.in
 	for _, cause := range alphabetically(c.hits) {
+		c.hits[cause].Attacker = in.caster
 		if m.hit(e, *c.hits[cause], in.id, cause); e.death != nil {
 			return
 		}

@@ -190,7 +190,9 @@ func (m *model) checkDeath(e *modelEntity, killer schema.Entity, effect, cause s
 	}
 	m.end(e, Died, all)
 	m.clamp(e)
-	m.log(e.handle, *e.death)
+	told := *e.death
+	told.Source = killer
+	m.log(e.handle, told)
 }
 
 func (m *model) holds(e *modelEntity, c Condition) bool {

@@ -147,7 +147,9 @@ fn hit(hits: mod.Events(host.Hit), entities: []const mod.Entity, into: *Heard) v
 fn hear(comptime E: type, comptime field: []const u8) fn (mod.Events(E), []const mod.Entity, *Heard) void {
     return struct {
         fn run(events: mod.Events(E), entities: []const mod.Entity, into: *Heard) void {
-            for (entities, events.values) |e, event| fold(&@field(into, field), .{ e, event });
+            for (entities, events.values) |e, event| {
+                fold(&@field(into, field), .{ e, if (E == host.Died) .{ event.killer, event.cause, event.effect } else event });
+            }
         }
     }.run;
 }

@@ -89,6 +89,7 @@ func (g *Game) makeOnline() (err error) {
 	g.Online = &Online{}
 	if g.Online.Roster, g.Online.Sync, err = players.New(g.World, g.Shelf, g.options.Logger); err == nil {
 		g.Online.Desk = players.NewDesk(g.Online.Roster)
+		g.Living.PlayerOf = g.Online.Roster.PlayerOf
 		err = g.makeChat()
 	}
 	return err

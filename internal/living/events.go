@@ -84,7 +84,7 @@ func (b *Binding) hooks() effects.Hooks {
 		}),
 		Died: func(d effects.Death) {
 			b.unsynced = append(b.unsynced, d.Target)
-			ev.died.Post(w, d.Target, abi.Died{Killer: d.Killer, Cause: abi.CauseID(d.Cause), Effect: abi.EffectID(d.Effect)})
+			ev.died.Post(w, d.Target, abi.Died{Killer: d.Killer, Cause: abi.CauseID(d.Cause), Effect: abi.EffectID(d.Effect), Player: b.PlayerOf(d.Source)})
 		},
 		Revived: func(e schema.Entity) {
 			b.unsynced = append(b.unsynced, e)

@@ -39,6 +39,8 @@ type Binding struct {
 	Dead   ecs.Component[abi.Dead]
 	// Withdrawn counts the entries of entities that are out of the world, which still take their share of [Limits.Entries].
 	Withdrawn int
+	// PlayerOf gives the player whose entity this is or last was, or none.
+	PlayerOf func(ecs.Entity) abi.PlayerID
 
 	world        *ecs.World
 	config       Config
@@ -58,7 +60,7 @@ type Binding struct {
 
 // New prepares a binding for a world that has the types of [abi.Builtins].
 func New(world *ecs.World, config Config) (*Binding, error) {
-	b := &Binding{world: world, config: config, actions: map[reflect.Type]any{}}
+	b := &Binding{world: world, config: config, actions: map[reflect.Type]any{}, PlayerOf: func(ecs.Entity) abi.PlayerID { return 0 }}
 	err := errors.Join(component(world, &b.Living), component(world, &b.Dead), component(world, &b.player), component(world, &b.activity),
 		component(world, &b.invulnerable), b.events.bind(world), b.defineActions(), world.AddPhase("Effects", b.step))
 	return b, err

@@ -4,6 +4,7 @@
 package players
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -27,6 +28,8 @@ type Player struct {
 	Identity
 	// Entity is nobody while the player is offline.
 	Entity ecs.Entity
+	// Former is the entity that an offline player had, whose effects may still kill.
+	Former ecs.Entity `json:",omitzero"`
 	// Remote says that they came by a connection, without which they do not stay.
 	Remote bool
 }
@@ -51,8 +54,9 @@ type Roster struct {
 	types
 	actions
 
-	byID   map[abi.PlayerID]*Player
-	byName map[string]*Player
+	byID     map[abi.PlayerID]*Player
+	byName   map[string]*Player
+	byEntity map[ecs.Entity]abi.PlayerID
 	// online is in the order of joining, and leaving holds those whose Leaving has been sent.
 	online, leaving []*Player
 	sum             uint64
@@ -79,7 +83,7 @@ type types struct {
 func New(world *ecs.World, store *shelf.Shelf, logger *slog.Logger) (*Roster, *netsync.Replicator, error) {
 	r := &Roster{
 		world: world, shelf: store, logger: logger, onGone: func(abi.PlayerID, string) {},
-		byID: map[abi.PlayerID]*Player{}, byName: map[string]*Player{}, unsaved: map[abi.PlayerID]struct{}{},
+		byID: map[abi.PlayerID]*Player{}, byName: map[string]*Player{}, byEntity: map[ecs.Entity]abi.PlayerID{}, unsaved: map[abi.PlayerID]struct{}{},
 	}
 	err := errors.Join(r.account.Bind(world), r.player.Bind(world), r.living.Bind(world), r.position.Bind(world), r.nameplate.Bind(world),
 		r.sight.Bind(world), r.joined.Bind(world), r.left.Bind(world), r.defineActions(), world.AddPhase("Departures", r.FinishDepartures))
@@ -94,6 +98,9 @@ func (r *Roster) Player(id abi.PlayerID) (Player, bool) { return found(r.byID[id
 
 // Named finds the player with a name, in any letter case.
 func (r *Roster) Named(name string) (Player, bool) { return found(r.byName[nameKey(name)]) }
+
+// PlayerOf gives the player whose entity this is, or was when they went offline, or 0.
+func (r *Roster) PlayerOf(e ecs.Entity) abi.PlayerID { return r.byEntity[e] }
 
 func found(p *Player) (Player, bool) {
 	if p == nil {
@@ -115,7 +122,7 @@ func (r *Roster) Online(yield func(Player) bool) {
 func (r *Roster) Hash() uint64 { return r.sum }
 
 func (p *Player) hash() uint64 {
-	return xxh3.Hash(binary.LittleEndian.AppendUint64([]byte(p.ID+"\x00"+p.Name), uint64(p.Entity)))
+	return xxh3.Hash(binary.LittleEndian.AppendUint64([]byte(p.ID+"\x00"+p.Name), uint64(p.Entity))) + uint64(p.Former)
 }
 
 // set replaces what is known of a player, who keeps their place in every list.
@@ -127,9 +134,13 @@ func (r *Roster) set(now Player) *Player {
 	} else {
 		r.sum -= p.hash()
 		delete(r.byName, nameKey(p.Name))
+		delete(r.byEntity, cmp.Or(p.Entity, p.Former))
 	}
 	*p = now
 	r.sum += p.hash()
+	if e := cmp.Or(p.Entity, p.Former); e != ecs.Nobody {
+		r.byEntity[e] = p.PlayerID()
+	}
 	r.byName[nameKey(p.Name)], r.unsaved[p.PlayerID()] = p, struct{}{}
 	return p
 }
@@ -240,7 +251,7 @@ func (r *Roster) FinishDepartures() {
 			r.sync.Leave(v)
 		}
 		r.shelf.Put(shelfKey(p.PlayerID()), p.Entity)
-		r.set(Player{Identity: p.Identity})
+		r.set(Player{Identity: p.Identity, Former: p.Entity})
 		r.onGone(p.PlayerID(), "the server has taken you offline")
 	}
 	if len(r.leaving) > 0 {

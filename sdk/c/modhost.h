@@ -2015,11 +2015,14 @@ typedef struct MhDied {
     MhCauseId cause MH_ZERO_;
     /// The effect that killed it, if one did.
     MhEffectId effect MH_ZERO_;
+    /// The player who killed it, even one who has gone offline since, or none. Clients do not get it.
+    MhPlayerId player MH_ZERO_;
 } MhDied;
-static_assert(MH_SIZE_(MhDied) == 24, "the layout must be the ABI's");
+static_assert(MH_SIZE_(MhDied) == 32, "the layout must be the ABI's");
 MH_LIES_AT_(MhDied, killer, 0);
 MH_LIES_AT_(MhDied, cause, 8);
 MH_LIES_AT_(MhDied, effect, 16);
+MH_LIES_AT_(MhDied, player, 24);
 
 /// MhRevived tells that the event's entity is alive again.
 typedef struct MhRevived {
@@ -5097,7 +5100,7 @@ MH_AS_COMPONENT_(MhPlayer, (char[16], game_mode), MH_NAMED("host/Player"), MH_TO
 MH_AS_COMPONENT_(MhActivity, (bool, sprinting), (bool, gliding), (bool, charging), (bool, wielding), (bool, suffocating), (bool, regen_health), MH_NAMED("host/Activity"), MH_TO_OWNER);
 MH_AS_EVENT_(MhHit, (MhCauseId, cause), (MhEntity, attacker), (MhEffectId, effect), (double, amount), MH_NAMED("host/Hit"));
 MH_AS_EVENT_(MhDamaged, (MhCauseId, cause), (MhEntity, attacker), (MhEffectId, effect), (double, dealt), (double, absorbed), (bool, deflected), MH_NAMED("host/Damaged"));
-MH_AS_EVENT_(MhDied, (MhEntity, killer), (MhCauseId, cause), (MhEffectId, effect), MH_NAMED("host/Died"), MH_TO_VIEWERS);
+MH_AS_EVENT_(MhDied, (MhEntity, killer), (MhCauseId, cause), (MhEffectId, effect), (MhPlayerId, player), MH_NAMED("host/Died"), MH_TO_VIEWERS);
 MH_AS_EVENT_(MhRevived, MH_NAMED("host/Revived"));
 MH_AS_EVENT_(MhEffectApplied, (MhEffectId, effect), (MhEntity, caster), (MhApplyResult, result), MH_NAMED("host/EffectApplied"));
 MH_AS_EVENT_(MhEffectRefused, (MhEffectId, effect), (MhEntity, caster), (MhAsset, because), (MhApplyResult, result), MH_NAMED("host/EffectRefused"));

@@ -1635,6 +1635,8 @@ export class Died {
   cause!: CauseID;
   /** The effect that killed it, if one did. */
   effect!: EffectID;
+  /** The player who killed it, even one who has gone offline since, or none. Clients do not get it. */
+  player!: PlayerID;
 }
 
 /** Revived tells that the event's entity is alive again. */

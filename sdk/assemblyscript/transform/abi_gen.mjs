@@ -183,7 +183,7 @@ export const layouts = new Map([
   ["Activity", "0 1 2 3 4 5 6"],
   ["Hit", "0 8 16 24 32"],
   ["Damaged", "0 8 16 24 32 40 48"],
-  ["Died", "0 8 16 24"],
+  ["Died", "0 8 16 24 32"],
   ["Revived", "0"],
   ["EffectApplied", "0 8 16 24"],
   ["EffectRefused", "0 8 16 24 32"],

@@ -1673,6 +1673,8 @@ type Died struct {
 	Cause CauseID
 	// The effect that killed it, if one did.
 	Effect EffectID
+	// The player who killed it, even one who has gone offline since, or none. Clients do not get it.
+	Player PlayerID
 }
 
 // Revived tells that the event's entity is alive again.

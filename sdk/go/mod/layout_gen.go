@@ -133,7 +133,7 @@ const (
 	_ = -((unsafe.Sizeof(Activity{}) ^ 6) | (unsafe.Offsetof(Activity{}.Sprinting) ^ 0) | (unsafe.Offsetof(Activity{}.Gliding) ^ 1) | (unsafe.Offsetof(Activity{}.Charging) ^ 2) | (unsafe.Offsetof(Activity{}.Wielding) ^ 3) | (unsafe.Offsetof(Activity{}.Suffocating) ^ 4) | (unsafe.Offsetof(Activity{}.RegenHealth) ^ 5))
 	_ = -((unsafe.Sizeof(Hit{}) ^ 32) | (unsafe.Offsetof(Hit{}.Cause) ^ 0) | (unsafe.Offsetof(Hit{}.Attacker) ^ 8) | (unsafe.Offsetof(Hit{}.Effect) ^ 16) | (unsafe.Offsetof(Hit{}.Amount) ^ 24))
 	_ = -((unsafe.Sizeof(Damaged{}) ^ 48) | (unsafe.Offsetof(Damaged{}.Cause) ^ 0) | (unsafe.Offsetof(Damaged{}.Attacker) ^ 8) | (unsafe.Offsetof(Damaged{}.Effect) ^ 16) | (unsafe.Offsetof(Damaged{}.Dealt) ^ 24) | (unsafe.Offsetof(Damaged{}.Absorbed) ^ 32) | (unsafe.Offsetof(Damaged{}.Deflected) ^ 40))
-	_ = -((unsafe.Sizeof(Died{}) ^ 24) | (unsafe.Offsetof(Died{}.Killer) ^ 0) | (unsafe.Offsetof(Died{}.Cause) ^ 8) | (unsafe.Offsetof(Died{}.Effect) ^ 16))
+	_ = -((unsafe.Sizeof(Died{}) ^ 32) | (unsafe.Offsetof(Died{}.Killer) ^ 0) | (unsafe.Offsetof(Died{}.Cause) ^ 8) | (unsafe.Offsetof(Died{}.Effect) ^ 16) | (unsafe.Offsetof(Died{}.Player) ^ 24))
 	_ = -(unsafe.Sizeof(Revived{}) ^ 0)
 	_ = -((unsafe.Sizeof(EffectApplied{}) ^ 24) | (unsafe.Offsetof(EffectApplied{}.Effect) ^ 0) | (unsafe.Offsetof(EffectApplied{}.Caster) ^ 8) | (unsafe.Offsetof(EffectApplied{}.Result) ^ 16))
 	_ = -((unsafe.Sizeof(EffectRefused{}) ^ 32) | (unsafe.Offsetof(EffectRefused{}.Effect) ^ 0) | (unsafe.Offsetof(EffectRefused{}.Caster) ^ 8) | (unsafe.Offsetof(EffectRefused{}.Because) ^ 16) | (unsafe.Offsetof(EffectRefused{}.Result) ^ 24))

@@ -1116,12 +1116,15 @@ crate::event! {
         pub cause: CauseId,
         /// The effect that killed it, if one did.
         pub effect: EffectId,
+        /// The player who killed it, even one who has gone offline since, or none. Clients do not get it.
+        pub player: PlayerId,
     }
 }
-const _: () = assert!(size_of::<Died>() == 24);
+const _: () = assert!(size_of::<Died>() == 32);
 const _: () = assert!(std::mem::offset_of!(Died, killer) == 0);
 const _: () = assert!(std::mem::offset_of!(Died, cause) == 8);
 const _: () = assert!(std::mem::offset_of!(Died, effect) == 16);
+const _: () = assert!(std::mem::offset_of!(Died, player) == 24);
 
 crate::event! {
     /// Revived tells that the event's entity is alive again.

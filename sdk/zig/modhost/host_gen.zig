@@ -1171,13 +1171,16 @@ pub const Died = extern struct {
     cause: CauseId = .none,
     /// The effect that killed it, if one did.
     effect: EffectId = .none,
+    /// The player who killed it, even one who has gone offline since, or none. Clients do not get it.
+    player: PlayerId = .none,
 
     pub const modhost: Type = .{ .name = "host/Died", .role = .event, .read_only = true, .cancellable = false, .audience = .viewers };
     comptime {
-        std.debug.assert(@sizeOf(@This()) == 24);
+        std.debug.assert(@sizeOf(@This()) == 32);
         std.debug.assert(@offsetOf(@This(), "killer") == 0);
         std.debug.assert(@offsetOf(@This(), "cause") == 8);
         std.debug.assert(@offsetOf(@This(), "effect") == 16);
+        std.debug.assert(@offsetOf(@This(), "player") == 24);
     }
 };
 
