@@ -22,9 +22,12 @@ func TestRunTakesCommandsAndOutlivesItsInput(t *testing.T) {
 	out, err := cmd.StdoutPipe()
 	testkit.Must(t, err)
 	testkit.Must(t, cmd.Start())
-	reply, _ := bufio.NewReader(out).ReadString('\n')
+	var printed string
+	for lines := bufio.NewScanner(out); !strings.Contains(printed, "Online") && lines.Scan(); {
+		printed += lines.Text() + "\n"
+	}
 	testkit.Must(t, cmd.Process.Signal(os.Interrupt))
-	if err := cmd.Wait(); err != nil || reply != "Online (0):\n" || !strings.Contains(log.String(), "Did you mean /list?") {
-		t.Errorf("it replied %q, and ended with %v:\n%s", reply, err, &log)
+	if err := cmd.Wait(); err != nil || !strings.Contains(printed, "Play at http://127.0.0.1:") || !strings.HasSuffix(printed, "\nOnline (0):\n") || !strings.Contains(log.String(), "Did you mean /list?") {
+		t.Errorf("it printed %q, and ended with %v:\n%s", printed, err, &log)
 	}
 }
