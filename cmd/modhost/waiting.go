@@ -8,10 +8,12 @@ import (
 	"time"
 
 	"github.com/modhost/modhost/host"
+	"github.com/modhost/modhost/internal/inspector"
 )
 
 // serveWithoutWorld shows the inspector, with what is wrong, until stop hands the listener back.
 func (d *door) serveWithoutWorld(c *console, in *host.Inspector) (stop func()) {
+	c.log.Info("the inspector shows what is wrong", "url", d.url("http")+inspector.Path)
 	d.announce(c, in.Secret())
 	mux := http.NewServeMux()
 	in.Route(mux)

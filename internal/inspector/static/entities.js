@@ -24,7 +24,7 @@ export function entitiesView() {
     Object.assign(search, { Components: component.value.match(/[^\s,]+/g) ?? [], Tag: tag.value.trim(), Effect: effect.value.trim() });
     turnTo(0);
   };
-  const filters = form("row", submit, component, tag, effect, el("button", "primary", "Search"));
+  const filters = form("row search", submit, component, tag, effect, el("button", "primary", "Search"));
   filters.onchange = submit;
 
   const list = table(

@@ -73,7 +73,7 @@ function triggerOf(system) {
 function judge({ History, BudgetMs }, slowest) {
   if (!History) return "Measuring starts with the next tick.";
   const late = History.filter((tick) => tick.Ms > BudgetMs).length;
-  const kept = late ? `${late} of the last ${History.length} were over` : `The last ${History.length} were all within`;
+  const kept = late ? `${late} of the last ${History.length} went over` : `The last ${History.length} were all within`;
   return `${kept} the budget of ${BudgetMs.toFixed(1)} ms; ${slowest.Mod === "host" ? "the host" : slowest.Mod} takes the most.`;
 }
 
@@ -120,5 +120,5 @@ function plot(canvas, { History, BudgetMs, Mods }) {
 /** @param {number} value */
 function roundUp(value) {
   const power = 10 ** Math.floor(Math.log10(value));
-  return power * ([1, 2, 2.5, 5].find((step) => step * power >= value) ?? 10);
+  return power * ([1, 1.5, 2, 2.5, 3, 4, 5, 7.5].find((step) => step * power >= value) ?? 10);
 }

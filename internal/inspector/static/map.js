@@ -38,7 +38,7 @@ export function mapView() {
   new ResizeObserver(redraw).observe(canvas);
   const fit = () => seen?.Bounds && camera.fit(seen.Bounds);
 
-  const [count, place, legend] = [el("strong", { id: "in-view" }), el("span", "muted"), el("div", "chips")];
+  const [count, place, legend] = [el("strong", { id: "in-view" }), el("span", "muted wide"), el("div", "chips")];
   const kindOf = (/** @type {Dot} */ dot) => (dot.Player ? "Player" : dot.Model || "Other");
   const showLegend = keyed(legend, kindOf, (dot) => [swatch(kindOf(dot), colorOfEntity(dot))]);
 
@@ -128,20 +128,36 @@ function draw(canvas, camera, { ground, crowd }, dots) {
     context.arc(x, y, size, 0, 2 * Math.PI);
     context.stroke();
   };
-  Object.assign(context, { textAlign: "center", lineJoin: "round" });
   for (const dot of dots) {
     const [x, y] = camera.project(dot.X, dot.Z);
     Object.assign(context, { globalAlpha: dot.Dead ? 0.4 : 1, fillStyle: colorOfEntity(dot), strokeStyle: dark, lineWidth: 3 });
     circle([x, y], radius);
     context.fill();
-    if (dot.Name && dots.length < 200) {
-      context.fillStyle = light;
-      context.strokeText(dot.Name, x, y - radius - 8);
-      context.fillText(dot.Name, x, y - radius - 8);
-    }
     if (dot.Entity === selected) {
       Object.assign(context, { globalAlpha: 1, strokeStyle: light, lineWidth: 2 });
       circle([x, y], radius + 5);
     }
+  }
+  Object.assign(context, { globalAlpha: 1, fillStyle: light, strokeStyle: dark, lineWidth: 3, textAlign: "center", lineJoin: "round" });
+  drawNames(context, camera, dots, radius + 8);
+}
+
+/**
+ * Leaves out a name that would cover another. The selected entity's comes first.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Dot[]} dots
+ * @param {number} above
+ */
+function drawNames(context, camera, dots, above) {
+  const named = dots.filter((dot) => dot.Name).sort((a, b) => Number(b.Entity === selected) - Number(a.Entity === selected));
+  /** @type {{x: number, y: number, width: number}[]} */
+  const drawn = [];
+  for (const { Name = "", X, Z } of named.slice(0, 200)) {
+    const [[x, y], { width }] = [camera.project(X, Z), context.measureText(Name)];
+    if (drawn.some((other) => Math.abs(other.x - x) < (other.width + width) / 2 + 4 && Math.abs(other.y - y) < 14)) continue;
+    drawn.push({ x, y, width });
+    context.strokeText(Name, x, y - above);
+    context.fillText(Name, x, y - above);
   }
 }
