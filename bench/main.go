@@ -24,6 +24,7 @@ var workloads = []workload{
 	effectsDue, effectsIdle, apply, conditions, stats, tagged, workers, workersSmall,
 	syncTime, syncBytes, join, crowd, abuse, transfer, transferRate,
 	terrainGenerate, terrainEdit, terrainRegion, terrainRay, walk, unloadWatch,
+	inspectorTick, inspectorAPI,
 	memory, effectsMemory, start, assets, reload, savePause, saveWhole, load, record,
 }
 

@@ -102,7 +102,6 @@ func TestChangesTakeHoldAndAreReplayed(t *testing.T) {
 func TestABadRequestSaysWhyAndChangesNothing(t *testing.T) {
 	s := serve(t, stormMods(), host.Options{})
 	cloud, rock := s.do("spawn", `{"Prefab": "Cloud"}`), s.do("spawn", `{"Components": {"Position": {}}}`)
-	s.do("apply", `{"Entity": "`+cloud+`", "Effect": "Immunity_Fire"}`)
 	before := s.Hash()
 	for request, want := range map[string]string{
 		`spawn {}`:                 "give a prefab",
@@ -119,7 +118,7 @@ func TestABadRequestSaysWhyAndChangesNothing(t *testing.T) {
 		`stat {"Entity": "CLOUD", "Stat": "Health", "Value": 1e300}`:                                 "",
 		`apply {"Entity": "ROCK", "Effect": "Poison"}`:                                               "Living",
 		`apply {"Entity": "CLOUD", "Effect": "Poison", "Duration": -1}`:                              "",
-		`apply {"Entity": "CLOUD", "Effect": "Burn"}`:                                                "Immunity_Fire",
+		`apply {"Entity": "CLOUD", "Effect": "Winded"}`:                                              "Sprinting",
 		`remove {"Entity": "CLOUD", "Effect": "Poison"}`:                                             "does not have",
 		`despawn {"Entity": "4294967295v1"}`:                                                         "4294967295v1",
 		`show {"Entity": "Nobody"}`:                                                                  "neither",
@@ -131,7 +130,7 @@ func TestABadRequestSaysWhyAndChangesNothing(t *testing.T) {
 		`find {"Offset": -1}`:                                                                        "offset",
 		`map {"X1": 1e300, "Z1": 1}`:                                                                 "area",
 		`terrain {}`:                                                                                 "area",
-		`save {}`:                                                                                    "throwaway",
+		`save {}`:                                                                                    "no save",
 		`conjure {}`:                                                                                 "no such call",
 	} {
 		call, body, _ := strings.Cut(strings.NewReplacer("CLOUD", cloud, "ROCK", rock).Replace(request), " ")
@@ -244,5 +243,34 @@ func TestAClientThatKeepsSendingOutlastsAPause(t *testing.T) {
 	s.do("resume", "{}")
 	for range at + 5 {
 		testkit.Must(t, c.Next(t.Context()))
+	}
+}
+
+// With 40 clients, a third are weighed on each tick, so that the estimate is exact over three.
+func TestTrafficCountsEachClientsBits(t *testing.T) {
+	for _, clients := range []int{2, 40} {
+		s := serve(t, stormMods(), host.Options{})
+		cloud := s.do("spawn", `{"Prefab": "Cloud"}`)
+		var sessions []*host.Session
+		for i := range clients {
+			sessions = append(sessions, s.Connect(host.Identity{ID: fmt.Sprint(i), Name: fmt.Sprint("player", i)}, wire.Zstd, false))
+		}
+		step := func() {
+			s.Step()
+			for _, session := range sessions {
+				testkit.Must(t, session.Outbox.Drain(func([]byte) error { return nil }))
+			}
+		}
+		for range 60 {
+			step()
+		}
+		s.Sync().CountTraffic(true)
+		for charge := range 3 {
+			s.do("set", fmt.Sprintf(`{"Entity": %q, "Component": "Cloud", "Field": "Charge", "Value": "%d.5"}`, cloud, charge))
+			step()
+		}
+		if got := s.Sync().Traffic(); got["acme:storm/Cloud"] != int64(3*32*clients) || got["Position"] != int64(3*clients) {
+			t.Errorf("with %d clients, got %v; want 32 bits for each change of a float, and one for each steady move", clients, got)
+		}
 	}
 }

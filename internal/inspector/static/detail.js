@@ -17,6 +17,7 @@ export function detailView() {
   };
   const refresh = async () => {
     const entity = selected;
+    if (shown === `gone ${entity}`) return;
     try {
       /** @type {Entity} */
       const answer = await call("show", { Entity: entity });
@@ -29,7 +30,7 @@ export function detailView() {
       show(answer);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (entity === selected && shown !== "gone") replace("gone", top(el("h2", {}, "Gone"), entity), el("p", "empty", error.message));
+      if (entity === selected) replace(`gone ${entity}`, top(el("h2", {}, "Gone"), entity), el("p", "empty", error.message));
     }
   };
   return { element, every: 300, refresh };
