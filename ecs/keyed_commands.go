@@ -15,6 +15,7 @@ import (
 // What a write to a table counts as, for [Tick.Work].
 const (
 	workPerRowWrite = 1000
+	workPerRowStep  = 8
 	rowBytesPerWork = 4
 )
 
@@ -48,7 +49,7 @@ func (t *Tick) PutRow(table *RawTable, link *tables.Link, packed []byte) error {
 		return t.overlay.view(table).Get(key)
 	})
 	if err == nil {
-		t.recordRow(table, key, row)
+		t.recordRow(table, link, key, row)
 	}
 	return err
 }
@@ -81,7 +82,7 @@ func (t *Tick) DeleteRow(table *RawTable, link *tables.Link, packed []byte) (err
 	case len(packed) > 0:
 		return fmt.Errorf("deleted from %s with a key that has %d bytes too many", table.Name(), len(packed))
 	default:
-		t.recordRow(table, t.rowScratch, nil)
+		t.recordRow(table, link, t.rowScratch, nil)
 	}
 	return nil
 }
@@ -94,7 +95,7 @@ const (
 	noRow          = math.MaxUint32
 )
 
-func (t *Tick) recordRow(table *RawTable, key, row []byte) {
+func (t *Tick) recordRow(table *RawTable, link *tables.Link, key, row []byte) {
 	if last := len(t.boxed) - 1; last < 0 || t.boxed[last] != unsafe.Pointer(table) {
 		t.box(unsafe.Pointer(table))
 	}
@@ -107,7 +108,7 @@ func (t *Tick) recordRow(table *RawTable, key, row []byte) {
 	t.store(key)
 	t.store(row)
 	t.hasEntities = t.hasEntities || table.hasEntities
-	t.work += workPerRowWrite + (len(key)+len(row))/rowBytesPerWork
+	t.work += workPerRowWrite + link.Steps(row)*workPerRowStep + (len(key)+len(row))/rowBytesPerWork
 	t.record(opRow, Nobody, table.typ, at)
 }
 

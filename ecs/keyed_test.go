@@ -260,3 +260,24 @@ func TestARefusedReloadLeavesEveryTableAsItWas(t *testing.T) {
 		t.Errorf("the world has changed, or there is no error: %v", err)
 	}
 }
+
+func TestARowThatIsCopiedFieldByFieldIsMoreWork(t *testing.T) {
+	type (
+		inOrder  struct{ A, B, C, D uint8 }
+		reversed struct{ D, C, B, A uint8 }
+	)
+	w := newFixture(t, ecs.Options{})
+	own := ecs.NewTable[int32, []inOrder](w.World, "Lists")
+	other, err := ecs.TableOf[int32, []reversed](w.World, "Lists")
+	w.must(err)
+	var straight, scattered int
+	w.add(ecs.System{Name: "put", Uses: columns(ecs.BatchWrite(own)), Run: func(t *ecs.Tick) {
+		_ = own.Put(t, 1, make([]inOrder, 1000))
+		straight = t.Work()
+		_ = other.Put(t, 1, make([]reversed, 1000))
+		scattered = t.Work()
+	}})
+	if w.step(1); scattered < straight+4000 {
+		t.Errorf("one copy is %d of work, and 4,000 copies are %d", straight, scattered)
+	}
+}

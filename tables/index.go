@@ -2,6 +2,7 @@ package tables
 
 import (
 	"hash/maphash"
+	"runtime"
 	"unsafe"
 )
 
@@ -29,6 +30,11 @@ func (e *entry) bytes(at, size uint32) []byte {
 }
 
 func (e *entry) key() string { return Text(e.bytes(0, e.keySize)) }
+
+// lastByte brings all of a small entry into the cache, though it may lie on two lines.
+func (e *entry) lastByte() byte {
+	return *(*byte)(unsafe.Add(unsafe.Pointer(e), entrySize+int(e.keySize+e.rowSize)-1))
+}
 
 // row returns nil for no entry.
 func (e *entry) row() []byte {
@@ -85,7 +91,6 @@ func (x *index) getGroup(keys []string, rows [][]byte) {
 	}
 	var hashes [GroupSize]uint64
 	var found [GroupSize]slot
-	var sizes [GroupSize]uint32
 	for i, key := range keys {
 		hashes[i] = hashOf(key)
 	}
@@ -97,14 +102,16 @@ func (x *index) getGroup(keys []string, rows [][]byte) {
 			found[i] = x.slots[x.wrap(at)]
 		}
 	}
+	var fetched byte
 	for i := range keys {
 		if e := found[i].entry; e != nil {
-			sizes[i] = e.keySize
+			fetched += e.lastByte()
 		}
 	}
+	runtime.KeepAlive(fetched)
 	for i, key := range keys {
 		e := found[i].entry
-		if e != nil && Text(e.bytes(0, sizes[i])) != key {
+		if e != nil && e.key() != key {
 			e = x.get(key)
 		}
 		rows[i] = e.row()

@@ -32,9 +32,12 @@ type keyPart struct {
 	sign byte
 }
 
-func (p keyPart) isString() bool { return p.Count == 0 }
+func (p *keyPart) isString() bool { return p.Count == 0 }
 
-func (p keyPart) String() string {
+// in is [schema.Field.In] without a copy of the field, which would be a tenth of a look-up.
+func (p *keyPart) in(fixed []byte) []byte { return fixed[p.Offset:][:p.Count*p.Kind.Size()] }
+
+func (p *keyPart) String() string {
 	if p.isString() {
 		return p.Name + " string"
 	}
@@ -106,14 +109,14 @@ func (k *Keys) AppendPrefix(out, packed []byte, fields int, open bool) (_, rest 
 	for i := range k.parts[:fields] {
 		p := &k.parts[i]
 		if p.Kind != schema.KindText {
-			out = p.appendNumbers(out, p.In(fixed))
+			out = p.appendNumbers(out, p.in(fixed))
 			continue
 		}
 		var text []byte
 		if p.isString() {
 			text = texts[p.list]
 		} else {
-			text, _, _ = bytes.Cut(p.In(fixed), []byte{0})
+			text, _, _ = bytes.Cut(p.in(fixed), []byte{0})
 		}
 		if len(out)+len(text) >= limit {
 			return out, rest, errLongKey
@@ -171,9 +174,9 @@ func (k *Keys) Pack(out []byte, stored string) []byte {
 		case p.isString():
 			texts[p.list] = field
 		case p.Kind == schema.KindText:
-			copyText(p.In(fixed), field)
+			copyText(p.in(fixed), field)
 		default:
-			to, size := p.In(fixed), p.Kind.Size()
+			to, size := p.in(fixed), p.Kind.Size()
 			for at := 0; at+size <= len(field); at += size {
 				copy(to[at:], field[at:at+size])
 				to[at] ^= p.sign

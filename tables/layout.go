@@ -212,6 +212,21 @@ func (k *Link) PackRow(out, stored []byte) []byte {
 	return out
 }
 
+// Steps counts the separate copies and searches that converting an entry takes, which its bytes do not show. The row may be nil.
+func (k *Link) Steps(row []byte) int {
+	steps := k.Keys.Fields()
+	if row == nil {
+		return steps
+	}
+	steps += len(k.fixed.runs) + len(k.sources)*len(k.lists)
+	for i := range k.lists {
+		if list := &k.lists[i]; !list.straight {
+			steps += len(k.elements(row, i)) / list.size * len(list.runs)
+		}
+	}
+	return steps
+}
+
 // elements finds one of the party's lists in a stored row.
 func (k *Link) elements(stored []byte, i int) (elements []byte) {
 	stored = stored[k.fixed.size:]

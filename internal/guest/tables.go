@@ -14,6 +14,7 @@ const (
 	fuelPerRowFound   = 250
 	fuelPerScan       = 1000
 	fuelPerRowScanned = 100
+	fuelPerRowStep    = 8
 	rowBytesPerFuel   = 4
 )
 
@@ -122,7 +123,7 @@ func (c *Call) getSomeRows(t *linkedTable, keys []byte) (_ []byte, err error) {
 			c.packed[0] = 1
 			c.packed = t.link.PackRow(c.packed, row)
 		}
-		if err := c.answerPacked(fuelPerRowFound); err != nil {
+		if err := c.answerPacked(fuelPerRowFound + t.link.Steps(row)*fuelPerRowStep); err != nil {
 			return nil, err
 		}
 	}
@@ -144,7 +145,7 @@ func scanRows(c *Call, r *abi.ScanRows, _ *struct{}) error {
 			c.packed = t.link.PackRow(t.link.Keys.Pack(c.packed, key), row)
 			left--
 		}
-		err = c.answerPacked(fuelPerRowScanned + len(key))
+		err = c.answerPacked(fuelPerRowScanned + len(key) + t.link.Steps(row)*fuelPerRowStep)
 		return err == nil && left > 0
 	})
 	if err != nil {
