@@ -75,6 +75,9 @@ func Build(ctx context.Context, mods []*pack.Mod, progress Progress, problems *p
 	return results
 }
 
+// ErrOnlyData is why [Compile] refuses a mod that has nothing to build.
+var ErrOnlyData = errors.New("has no Build setting")
+
 // Compile builds the one mod in dir, and returns its Wasm. Only a command line
 // writes to dir. An error ends with what the compiler printed.
 func Compile(ctx context.Context, dir string) ([]byte, error) {
@@ -84,8 +87,11 @@ func Compile(ctx context.Context, dir string) ([]byte, error) {
 		return nil, err
 	}
 	i := slices.IndexFunc(mods, func(m *pack.Mod) bool { return filepath.Clean(m.Dir) == filepath.Clean(dir) })
-	if i < 0 || setting(mods[i]) == "" {
-		return nil, errors.Join(fmt.Errorf("%s is not a mod with a Build setting", dir), problems.Err())
+	if i < 0 {
+		return nil, errors.Join(fmt.Errorf("%s is not a mod", dir), problems.Err())
+	}
+	if setting(mods[i]) == "" {
+		return nil, errors.Join(fmt.Errorf("%s %w", dir, ErrOnlyData), problems.Err())
 	}
 	var output bytes.Buffer
 	wasm, err := makeWasm(ctx, mods[i], &output)

@@ -3,6 +3,7 @@ package modtest
 
 import (
 	"context"
+	"errors"
 	"log"
 	"os"
 	"path/filepath"
@@ -35,7 +36,7 @@ func Install(dir string, mods ...string) error {
 		if err := testkit.CopySources(source, target); err != nil {
 			return err
 		}
-		if err := Build(source, target); err != nil {
+		if err := Build(source, target); err != nil && !errors.Is(err, modbuild.ErrOnlyData) {
 			return err
 		}
 	}
