@@ -150,7 +150,7 @@ func (e echo) Input(kind string, value any, atStart bool) {
 	e.into.RepeatInput(kind, data, atStart, func(err error) { e.t.Error(err) })
 }
 
-func TestRightsAndTheClockAreHashedAndRecorded(t *testing.T) {
+func TestRightsAreHashedAndWithTheClockRecorded(t *testing.T) {
 	load := func() *game.Game {
 		g, err := game.LoadSound(t.TempDir(), game.Options{Engine: sandbox.Wazero(), Logger: slog.New(slog.DiscardHandler)})
 		testkit.Must(t, err)
@@ -163,21 +163,22 @@ func TestRightsAndTheClockAreHashedAndRecorded(t *testing.T) {
 	testkit.Must(t, game.PlayerInput.Apply(g, players.Input{Action: players.Join, Who: ann}))
 	g.Step()
 	repeated.Step()
-	for _, line := range []string{"op Ann", "/allow on", "clock", "ban Ann", "unban Ann"} {
+	for _, line := range []string{"op Ann", "/allow on", "ban Ann", "unban Ann"} {
 		before := g.Hash()
-		switch {
-		case line == "clock":
-			testkit.Must(t, game.FeedClock.Apply(g, 2e12))
-		case strings.HasPrefix(line, "/"):
+		if strings.HasPrefix(line, "/") {
 			typed := abi.ChatInput{Text: schema.TextOf[[256]byte](line)}
 			testkit.Must(t, game.PlayerInput.Apply(g, players.Input{Action: players.Message, Player: ann.PlayerID(), Event: "ChatInput", Value: schema.Bytes(&typed)}))
-		default:
+		} else {
 			_, err := g.Command(line)
 			testkit.Must(t, err)
 		}
 		if g.Hash() == before || g.Hash() != repeated.Hash() {
 			t.Errorf("%s took the hash from %s to %s, and its repetition to %s", line, before, g.Hash(), repeated.Hash())
 		}
+	}
+	before := g.Hash()
+	if testkit.Must(t, game.FeedClock.Apply(g, 2e12)); g.Hash() != before || !repeated.Now().Equal(g.Now()) {
+		t.Errorf("the clock took the hash from %s to %s, and its repetition says %v", before, g.Hash(), repeated.Now())
 	}
 	if testkit.Must(t, game.FeedClock.Apply(g, 1e12)); g.Now().UnixMilli() != 2e12 {
 		t.Errorf("the clock went back to %v", g.Now())

@@ -52,12 +52,6 @@ func (g *Game) advanceClock() {
 	c.fed = false
 }
 
-// clockHash is 0 for a clock that only ticks have moved, as the world's own hash covers those.
-func (g *Game) clockHash() uint64 {
-	const spread = 0x9e3779b97f4a7c15
-	return uint64(g.Online.clock.elapsed-g.millisIn(g.World.Now())) * spread
-}
-
 func (g *Game) serveClock() {
 	guest.HandleOne(g.Runtime, func(_ *guest.Call, _ *abi.WallClock, keys []struct{}, counts []uint32, rows []int64) error {
 		return guest.Each(keys, counts, rows, func(struct{}) (int64, bool) { return g.Now().UnixMilli(), true })

@@ -88,9 +88,9 @@ func (g *Game) Step() {
 	g.witnessStep()
 }
 
-// Hash sums up the world's whole state.
+// Hash sums up the world's whole state. The wall clock is an input, so it counts only through what mods have made of it.
 func (g *Game) Hash() string {
-	return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()+g.Shelf.Hash()+g.Terrain.Hash()+g.Online.Roster.Hash()+g.Online.Chat.Ledger.Hash()+g.clockHash()+g.Online.Travel.Hash())
+	return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()+g.Shelf.Hash()+g.Terrain.Hash()+g.Online.Roster.Hash()+g.Online.Chat.Ledger.Hash()+g.Online.Travel.Hash())
 }
 
 // Name returns the id behind a reference, or "".
