@@ -115,6 +115,8 @@ type Host struct {
 	world  *ecs.World
 	saves  *game.Saves
 	saving bool
+	// rights is the hash of the ledger when it was loaded, or last asked for a save.
+	rights uint64
 	online *game.Online
 	gate   *gate.Gate
 	logger *slog.Logger
@@ -153,6 +155,7 @@ func Open(dir string, options Options) (*Host, error) {
 		g.Close()
 		return nil, err
 	}
+	h.rights = h.online.Chat.Ledger.Hash()
 	h.keepFaults(options.FaultDir)
 	h.logResumed()
 	h.attachInspector()

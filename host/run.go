@@ -17,7 +17,7 @@ const (
 
 // Run steps the world at its tick rate until ctx is done, and returns between
 // ticks. Meanwhile mods have a wall-clock deadline as well as fuel, a status line is logged
-// every ten seconds, and a world with [Options.Save] is saved every SaveSeconds.
+// every ten seconds, and a world with [Options.Save] is saved every SaveSeconds, and when rights change.
 // It keeps /metrics and /healthz up to date, and runs no tick while the inspector has paused it.
 func (h *Host) Run(ctx context.Context) {
 	period := time.Second / time.Duration(h.world.TickRate())
@@ -33,7 +33,8 @@ func (h *Host) Run(ctx context.Context) {
 	var saving sync.WaitGroup
 	defer saving.Wait()
 	defer stop()
-	saving.Go(func() { h.keepSaving(ctx) })
+	urgent := make(chan struct{}, 1)
+	saving.Go(func() { h.keepSaving(ctx, urgent) })
 	due := time.Now()
 	status := newStatus(h, due)
 	tick := func() {
@@ -52,6 +53,7 @@ func (h *Host) Run(ctx context.Context) {
 		}
 	}
 	turn := func() {
+		defer h.noticeRights(urgent)
 		if !h.paused.Load() {
 			tick()
 			return

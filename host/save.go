@@ -94,8 +94,19 @@ func (h *Host) logResumed() {
 // backupRetry is long because each try copies the whole world, and may fill the disk that saves need.
 const backupRetry = 10 * time.Minute
 
-// keepSaving saves at the configured interval until ctx is done. A failure is tried again at the next.
-func (h *Host) keepSaving(ctx context.Context) {
+// noticeRights asks for a save when roles, bans or the allow list have changed, so that a crash does not undo that.
+func (h *Host) noticeRights(urgent chan<- struct{}) {
+	if now := h.online.Chat.Ledger.Hash(); now != h.rights {
+		h.rights = now
+		select {
+		case urgent <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// keepSaving saves at the configured interval, and when that is urgent, until ctx is done. A failure is tried again at the next.
+func (h *Host) keepSaving(ctx context.Context, urgent <-chan struct{}) {
 	var failing bool
 	var nextBackup time.Time
 	for h.saving {
@@ -105,6 +116,7 @@ func (h *Host) keepSaving(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-time.After(interval):
+		case <-urgent:
 		}
 		saved, err := h.Save()
 		if err != nil {

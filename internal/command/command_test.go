@@ -54,7 +54,7 @@ func compile(t testing.TB, files map[string]string) (*command.Table, command.Cal
 			return nil, errors.New("no such event")
 		}
 		return layout, err
-	}, problems)
+	}, nil, problems)
 	return table, command.Caller{May: func(c *command.Command) bool { return c.Permission != "secret" }, Names: command.Names{
 		Assets: assets, Online: slices.Values([]string{"Ann Lee"}),
 		Player: func(word string) (abi.PlayerID, schema.Entity, bool) {
@@ -130,7 +130,7 @@ func TestMistakesInFiles(t *testing.T) {
 		with(`{"Field": "Word", "Min": 1}`):                           "only a number",
 		with(`{"Field": "Small", "Min": 200}`):                        "no int8 lies between",
 		with(`{"Field": "Word", "Choices": ["a", "A"]}`):              "given twice",
-		with(`{"Field": "Effect", "Choices": ["Poisn"]}`):            `did you mean "Poison"?`,
+		with(`{"Field": "Effect", "Choices": ["Poisn"]}`):             `did you mean "Poison"?`,
 		`{"Subcommands": {"a": {"Aliases": ["b"]}, "b": {}}}`:         "names two subcommands",
 	} {
 		if _, _, problems := compile(t, map[string]string{"a/x": text}); problems.Err() == nil || !strings.Contains(problems.Err().Error(), want) {

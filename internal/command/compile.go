@@ -30,19 +30,20 @@ type compiler struct {
 	pack.CommandFile
 	assets   *pack.Assets
 	events   Events
+	restrict rights.Patterns
 	problems *problem.List
 	parts    int
 }
 
-// Compile reads the commands of all mods, and records what is wrong with them.
-func Compile(assets *pack.Assets, events Events, problems *problem.List) *Table {
+// Compile reads the commands of all mods, and records what is wrong with them. Restrict is that of the [rights.Policy].
+func Compile(assets *pack.Assets, events Events, restrict rights.Patterns, problems *problem.List) *Table {
 	var entries []entry
 	for _, source := range assets.CommandFiles() {
 		var f file
 		if !(&jsonc.Decoder{Problems: problems}).Decode(source.Tree, &f) {
 			continue
 		}
-		c := compiler{CommandFile: source, assets: assets, events: events, problems: problems}
+		c := compiler{CommandFile: source, assets: assets, events: events, restrict: restrict, problems: problems}
 		above := &Command{Permission: strings.ToLower(notName.ReplaceAllString(source.Mod.Manifest.Name, "_") + "." + source.Name)}
 		entries = append(entries, entry{c.command(source.Name, &f, source.Tree, above), source})
 	}
@@ -114,6 +115,9 @@ func (c *compiler) event(cmd *Command, f *file, node *jsonc.Node) {
 		return
 	case event.FromClients && !cmd.Everyone:
 		c.problems.Errorf(at, "any client may send %s, and so do without the permission; give the command an event that clients may not send", event.Name)
+	case event.FromClients && c.restrict.Cover(cmd.Permission):
+		c.problems.Errorf(at, "any client may send %s, and so do without the permission %s; take that out of Restrict in the configuration, "+
+			"or give the command an event that clients may not send", event.Name, cmd.Permission)
 	case event.FromClients:
 		c.problems.Warnf(at, "any client may send %s, with values that the command would refuse; check them in its handler", event.Name)
 	}

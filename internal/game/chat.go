@@ -47,7 +47,7 @@ func (g *Game) commandEvent(name string, author *pack.Mod) (*schema.Schema, erro
 }
 
 func (g *Game) compileCommands() {
-	g.Online.compiled = command.Compile(g.Assets, g.commandEvent, g.problems)
+	g.Online.compiled = command.Compile(g.Assets, g.commandEvent, g.Config.Chat.Restrict, g.problems)
 }
 
 // serveChat runs between ticks, once the world has the mods whose commands were compiled.
