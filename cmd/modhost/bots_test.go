@@ -30,7 +30,7 @@ func TestBotsJoinAServedWorld(t *testing.T) {
 	server := start(t, dir, "run", "mods", "--listen", "127.0.0.1:0", "--json")
 	address := regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(server.await("running"))
 
-	report, status, log := runBots(t, "ws://"+address, "--count", "5", "--for", "4s")
+	report, status, log := runBots(t, "ws://"+address, "--count", "5", "--for", "2s")
 	if report.Connected != 3 || report.Disconnected != 0 || report.Bytes == 0 || status != 1 || !strings.Contains(log, "2 of the bots: cannot join") || !strings.Contains(log, "is full") {
 		t.Errorf("status %d, %+v, and:\n%s", status, report, log)
 	}

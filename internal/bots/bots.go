@@ -20,6 +20,8 @@ import (
 // Options say what the bots do.
 type Options struct {
 	Count int
+	// For is how long each plays once it has joined.
+	For time.Duration
 	// Messages names those to send. Nil is every one that a mod takes.
 	Messages []string
 	// Rate is in messages a second, for each bot.
@@ -40,7 +42,10 @@ type Report struct {
 // joiningAtOnce keeps a crowd of bots from looking like a flood.
 const joiningAtOnce = 32
 
-// Run plays until ctx is done. Each run's bots are new players.
+// patience is how long a bot waits to be let in.
+const patience = 30 * time.Second
+
+// Run plays for the time given, or until ctx is done. Each run's bots are new players.
 func Run(ctx context.Context, url string, options Options) Report {
 	report, crew := Report{Problems: map[string]int{}}, rand.Text()[:5]
 	var lock sync.Mutex
@@ -50,10 +55,14 @@ func Run(ctx context.Context, url string, options Options) Report {
 		playing.Go(func() {
 			b := &bot{Options: options, random: random.New(random.NewPCG(options.Seed, uint64(i)))}
 			joining <- struct{}{}
-			c, err := client.Dial(ctx, url, client.Options{Name: fmt.Sprintf("bot-%s-%d", crew, i+1), Predict: true, SkipTerrain: true})
+			dialling, stop := context.WithTimeout(ctx, patience)
+			defer stop()
+			c, err := client.Dial(dialling, url, client.Options{Name: fmt.Sprintf("bot-%s-%d", crew, i+1), Predict: true, SkipTerrain: true})
 			<-joining
 			if err == nil {
-				b.Client, err = c, b.play(ctx, c)
+				err = b.play(ctx, c)
+			} else if ctx.Err() != nil {
+				return
 			}
 			lock.Lock()
 			defer lock.Unlock()
@@ -85,6 +94,8 @@ type bot struct {
 }
 
 func (b *bot) play(ctx context.Context, c *client.Client) error {
+	ctx, stop := context.WithTimeout(ctx, b.For)
+	defer stop()
 	defer c.Close()
 	b.Client = c
 	for began := time.Now(); ; b.updates++ {

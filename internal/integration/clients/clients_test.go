@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/host"
@@ -157,7 +158,7 @@ func TestBotsCannotGetAModQuarantined(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	var report bots.Report
 	var playing sync.WaitGroup
-	playing.Go(func() { report = bots.Run(ctx, url, bots.Options{Count: 6, Rate: 20}) })
+	playing.Go(func() { report = bots.Run(ctx, url, bots.Options{Count: 6, For: time.Hour, Rate: 20}) })
 	var faults []host.Fault
 	for ann := join(t, url, "Ann"); len(faults) < 16; {
 		if ann.Tick > 3000 {
