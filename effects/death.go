@@ -13,7 +13,7 @@ type Death struct {
 	// Killer existed at the time of death, or is nobody.
 	Killer schema.Entity
 	// Source is the killer, or the effect's caster if that no longer exists. Only the hook Died is told it.
-	Source schema.Entity
+	Source schema.Entity `json:"-"`
 	// Effect and Cause are zero where none was involved.
 	Effect, Cause schema.Asset
 	// Message is a translation key. Reason is the key of its parameter, or "".

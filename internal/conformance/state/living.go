@@ -42,6 +42,9 @@ func (r *Recorder) readLiving() {
 func (r *Recorder) structFields(value any) fields {
 	f := fields{"": "present"}
 	for field, v := range reflect.ValueOf(value).Fields() {
+		if field.Tag.Get("json") == "-" { // no part of the state
+			continue
+		}
 		text := fmt.Sprint(v)
 		if v.Type() == reflect.TypeFor[schema.Asset]() {
 			text = r.name(schema.Asset(v.Uint()))
