@@ -14,14 +14,16 @@ component! {
 }
 
 event! {
-    /// With nobody for its pile, as from /pickup, it means the nearest.
+    /// With nobody for its pile, it means the nearest.
     struct PickUp: FromClients + ReadOnly { pile: Entity }
+    struct PickUpNearest: ReadOnly;
     struct PutDown: ReadOnly { item: ItemId, count: u32 = 1 }
 }
 
 pub fn declare(m: &mut Mod) {
     m.declare::<Item>().declare::<Unloadable>();
     m.handler("pick_up", pick_up);
+    m.handler("pick_up_nearest", pick_up_nearest);
     m.handler("put_down", put_down);
 }
 
@@ -52,6 +54,12 @@ fn pick_up(
             Some(_) => {}
             None => t.reply(reply(player, say::NOTHING_NEAR)),
         }
+    }
+}
+
+fn pick_up_nearest(t: &Tick, wishes: Events<PickUpNearest>) {
+    for &player in wishes.entities() {
+        t.send(player, PickUp::default());
     }
 }
 
