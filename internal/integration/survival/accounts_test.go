@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/host"
@@ -72,15 +73,21 @@ func BenchmarkPay(b *testing.B) {
 		payer := connect(b, h, citizen(0))
 		h.Step()
 		command(b, h, "grant "+citizen(0)+" 1000000000")
+		h.Step()
 		payer.read()
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			var times []time.Duration
 			for i := 0; b.Loop(); i++ {
+				began := time.Now()
 				payer.say("/pay " + citizen(1+i*7919%(count-1)) + " 1")
 				h.Step()
 				if lines := payer.read(); len(lines) != 1 || lines[0][:8] != "You paid" {
 					b.Fatal(lines)
 				}
+				times = append(times, time.Since(began))
 			}
+			slices.Sort(times)
+			b.ReportMetric(float64(times[len(times)/2]), "median-ns")
 		})
 	}
 }

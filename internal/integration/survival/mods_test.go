@@ -86,7 +86,6 @@ func TestAllTheModsPlayInOneWorld(t *testing.T) {
 		expect(bob, "/pay ann 5", "You paid ann")
 		expect(ann, "/claim", "You paid 10 coins")
 		expect(ann, "/balance", "You have 95 coins")
-		// BATTLE
 		for range 300 {
 			h.Step()
 			ann.read()
