@@ -86,10 +86,19 @@ func TestAllTheModsPlayInOneWorld(t *testing.T) {
 		expect(bob, "/pay ann 5", "You paid ann")
 		expect(ann, "/claim", "You paid 10 coins")
 		expect(ann, "/balance", "You have 95 coins")
+		expect(ann, "/level", "ann is level")
+		command(t, h, "boss summon 10 10")
 		for range 300 {
 			h.Step()
 			ann.read()
 			bob.read()
+		}
+		hurt := func(p *player) bool {
+			health, _ := p.Self().Stat("Health")
+			return health.Value < 100
+		}
+		if !hurt(ann) && !hurt(bob) {
+			t.Error("the boss has hurt nobody")
 		}
 		hashes = append(hashes, h.Hash())
 	})
