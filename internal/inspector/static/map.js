@@ -60,7 +60,9 @@ export function mapView() {
     write(count, `${answer.Sampled ? "About " : ""}${counted(answer.InView, "entity", "entities")} in view`);
     write(
       place,
-      answer.Grid ? "Zoom in to tell them apart" : `around x ${whole(Math.round(camera.x) || 0)}, z ${whole(Math.round(camera.z) || 0)}`,
+      answer.Grid
+        ? "Yellow is densest. Zoom in to tell them apart."
+        : `around x ${whole(Math.round(camera.x) || 0)}, z ${whole(Math.round(camera.z) || 0)}`,
     );
     const kinds = new Map(answer.Dots.map((dot) => [kindOf(dot), dot]));
     showLegend(
