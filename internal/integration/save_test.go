@@ -336,7 +336,9 @@ func TestSavesCopiesAndReloadsRunBesideTheTick(t *testing.T) {
 		}
 		copied := open(t, dir, host.Options{StartFrom: from})
 		control.step(int(copied.World().Now()) - int(control.World().Now()))
-		if copied.step(int(control.World().Now() - copied.World().Now())); copied.Hash() != control.Hash() {
+		copied.step(int(control.World().Now() - copied.World().Now()))
+		// The whole hash has the wall clock too, which only the served world has seen.
+		if copied.World().Hash() != control.World().Hash() || copied.Effects().Hash() != control.Effects().Hash() {
 			t.Errorf("%s is not the world of tick %d", from, control.World().Now())
 		}
 	}
