@@ -2,7 +2,6 @@ package transfer
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -67,7 +66,7 @@ func (c *Courier) writeAutosaves(ctx context.Context) {
 			err := c.autosave(ctx, id, s)
 			if err == nil {
 				return
-			} else if errors.As(err, new(refusal)) {
+			} else if refused(err) {
 				c.logger.Warn("a player cannot be written to their record", "player", s.Trunk.Who.Name, "error", err.Error())
 				return
 			}
@@ -82,7 +81,7 @@ func (c *Courier) writeAutosaves(ctx context.Context) {
 }
 
 func (c *Courier) autosave(ctx context.Context, id abi.PlayerID, s travel.Snapshot) error {
-	if _, moving := c.moving.Load(id); moving {
+	if c.moving.taken(id) {
 		return nil // the release writes a later state
 	}
 	ctx, cancel := c.node.patiently(ctx)

@@ -69,7 +69,7 @@ func (c *Courier) answer(data []byte) []byte {
 	}
 	var answer reply
 	if err != nil {
-		answer = reply{err.Error(), errors.As(err, new(refusal))}
+		answer = reply{err.Error(), refused(err)}
 	}
 	data, _ = json.Marshal(answer) // it is plain data
 	return data
@@ -107,7 +107,7 @@ func (c *Courier) claim(ctx context.Context, id abi.PlayerID) error {
 		c.logger.Debug("transfer", "step", "claimed")
 	case err == nil:
 		err = errors.New("the release has been aborted")
-	case !errors.As(err, new(refusal)):
+	case !refused(err):
 		// The claim may have been written all the same.
 		c.spawn(func() { _, _ = c.settleAtLast(id, abi.ObstacleUnavailable) })
 	}

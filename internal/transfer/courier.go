@@ -51,8 +51,7 @@ type Courier struct {
 	draining atomic.Bool
 
 	// turns lets one thing at a time be done about each player, and moving holds those with a transfer under way.
-	turns  turns
-	moving sync.Map
+	turns, moving turns
 	// confirmed holds the players who have proved to be this world's in this term.
 	confirmed sync.Map
 	saves     sharedSave
@@ -96,7 +95,11 @@ func (n *Node) Join(ctx context.Context, w World) (*Courier, error) {
 	c.spawn(c.keepLease)
 	c.spawn(c.keepAutosaving)
 	c.greetOthers()
-	c.recover(ctx)
+	if err := c.recover(ctx); err != nil {
+		c.Stop()
+		c.Leave()
+		return nil, err
+	}
 	return c, nil
 }
 
@@ -173,24 +176,6 @@ func (c *Courier) hearOfWorlds() {
 			c.logger.Info("worlds", "up", up)
 		}
 	})
-}
-
-// turns is a lock for each player.
-type turns struct{ held sync.Map }
-
-func (t *turns) take(ctx context.Context, id abi.PlayerID) (release func(), err error) {
-	mine := make(chan struct{})
-	for {
-		other, taken := t.held.LoadOrStore(id, mine)
-		if !taken {
-			return func() { t.held.Delete(id); close(mine) }, nil
-		}
-		select {
-		case <-other.(chan struct{}):
-		case <-ctx.Done():
-			return nil, errors.New("the player is busy moving")
-		}
-	}
 }
 
 // sharedSave lets all who are waiting for a save have the same one.

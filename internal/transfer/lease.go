@@ -52,7 +52,7 @@ func update[T any](ctx context.Context, b Backbone, key string, change func(*T) 
 func readJSON[T any](ctx context.Context, b Backbone, key string) (value T, revision uint64, err error) {
 	data, revision, err := b.Read(ctx, key)
 	if err == nil && revision > 0 && json.Unmarshal(data, &value) != nil {
-		err = fmt.Errorf("the record %s is malformed", key)
+		err = refusal{fmt.Errorf("the record %s is malformed", key)}
 	}
 	return value, revision, err
 }
@@ -80,8 +80,8 @@ func (c *Courier) takeLease(ctx context.Context) error {
 	_, _ = rand.Read(key) // it never fails
 	mine, err := update(ctx, c.node.backbone, leaseKey(c.Name), func(l *lease) error {
 		if l.up() && l.Site != c.Site {
-			return fmt.Errorf("the world %s %w, from %s; stop that one, or if its host is dead, try again in %v",
-				c.Name, ErrRunning, l.Site, time.Until(l.Until).Truncate(time.Second)+time.Second)
+			return refusal{fmt.Errorf("the world %s %w, from %s; stop that one, or if its host is dead, try again in %v",
+				c.Name, ErrRunning, l.Site, time.Until(l.Until).Truncate(time.Second)+time.Second)}
 		}
 		*l = lease{l.Term + 1, c.Site, c.URL, key, time.Now().Add(c.node.Lease)}
 		return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
 	"time"
 
@@ -20,7 +21,7 @@ func obstacleOf(err error) abi.Obstacle {
 	switch {
 	case errors.Is(err, errUnknownWorld):
 		return abi.ObstacleUnknownWorld
-	case errors.As(err, new(refusal)):
+	case refused(err):
 		return abi.ObstacleRefused
 	}
 	return abi.ObstacleUnavailable
@@ -42,15 +43,18 @@ func (c *Courier) onTransfer(id abi.PlayerID, to, door string) { c.begin(id, to,
 // begin starts a transfer, and returns where its outcome will be.
 func (c *Courier) begin(id abi.PlayerID, to, door string) <-chan error {
 	outcome := make(chan error, 1)
-	if _, moving := c.moving.LoadOrStore(id, nil); moving {
+	end, _ := c.moving.try(id)
+	switch {
+	case end == nil:
 		outcome <- errors.New("the player is already on their way to a world")
-	} else if !c.enter() {
+	case !c.enter():
+		end()
 		outcome <- errStopping
-	} else {
+	default:
 		go func() {
 			defer c.work.Done()
 			err := (&move{Courier: c, id: id, to: to, door: door}).run()
-			c.moving.Delete(id)
+			end()
 			outcome <- err
 		}()
 	}
@@ -196,11 +200,11 @@ func (m *move) freeze() ([]byte, error) {
 // It tries again while that world is unavailable, until ctx is done. The error says who is left.
 func (c *Courier) Drain(ctx context.Context, to string) error {
 	c.draining.Store(true)
-	refused := map[abi.PlayerID]error{}
+	stay := map[abi.PlayerID]error{}
 	for attempt := 0; ; attempt++ {
 		left := func(online bool) []abi.PlayerID {
 			return c.list(func(p players.Player, v travel.Visit) bool {
-				return v.Status != travel.Gone && refused[p.PlayerID()] == nil && (p.Entity != 0) == online
+				return v.Status != travel.Gone && stay[p.PlayerID()] == nil && (p.Entity != 0) == online
 			})
 		}
 		ids := append(left(true), left(false)...)
@@ -217,7 +221,7 @@ func (c *Courier) Drain(ctx context.Context, to string) error {
 			lock.Lock()
 			defer lock.Unlock()
 			if err != nil && obstacleOf(err) != abi.ObstacleUnavailable {
-				refused[id] = err
+				stay[id] = err
 			} else if err != nil {
 				last = err
 			}
@@ -226,8 +230,9 @@ func (c *Courier) Drain(ctx context.Context, to string) error {
 			return fmt.Errorf("some players stay in the world %s: %w", c.Name, last)
 		}
 	}
-	for _, example := range refused {
-		return fmt.Errorf("%d players stay in the world %s, one because %w", len(refused), c.Name, example)
+	maps.DeleteFunc(stay, func(id abi.PlayerID, _ error) bool { return !c.standing(id).held() })
+	for _, example := range stay {
+		return fmt.Errorf("%d players stay in the world %s, one because %w", len(stay), c.Name, example)
 	}
 	return nil
 }

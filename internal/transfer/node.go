@@ -3,7 +3,6 @@ package transfer
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -110,31 +109,15 @@ func (n *Node) runs(world string) bool {
 	return slices.ContainsFunc(n.couriers, func(c *Courier) bool { return c.Name == world })
 }
 
-var errTooManyWorlds = fmt.Errorf("there are %d worlds already, counting those that have stopped; use one of their names", travel.MaxWorlds)
-
 func (n *Node) register(ctx context.Context, world string) error {
 	_, err := update(ctx, n.backbone, namesKey, func(names *[]string) error {
 		if slices.Contains(*names, world) {
 			return nil
 		}
 		if *names = append(*names, world); len(*names) > travel.MaxWorlds {
-			return errTooManyWorlds
+			return refusal{fmt.Errorf("there are %d worlds already, counting those that have stopped; use one of their names", travel.MaxWorlds)}
 		}
 		return nil
 	})
 	return err
-}
-
-// insist repeats a step of starting up while the backbone fails.
-func (c *Courier) insist(ctx context.Context, step func(context.Context) error) error {
-	for attempt := 0; ; attempt++ {
-		one, cancel := c.node.patiently(ctx)
-		err := step(one)
-		if cancel(); err == nil || errors.Is(err, ErrRunning) || errors.Is(err, errTooManyWorlds) || !backOff(ctx, attempt+5) {
-			return err
-		}
-		if attempt%20 == 0 {
-			c.logger.Warn("waiting for the other worlds' records", "error", err.Error())
-		}
-	}
 }

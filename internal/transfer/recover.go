@@ -1,8 +1,9 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -12,20 +13,37 @@ import (
 	"github.com/modhost/modhost/internal/travel"
 )
 
-// recover settles, before the first tick if it can, those whom the save has online or frozen. It then goes through all records.
-func (c *Courier) recover(ctx context.Context) {
+// recover settles, before the first tick, those whom the save has online or frozen, and those who have no record,
+// whom another world would otherwise take for new players. It leaves the other records to the background.
+func (c *Courier) recover(ctx context.Context) error {
+	var keys []string
+	err := c.insist(ctx, func(ctx context.Context) (err error) {
+		keys, err = c.node.backbone.Keys(ctx, playersWord)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	slices.Sort(keys)
+	urgent := c.list(func(p players.Player, v travel.Visit) bool {
+		_, recorded := slices.BinarySearch(keys, playerKey(p.PlayerID()))
+		return p.Entity != 0 || v.Status == travel.Frozen || !recorded && v.Status == travel.Here
+	})
+	if len(urgent) > 0 {
+		c.logger.Info("checking which players are still this world's", "players", len(urgent))
+	}
 	settled := make(chan struct{})
 	c.spawn(func() {
-		c.settleAll(c.list(func(p players.Player, v travel.Visit) bool { return p.Entity != 0 || v.Status == travel.Frozen }))
+		c.settleAll(urgent)
 		close(settled)
-		c.sweep()
+		c.sweep(keys)
 	})
-	ctx, cancel := c.node.patiently(ctx)
-	defer cancel()
 	select {
 	case <-settled:
 	case <-ctx.Done():
+	case <-c.ctx.Done():
 	}
+	return cmp.Or(ctx.Err(), c.Err())
 }
 
 func (c *Courier) reviewOnline() {
@@ -49,21 +67,16 @@ func (c *Courier) settleAll(ids []abi.PlayerID) {
 
 // sweep finds the players who came after the last save, and the copies of those who have left since. Nothing
 // waits for it, because each join settles its own player.
-func (c *Courier) sweep() {
-	var keys []string
-	c.persist(func(ctx context.Context) (err error) {
-		keys, err = c.node.backbone.Keys(ctx, playersWord)
-		return err
-	})
+func (c *Courier) sweep(keys []string) {
 	for i := 0; i < len(keys) && c.ctx.Err() == nil; i++ {
 		number, _ := strconv.ParseUint(strings.TrimPrefix(keys[i], playersWord+"."), 16, 64)
 		id := abi.PlayerID(number)
 		var r Record
-		c.persist(func(ctx context.Context) (err error) {
+		err := c.insist(c.ctx, func(ctx context.Context) (err error) {
 			r, err = ReadRecord(ctx, c.node.backbone, id)
 			return err
 		})
-		if _, moving := c.moving.Load(id); !moving && r.Owner != "" && c.disagrees(r, c.standing(id)) {
+		if err == nil && r.Owner != "" && !c.moving.taken(id) && c.disagrees(r, c.standing(id)) {
 			_, _ = c.settleAtLast(id, abi.ObstacleUnavailable) // a join tries again
 		}
 	}
@@ -77,13 +90,16 @@ func (c *Courier) disagrees(r Record, local standing) bool {
 	return local.held() && !c.twin(r, local)
 }
 
-// persist repeats a read, with more patience each time, until it succeeds or is refused, or the courier stops.
-func (c *Courier) persist(read func(context.Context) error) {
+// insist repeats a step of starting up, with more patience each time, until it succeeds or is refused, or ctx is done.
+func (c *Courier) insist(ctx context.Context, step func(context.Context) error) error {
 	for attempt := 0; ; attempt++ {
-		ctx, cancel := context.WithTimeout(c.ctx, c.node.Timeout<<min(attempt, 5))
-		err := read(ctx)
-		if cancel(); err == nil || errors.As(err, new(refusal)) || !backOff(c.ctx, attempt+5) {
-			return
+		one, cancel := context.WithTimeout(ctx, c.node.Timeout<<min(attempt/4, 5))
+		err := step(one)
+		if cancel(); err == nil || refused(err) || !backOff(ctx, attempt+5) {
+			return err
+		}
+		if attempt%20 == 0 {
+			c.logger.Warn("waiting for the players' records", "error", err.Error())
 		}
 	}
 }

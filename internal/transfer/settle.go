@@ -39,6 +39,10 @@ func (c *Courier) twin(r Record, local standing) bool {
 // refusal is why a world will not have a player, and trying again is no use.
 type refusal struct{ error }
 
+func (r refusal) Unwrap() error { return r.error }
+
+func refused(err error) bool { return errors.As(err, new(refusal)) }
+
 // occasion is what the caller of settle knows.
 type occasion struct {
 	// joining is who is at the door, if anyone.
@@ -209,7 +213,7 @@ func (c *Courier) settleInTurn(ctx context.Context, id abi.PlayerID, o occasion)
 func (c *Courier) settleAtLast(id abi.PlayerID, why abi.Obstacle) (r Record, err error) {
 	for attempt := 0; ; attempt++ {
 		r, err = c.settleInTurn(c.ctx, id, occasion{why: why})
-		if err == nil || errors.As(err, new(refusal)) || !backOff(c.ctx, attempt+4) {
+		if err == nil || refused(err) || !backOff(c.ctx, attempt+4) {
 			return r, err
 		}
 	}

@@ -109,6 +109,10 @@ func (c *Courier) Admit(ctx context.Context, who players.Identity) (err error) {
 	}
 	defer c.work.Done()
 	id := who.PlayerID()
+	// Settling would abort a move that is about to succeed.
+	patience, cancel := c.node.patiently(ctx)
+	c.moving.await(patience, id)
+	cancel()
 	if err := c.screen(ctx, who); err != nil {
 		return err
 	}
@@ -119,7 +123,7 @@ func (c *Courier) Admit(ctx context.Context, who players.Identity) (err error) {
 		return c.sendOn(who, r.Owner)
 	case c.draining.Load():
 		return errStopping
-	case err == nil || errors.As(err, new(refusal)):
+	case err == nil || refused(err):
 		return err
 	case confirmed && c.node.RescueAfter == 0 && c.ctx.Err() == nil && c.standing(id).Status == travel.Here:
 		return nil // only this world could have let them go
