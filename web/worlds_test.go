@@ -42,7 +42,7 @@ func TestThePageFollowsItsPlayerToAnotherHost(t *testing.T) {
 	t.Cleanup(func() { records.Close() })
 	worlds, east := serveWorld(t, "east", records)
 	_, west := serveWorld(t, "west", records)
-	page := east.join(b, "Ada", browser.Desktop)
+	page := east.join(b, "Ada", browser.Laptop)
 	page.Wait(`!document.getElementById("hud").hidden`)
 	var ada host.Player
 	east.Between(func() { ada, _ = east.FindPlayer("Ada") })

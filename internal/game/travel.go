@@ -21,10 +21,12 @@ var (
 	DeliverMail  = DefineInput("Mail", func(g *Game, m travel.Mail) error { return g.Online.Travel.Deliver(m) })
 )
 
-// travelInput is for those that may run handlers, which need budgets of their own.
+// travelInput is for those that may run handlers, which need budgets. All between two ticks share one.
 func travelInput[T any](name string, apply func(*travel.Office, T) error) Input[T] {
 	return DefineInput(name, func(g *Game, value T) error {
-		g.Runtime.BeginTick()
+		if g.Online.Travel.FirstSinceTick() {
+			g.Runtime.BeginTick()
+		}
 		return apply(g.Online.Travel, value)
 	})
 }

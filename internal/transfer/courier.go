@@ -52,6 +52,8 @@ type Courier struct {
 
 	// turns lets one thing at a time be done about each player, and moving holds those with a transfer under way.
 	turns, moving turns
+	// sending bounds the transfers that are taking their steps, so that a crowd does not time itself out.
+	sending chan struct{}
 	// confirmed holds the players who have proved to be this world's in this term.
 	confirmed sync.Map
 	saves     sharedSave
@@ -64,7 +66,7 @@ type Courier struct {
 
 // Join gives a world, which has not run yet, its place among the others. It waits for the backbone until ctx is done.
 func (n *Node) Join(ctx context.Context, w World) (*Courier, error) {
-	c := &Courier{World: w, node: n, office: w.Game.Online.Travel, logger: w.Logger}
+	c := &Courier{World: w, node: n, office: w.Game.Online.Travel, logger: w.Logger, sending: make(chan struct{}, 2*atOnce)}
 	if was := c.office.Name(); was != "" && was != w.Name {
 		return nil, fmt.Errorf("%s is the save of the world %s, and its players' records say so; run it under that name, not %s", w.Site, was, w.Name)
 	}

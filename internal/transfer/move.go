@@ -74,7 +74,9 @@ func (c *Courier) Transfer(ctx context.Context, id abi.PlayerID, to, door string
 
 func (m *move) run() error {
 	began := time.Now()
+	m.sending <- struct{}{}
 	before, err := m.send()
+	<-m.sending
 	if !m.frozen {
 		m.logFailure(err)
 		m.Between(func() {

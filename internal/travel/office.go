@@ -77,6 +77,8 @@ type Office struct {
 	unsaved map[abi.PlayerID]struct{}
 	// played holds those who have been online since the last autosave.
 	played map[abi.PlayerID]struct{}
+	// askedBefore is the tick that follows the last call of FirstSinceTick.
+	askedBefore uint64
 }
 
 // New returns the office of a world that has not started.
@@ -91,6 +93,13 @@ func New(world *ecs.World, binding *living.Binding, store *shelf.Shelf, roster *
 
 // Visit returns what the world knows of a player.
 func (o *Office) Visit(id abi.PlayerID) Visit { return o.visits[id] }
+
+// FirstSinceTick reports true once between any two ticks.
+func (o *Office) FirstSinceTick() bool {
+	was := o.askedBefore
+	o.askedBefore = o.world.Now() + 1
+	return was != o.askedBefore
+}
 
 // Hash sums up the office. It is 0 in a world that has always run alone.
 func (o *Office) Hash() uint64 { return o.sum }
