@@ -74,6 +74,9 @@ func (es *entities) init() { es.free = noSlot }
 // Len returns the number of entities.
 func (w *World) Len() int { return w.live }
 
+// Slots returns a number that the [Entity.Index] of every entity there has ever been is below.
+func (w *World) Slots() int { return len(w.slots) }
+
 // Alive reports whether the entity exists.
 func (w *World) Alive(e Entity) bool {
 	s := w.slot(e)

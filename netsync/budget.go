@@ -10,7 +10,7 @@ const (
 	// A queue is full past this many seconds of the client's budget, and no more updates are built for it.
 	fullSeconds = 0.5
 	leastFull   = 16 << 10
-	// A client is disconnected once its queue has been full for this long, or events have taken it to this size.
+	// A client is disconnected once its queue has been full for this long, or has this size.
 	patienceSeconds = 10
 	mostQueued      = 32 << 20
 )

@@ -71,6 +71,12 @@ func (c *Content) add(typ *ecs.Type, cells map[*ecs.Owner]int) error {
 	case typ.Name() == "EntityStats" || typ.Name() == "EntityEffects":
 		role = wire.Entry
 	}
+	if role != wire.Event && spec.Schema.FromClients {
+		return fmt.Errorf("%s is no event, and clients can send only events", typ.Name())
+	}
+	if role == wire.Resource && spec.Schema.Audience == schema.ToOwner {
+		return fmt.Errorf("%s is a resource, which has no owner; send it to viewers", typ.Name())
+	}
 	t, err := c.catalog.Add(spec.Schema, role)
 	if err != nil {
 		return err

@@ -1,8 +1,6 @@
 package netsync
 
 import (
-	"slices"
-
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/netsync/wire"
 	"github.com/modhost/modhost/schema"
@@ -12,28 +10,40 @@ import (
 const (
 	MaxEvents     = 1 << 16
 	maxEventBytes = 16 << 20
-	// leastEventBudget is for a viewer whose budget for a tick is smaller. It holds for told events and for the others apart.
-	leastEventBudget = 32 << 10
+)
+
+// timing says when in a tick's packets an event goes.
+type timing int
+
+const (
+	// beforeUpdates is for one about an entity that has just gone, so that the client still has it.
+	beforeUpdates timing = iota
+	afterUpdates
+	timings
 )
 
 // eventLog holds the events of one tick.
 type eventLog struct {
 	heard      []event
-	rows       []byte
+	values     []byte
 	overflowed bool
-	// last are about entities that have just gone, so they must come before the news of that. The others are present.
-	last, present []*event
-	subjects      map[ecs.Entity]bool
-	list          wire.Writer
+	// public lists those for all who see their targets. The others go to their viewer's inbox, and cost nobody else anything.
+	public   [timings][]*event
+	subjects map[ecs.Entity]bool
+	// gone holds the targets that have been despawned, with who owned them.
+	gone map[id]*Viewer
+	list wire.Writer
 }
 
 type event struct {
 	typ    *ecs.Type
 	target ecs.Entity
-	row    int
+	value  []byte
 	// only is the one viewer who is told, if it is not for the type's audience.
 	only *Viewer
 
+	// order is its place among the tick's events.
+	order  int
 	id     id
 	wire   *wire.Type
 	owner  *Viewer
@@ -43,7 +53,11 @@ type event struct {
 func (l *eventLog) reset() {
 	clear(l.heard)
 	clear(l.subjects)
-	l.heard, l.rows, l.last, l.present, l.overflowed = l.heard[:0], l.rows[:0], l.last[:0], l.present[:0], false
+	clear(l.gone)
+	l.heard, l.values, l.overflowed = l.heard[:0], l.values[:0], false
+	for when := range timings {
+		l.public[when] = l.public[when][:0]
+	}
 }
 
 // about reports whether an event of this tick has the entity as its target.
@@ -62,17 +76,19 @@ func (v *Viewer) Tell(about ecs.Entity, typ *ecs.Type, value []byte) {
 func (r *Replicator) note(e event, value []byte) {
 	l := &r.events
 	// Told events have room of their own, so that a flood of others cannot silence them.
-	if room := 1 + int(bit(e.only != nil)); len(l.heard) >= room*MaxEvents || len(l.rows) > room*maxEventBytes {
+	if room := 1 + int(bit(e.only != nil)); len(l.heard) >= room*MaxEvents || len(l.values) > room*maxEventBytes {
 		l.overflowed = true
 	} else if r.clients > 0 {
-		e.id, e.row = r.idOf(e.target), len(l.rows)
-		l.heard, l.rows = append(l.heard, e), append(l.rows, value...)
+		l.values = append(l.values, value...)
+		e.id, e.order, e.value = r.idOf(e.target), len(l.heard), l.values[len(l.values)-len(value):]
+		l.heard = append(l.heard, e)
 	}
 }
 
 // addressEvents sorts out those that some client may get.
 func (r *Replicator) addressEvents() {
 	l := &r.events
+	r.findFormerOwners()
 	for i := range l.heard {
 		e := &l.heard[i]
 		if e.wire = r.content.types[e.typ]; e.wire == nil {
@@ -80,76 +96,51 @@ func (r *Replicator) addressEvents() {
 		}
 		switch row, alive := r.world.Row(e.target); {
 		case e.target == ecs.Nobody:
-			e.owner, l.present = e.only, append(l.present, e)
+			e.owner = e.only
+			l.post(e, afterUpdates)
 		case !alive && e.id != worldID:
-			l.last = append(l.last, e)
+			e.owner = l.gone[e.id]
+			l.post(e, beforeUpdates)
 		case alive && r.idOf(e.target) != worldID:
-			e.id, e.owner, l.present = r.idOf(e.target), r.byEntity[e.target], append(l.present, e)
+			e.id, e.owner = r.idOf(e.target), r.byEntity[e.target]
 			if owner := r.ownedBy.Read(row); owner != nil && e.owner == nil {
 				e.owner = r.byPlayer[owner[0].Player]
 			}
-			if l.subjects == nil {
-				l.subjects = map[ecs.Entity]bool{}
-			}
 			l.subjects[e.target] = true
+			l.post(e, afterUpdates)
 		}
 	}
 }
 
-// justLost reports whether the client has an entity that left its view on this tick.
-func (v *Viewer) justLost(n id) bool {
-	_, found := slices.BinarySearch(v.removed[v.removedEarlier:], n)
-	return found
-}
-
-// sendEvents sends those that are for the viewer, and whose targets the client has.
-func (v *Viewer) sendEvents(events []*event, has func(id) bool) {
-	r, list, count := v.r, &v.r.events.list, 0
-	list.Reset()
-	var spent [2]int
-	for _, e := range events {
-		if e.only != nil && e.only != v || e.target != ecs.Nobody && !has(e.id) ||
-			e.only == nil && e.owner != v && e.wire.Schema.Audience == schema.ToOwner {
-			continue
-		}
-		used := &spent[bit(e.only != nil)]
-		if *used > 8*max(leastEventBudget, v.bytesPerTick()) {
-			v.warn("mods send this player more events than their budget allows, so some are left out")
-			continue
-		}
-		start := list.Len()
-		list.Number(uint64(e.id))
-		v.writeEvent(list, e)
-		*used, count = *used+list.Len()-start, count+1
-		if r.traffic != nil {
-			r.traffic.bits[e.wire.Schema.Name] += int64(list.Len() - start)
+func (r *Replicator) findFormerOwners() {
+	l := &r.events
+	for i := range l.heard {
+		if e := &l.heard[i]; e.id != worldID && !r.world.Alive(e.target) {
+			l.gone[e.id] = nil
 		}
 	}
-	if r.events.overflowed {
-		v.warn("mods send too many events in one tick, so some are left out")
-	}
-	if count > 0 {
-		r.packet.Reset()
-		r.packet.Number(r.world.Now())
-		r.packet.Number(uint64(count))
-		r.packet.Copy(list, list.Since(0))
-		v.out.send(wire.IDEvents, r.packet.Bytes())
+	for i := 0; len(l.gone) > 0 && i < len(r.viewers); i++ {
+		v := r.viewers[i]
+		for _, owned := range [...][]id{v.ownedBefore, v.owned} {
+			for _, n := range owned {
+				if _, gone := l.gone[n]; gone {
+					l.gone[n] = v
+				}
+			}
+		}
 	}
 }
 
-func (v *Viewer) writeEvent(to *wire.Writer, e *event) {
-	r, personal := v.r, e.owner == v || len(e.wire.EntityCells) > 0
-	if personal || e.shared.Len == 0 {
-		r.portrait.parts = append(r.portrait.parts[:0], part{e.wire, r.events.rows[e.row:]})
-		r.portrait.quantise(&r.next, e.owner == v, v.knownID)
-	}
-	if personal {
-		r.differ.WriteEvent(to, &r.next)
+func (l *eventLog) post(e *event, when timing) {
+	to := e.only
+	if to == nil && e.wire.Schema.Audience != schema.ToOwner {
+		l.public[when] = append(l.public[when], e)
 		return
 	}
-	if start := r.records.Len(); e.shared.Len == 0 {
-		r.differ.WriteEvent(&r.records, &r.next)
-		e.shared = r.records.Since(start)
+	if to == nil {
+		to = e.owner
 	}
-	to.Copy(&r.records, e.shared)
+	if to != nil && to.out != nil {
+		to.private[when] = append(to.private[when], e)
+	}
 }

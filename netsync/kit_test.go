@@ -106,8 +106,15 @@ func writeMod(t testing.TB, config string) string {
 }
 
 func open(t failer, dir string, setup func(*server) error) *server {
+	s := openFrom(t, dir, "", setup)
+	s.Step()
+	return s
+}
+
+// openFrom goes on from a save, unless that is "".
+func openFrom(t failer, dir, save string, setup func(*server) error) *server {
 	s := &server{t: t, codec: wire.Zstd}
-	_, err := host.Open(dir, host.Options{Logger: slog.New(slog.DiscardHandler), Setup: func(h *host.Host) error {
+	_, err := host.Open(dir, host.Options{StartFrom: save, Logger: slog.New(slog.DiscardHandler), Setup: func(h *host.Host) error {
 		w := h.World()
 		s.Host, s.world = h, w
 		s.gear, s.aim = ecs.NewComponent[gear](w, "Gear", ecs.ToViewers), ecs.NewComponent[aim](w, "Aim", ecs.ToViewers)
@@ -120,7 +127,6 @@ func open(t failer, dir string, setup func(*server) error) *server {
 		return setup(s)
 	}})
 	must(t, err)
-	s.Step()
 	return s
 }
 

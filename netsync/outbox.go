@@ -33,13 +33,14 @@ func (p *packet) frame(codec wire.Codec) []byte {
 type batch struct {
 	entries []entry
 	bytes   []byte
-	size    int
 }
 
 type entry struct {
 	shared *packet
 	id     wire.ID
 	end    int
+	// size is what it counts as in the queue.
+	size int
 }
 
 // entryOverhead makes small packets count for something in a queue.
@@ -111,10 +112,10 @@ func (o *Outbox) add(e entry, payload []byte, size int) {
 	o.lock.Lock()
 	defer o.lock.Unlock()
 	if b := &o.filling; o.goodbye == nil {
-		b.bytes, b.size = append(b.bytes, payload...), b.size+size+entryOverhead
-		e.end = len(b.bytes)
+		b.bytes = append(b.bytes, payload...)
+		e.end, e.size = len(b.bytes), size+entryOverhead
 		b.entries = append(b.entries, e)
-		o.queued.Add(int64(size + entryOverhead))
+		o.queued.Add(int64(e.size))
 	}
 }
 
@@ -140,9 +141,9 @@ func (o *Outbox) Drain(write func(frame []byte) error) error {
 			return err
 		}
 		o.sent.Add(int64(len(frame)))
+		o.queued.Add(-int64(e.size))
 		start = e.end
 	}
-	o.queued.Add(-int64(b.size))
 	clear(b.entries)
 	if *b = (batch{entries: b.entries[:0], bytes: b.bytes[:0]}); cap(b.bytes) > keptBytes {
 		b.bytes, o.frame = nil, nil

@@ -91,6 +91,29 @@ func TestANameBelongsToOnePlayer(t *testing.T) {
 	expect(t, "the refusal of a third", refusal("third", "Cy"), "the server is full; try again later")
 }
 
+func TestAKickedPlayerIsHeardNoMore(t *testing.T) {
+	orders := 0
+	s := start(t, network(""), func(s *server) error {
+		return onEach(s, s.order, func(*ecs.Tick, ecs.Entity, order) { orders++ })
+	})
+	ann := s.join("ann")
+	s.Kick(identity("ann").PlayerID(), "go")
+	for range 40 {
+		_ = ann.send(t, order{})
+	}
+	s.step(1)
+	expect(t, "the orders handled, and who is online", fmt.Sprint(orders, len(s.Players())), "0 0")
+}
+
+func TestAPlayerWithoutAnEntityViewerGetsTerrain(t *testing.T) {
+	s := start(t, network(""), nil)
+	ann := s.join("ann")
+	must(t, s.world.Remove(ann.entity, s.sight))
+	s.put(ann.entity, s.at(1000, 0))
+	s.step(10)
+	expect(t, "the columns that she has", len(ann.Terrain.Loaded()), 9)
+}
+
 func TestMessagesAreCheckedAndComeFromThePlayer(t *testing.T) {
 	type from struct {
 		ecs.Entity

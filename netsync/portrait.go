@@ -1,6 +1,7 @@
 package netsync
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/modhost/modhost/abi"
@@ -87,12 +88,14 @@ func (r *Replicator) paintLife(e ecs.Entity, chunk ecs.Chunk, forOwner bool) {
 	}
 }
 
-// disguise replaces, adds or, with no row, removes a part.
+// disguise replaces or adds a part, which for an entry goes by its key. With no row, it removes all of the type.
 func (p *portrait) disguise(t *wire.Type, row []byte) {
-	switch i := slices.IndexFunc(p.parts, func(other part) bool { return other.typ == t }); {
-	case row == nil && i >= 0:
-		p.parts = slices.Delete(p.parts, i, i+1)
+	same := func(other part) bool {
+		return other.typ == t && (row == nil || t.Role != wire.Entry || bytes.Equal(t.Schema.Fields[0].In(other.row), t.Schema.Fields[0].In(row)))
+	}
+	switch i := slices.IndexFunc(p.parts, same); {
 	case row == nil:
+		p.parts = slices.DeleteFunc(p.parts, same)
 	case i >= 0:
 		p.parts[i].row = row
 	default:

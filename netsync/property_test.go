@@ -29,13 +29,27 @@ type history struct {
 	dir      string
 	entities []ecs.Entity
 	speeds   map[ecs.Entity]abi.Position
-	views    map[*player]*view
+	// views goes by name, as a second connection goes on from the first.
+	views map[string]*view
+	// audiences holds who may hear each shout, by its volume.
+	audiences []map[string]bool
+	// roomy says that the budget never makes anything wait.
+	roomy bool
 }
 
 type view struct {
 	inView    map[ecs.Entity]bool
 	disguises map[ecs.Entity]*gear
+	blocks    map[terrain.Pos]*shownBlock
 }
+
+// shownBlock is sure until the real block changes or goes out of the radius. It may outlast either by a little.
+type shownBlock struct {
+	real terrain.Block
+	sure bool
+}
+
+var glass = terrain.Block{Type: schema.AssetOf("Glass")}
 
 var names = []string{"ann", "bob", "cy"}
 
@@ -115,8 +129,8 @@ func (h *history) act() {
 		_, _ = h.Effects().Apply(effects.Application{Target: e, Effect: schema.AssetOf(pick(h, slices.Sorted(maps.Keys(effectFiles))...))})
 	case 10:
 		h.world.Set(h.weather.Value(weather{float32(h.number(0, 9)) / 3}))
-		h.shout.Post(h.world, e, shout{At: h.anyone()})
 		h.editTerrain()
+		h.shoutAbout(e)
 	case 11:
 		h.connect(pick(h, names...)) // which ends any session that the player has
 	case 12:
@@ -139,12 +153,41 @@ func (h *history) editTerrain() {
 	at, block := h.blockNearby(), terrain.Block{Type: pick(h, 0, schema.AssetOf("Stone"), schema.AssetOf("Sand")), Rotation: uint8(h.number(0, 2))}
 	h.Terrain().SetBlock(at, block)
 	h.Terrain().SetFluid(h.blockNearby(), terrain.Fluid{Type: pick(h, 0, schema.AssetOf("Water"))})
+}
+
+func (h *history) shoutAbout(e ecs.Entity) {
+	volume, audience := int32(len(h.audiences)), map[string]bool{}
+	h.audiences = append(h.audiences, audience)
+	for name, view := range h.views {
+		audience[name] = view.inView[e] && !h.world.Alive(e)
+	}
+	h.shout.Post(h.world, e, shout{At: h.anyone(), Volume: volume})
 	h.tick()
+	for name, view := range h.views {
+		audience[name] = audience[name] || e == ecs.Nobody || view.inView[e]
+	}
+	for _, p := range h.online() {
+		if h.roomy && p.Tick == h.world.Now() && (e == ecs.Nobody || h.world.Alive(e)) {
+			expect(h.t, "whether "+p.name+" has heard", slices.ContainsFunc(p.events, func(e heard) bool { return e.Volume == volume }), audience[p.name])
+		}
+	}
+}
+
+func (h *history) checkShouts() {
+	for _, p := range h.players {
+		had := map[int32]bool{}
+		for _, e := range p.events {
+			if e.name == "Shout" && (had[e.Volume] || !h.audiences[e.Volume][p.name]) {
+				h.t.Fatalf("%s has heard %+v twice, or from out of view", p.name, e)
+			}
+			had[e.Volume] = had[e.Volume] || e.name == "Shout"
+		}
+	}
 }
 
 func (h *history) actOn(p *player, e ecs.Entity) {
-	viewer, model := h.Sync().Viewer(p.entity), h.views[p]
-	switch h.number(0, 7) {
+	viewer, model := h.Sync().Viewer(p.entity), h.views[p.name]
+	switch h.number(0, 9) {
 	case 0:
 		p.Close()
 		h.tick()
@@ -160,9 +203,31 @@ func (h *history) actOn(p *player, e ecs.Entity) {
 	case 5:
 		viewer.ShowTruth(e, h.gear.Type())
 		delete(model.disguises, e)
+	case 6:
+		at := h.blockNearby()
+		if real, loaded := h.Terrain().Block(at); loaded {
+			viewer.ShowBlock(at, glass)
+			model.blocks[at] = &shownBlock{real, true}
+		}
+	case 7:
+		h.goAndReturnUnheard(p)
 	default:
 		h.put(p.entity, h.place())
 	}
+}
+
+// goAndReturnUnheard has everything leave the view and enter it again while a small queue is full.
+func (h *history) goAndReturnUnheard(p *player) {
+	for range 2000 {
+		h.Sync().Viewer(p.entity).Tell(ecs.Nobody, h.whisper.Type(), schema.Bytes(&shout{Volume: math.MaxInt32}))
+	}
+	home, _ := h.Position.Of(h.world, p.entity)
+	p.stalled = true
+	for _, x := range []float32{home.X, home.X + 70, home.X} {
+		_ = h.world.Put(p.entity, h.at(x, home.Z))
+		h.tick()
+	}
+	p.stalled = false
 }
 
 func (h *history) tick() {
@@ -172,15 +237,32 @@ func (h *history) tick() {
 		}
 	}
 	h.step(1)
-	for _, p := range h.online() {
-		if h.views[p] == nil {
-			h.views[p] = &view{map[ecs.Entity]bool{}, map[ecs.Entity]*gear{}}
+	latest := map[string]*player{}
+	for _, p := range h.players {
+		latest[p.name] = p
+	}
+	for _, p := range latest {
+		if h.Sync().Viewer(p.entity) == nil {
+			delete(h.views, p.name)
+		} else {
+			h.updateView(p)
 		}
-		for _, e := range h.everyone() {
-			now := h.sees(p, e, h.views[p].inView[e])
-			h.views[p].inView[e] = now
-			expect(h.t, fmt.Sprintf("whether %s sees %v", p.name, e), h.Sync().Viewer(p.entity).Sees(e), now)
-		}
+	}
+}
+
+func (h *history) updateView(p *player) {
+	if h.views[p.name] == nil {
+		h.views[p.name] = &view{map[ecs.Entity]bool{}, map[ecs.Entity]*gear{}, map[terrain.Pos]*shownBlock{}}
+	}
+	model := h.views[p.name]
+	for _, e := range h.everyone() {
+		model.inView[e] = h.sees(p, e, model.inView[e])
+		expect(h.t, fmt.Sprintf("whether %s sees %v", p.name, e), h.Sync().Viewer(p.entity).Sees(e), model.inView[e])
+	}
+	eye, placed := h.eye(p)
+	for at, shown := range model.blocks {
+		real, _ := h.Terrain().Block(at)
+		shown.sure = shown.sure && real == shown.real && placed && at.Column().Within(h.radius(p), terrain.PosOf(abi.Vec3(eye)).Column())
 	}
 }
 
@@ -231,7 +313,7 @@ func (h *history) truth(p *player, e ecs.Entity) (facts []string) {
 		add(abi.Position{X: rounded(at.X, 1.0/64), Z: rounded(at.Z, 1.0/64)})
 	}
 	g, err := h.gear.Of(h.world, e)
-	shown, disguised := h.views[p].disguises[e]
+	shown, disguised := h.views[p.name].disguises[e]
 	if shown != nil {
 		g = *shown
 	}
@@ -272,7 +354,7 @@ func (h *history) truth(p *player, e ecs.Entity) (facts []string) {
 }
 
 func (h *history) idFor(p *player, e ecs.Entity) ecs.Entity {
-	if id, _ := h.Sync().NetworkID(e); h.views[p].inView[e] {
+	if id, _ := h.Sync().NetworkID(e); h.views[p.name].inView[e] {
 		return ecs.Entity(id)
 	}
 	return ecs.Nobody
@@ -303,7 +385,7 @@ func describe(e *client.Entity) (facts []string) {
 func (h *history) difference(p *player) string {
 	count := 0
 	for _, e := range h.everyone() {
-		if !h.views[p].inView[e] {
+		if !h.views[p.name].inView[e] {
 			continue
 		}
 		count++
@@ -328,7 +410,11 @@ func (h *history) terrainDifference(p *player) string {
 	for _, x := range []int32{-40, -20, 0, 20, 40} {
 		for at := range (terrain.Box{Min: terrain.Pos{X: x, Y: -1, Z: -1}, Max: terrain.Pos{X: x, Y: 1, Z: 1}}).All {
 			got, has := p.Terrain.Cell(at)
-			if want, _ := h.Terrain().Cell(at); has && got != want || !has && placed && at.Column().Within(h.radius(p), centre) {
+			want, _ := h.Terrain().Cell(at)
+			if shown := h.views[p.name].blocks[at]; shown != nil && (shown.sure || got.Block == glass && want.Block == shown.real) {
+				want.Block = glass
+			}
+			if has && got != want || !has && placed && at.Column().Within(h.radius(p), centre) {
 				return fmt.Sprintf("%s has %v (%v) at %v, and not %v", p.name, got, has, at, want)
 			}
 		}
@@ -362,12 +448,12 @@ func (h *history) settle() {
 
 func TestEveryMirrorComesToEqualTheServer(t *testing.T) {
 	rapid.Check(t, func(dice *rapid.T) {
-		h := &history{dice: dice, speeds: map[ecs.Entity]abi.Position{}, views: map[*player]*view{}}
+		h := &history{dice: dice, speeds: map[ecs.Entity]abi.Position{}, views: map[string]*view{}}
 		budget := pick(h, 1<<20, 20_000, 2000)
 		h.dir = writeMod(t, network(fmt.Sprintf(`"BytesPerSecond": %d`, budget)))
 		h.server = open(dice, h.dir, nil)
 		defer h.Close()
-		if budget == 1<<20 {
+		if h.roomy = budget == 1<<20; h.roomy {
 			h.codec = pick(h, wire.Raw, wire.Deflate)
 		}
 		h.connect("ann")
@@ -378,12 +464,13 @@ func TestEveryMirrorComesToEqualTheServer(t *testing.T) {
 				h.tick()
 				// With bytes to spare, a client that reads lacks nothing but a reference to what has only just come.
 				for _, p := range h.online() {
-					if problem := h.difference(p); budget == 1<<20 && !p.stalled && p.Tick == h.world.Now() && problem != "" && !strings.Contains(problem, "aim{") {
+					if problem := h.difference(p); h.roomy && !p.stalled && p.Tick == h.world.Now() && problem != "" && !strings.Contains(problem, "aim{") {
 						dice.Fatalf("at once: %s", problem)
 					}
 				}
 			}
 		}
 		h.settle()
+		h.checkShouts()
 	})
 }

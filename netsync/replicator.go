@@ -81,6 +81,7 @@ func New(world *ecs.World, logger *slog.Logger) (*Replicator, error) {
 	r.networked = world.Query(ecs.Or(ecs.Has(r.position), ecs.Has(r.account), ecs.Has(r.ownedBy)))
 	r.entities = []ecs.Entity{worldID: ecs.Nobody}
 	r.makeRoom(1)
+	r.events.subjects, r.events.gone = map[ecs.Entity]bool{}, map[id]*Viewer{}
 	world.Tap(r.hear)
 	return r, nil
 }
@@ -99,16 +100,25 @@ func (r *Replicator) Serve(content *Content, engine *effects.Engine, land *terra
 func (r *Replicator) Catalog() *wire.Catalog { return r.content.catalog }
 
 // Join makes a viewer of an entity that has an Account. With a nil outbox, it only sees, and nothing is sent.
+// It takes the place of any viewer that the entity is, and keeps what that one saw and was shown.
 func (r *Replicator) Join(player ecs.Entity, out *Outbox) (*Viewer, error) {
 	account, err := r.account.Of(r.world, player)
 	if err != nil {
 		return nil, err
 	}
-	if r.byPlayer[account.Player] != nil {
-		return nil, errors.New("the player is a viewer already")
-	}
 	v := newViewer(r, player, account, out)
-	r.viewers, r.byEntity[player], r.byPlayer[account.Player] = append(r.viewers, v), v, v
+	switch old := r.byPlayer[account.Player]; {
+	case old == nil:
+		r.viewers = append(r.viewers, v)
+	case old.entity != player:
+		return nil, errors.New("another entity is that player's viewer already")
+	default:
+		v.inherit(old)
+		if r.viewers[slices.Index(r.viewers, old)] = v; old.out != nil {
+			r.clients--
+		}
+	}
+	r.byEntity[player], r.byPlayer[account.Player] = v, v
 	if out != nil {
 		r.clients++
 	}

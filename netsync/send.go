@@ -35,18 +35,18 @@ func (r *Replicator) sendPackets() {
 }
 
 func (v *Viewer) send() {
-	r := v.r
 	v.greet()
 	congested := v.checkQueue()
 	v.sendTerrain(congested)
-	v.sendEvents(r.events.last, v.justLost)
+	v.renewEventRoom()
+	v.sendEvents(beforeUpdates)
 	if congested || v.awaitsTerrain() {
 		v.missChanges()
 	} else {
 		v.sendEffectsRecord()
 		v.sendEntities()
 	}
-	v.sendEvents(r.events.present, v.known.has)
+	v.sendEvents(afterUpdates)
 	v.out.flush()
 }
 

@@ -175,7 +175,7 @@ func TestABlockCanBeShownToOnePlayer(t *testing.T) {
 		expect(t, when+", ann's block", got, want)
 		expect(t, when+", bob's block", others, truth)
 	}
-	viewer, sand := s.Sync().Viewer(ann.entity), terrain.Block{Type: schema.AssetOf("Sand")}
+	viewer := s.Sync().Viewer(ann.entity)
 	viewer.ShowBlock(at, stone)
 	check("shown", stone)
 	viewer.ShowTrueBlock(at)
@@ -289,12 +289,16 @@ func TestSystemsCanJoinTheThreeGroups(t *testing.T) {
 	expect(t, "entities, coins, gear and events", fmt.Sprint(len(ann.Entities()), coins.Coins, shown.Big, len(ann.events)), fmt.Sprint(1, s.world.Now(), 9, 1))
 }
 
-func TestATypeThatIsTooLargeForClientsIsRefused(t *testing.T) {
+func TestATypeThatCannotBeSentAsDeclaredIsRefused(t *testing.T) {
 	_, err := host.Open(writeMod(t, ""), host.Options{Setup: func(h *host.Host) error {
 		ecs.NewComponent[struct{ Map [2000]uint8 }](h.World(), "Atlas", ecs.ToViewers)
+		ecs.NewResource[purse](h.World(), "Vault", ecs.ToOwner)
+		ecs.NewComponent[aim](h.World(), "Plan", ecs.FromClients)
 		return nil
 	}})
-	if err == nil || !strings.Contains(err.Error(), "Atlas has 2000 values for clients, and the limit is 1024") {
-		t.Errorf("the error is %v", err)
+	for _, want := range []string{"Atlas has 2000 values for clients, and the limit is 1024", "Vault is a resource, which has no owner", "Plan is no event"} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("the error is %v, and lacks %q", err, want)
+		}
 	}
 }

@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// MaxShownBlocks bounds what [Viewer.ShowBlock] holds for one viewer.
-	MaxShownBlocks = 1 << 16
 	// columnsPerTick is the most that one viewer is sent.
 	columnsPerTick = 4
 	// Entities wait for the terrain within arrivalRadius chunks, but for no more than arrivalSeconds.
@@ -29,44 +27,8 @@ type terrainView struct {
 	reach   int
 	planned bool
 
-	shown      map[terrain.ColumnPos]map[terrain.Pos]terrain.Block
-	shownCount int
-	// unshown holds the places whose look has changed for this viewer on this tick.
-	unshown map[terrain.Pos]struct{}
-
 	joinedOn uint64
 	arrived  bool
-}
-
-// ShowBlock makes a block look like this to the viewer alone, until the real one changes or leaves their view.
-func (v *Viewer) ShowBlock(at terrain.Pos, block terrain.Block) {
-	if v.out == nil || !v.r.terrain.IsLoaded(at.Column()) || at.Y < terrain.MinY || at.Y > terrain.MaxY {
-		return
-	}
-	if v.ShowTrueBlock(at); v.shownCount >= MaxShownBlocks {
-		v.warn("mods show this player too many blocks, so some are left out")
-		return
-	}
-	if v.shown[at.Column()] == nil {
-		v.shown[at.Column()] = map[terrain.Pos]terrain.Block{}
-	}
-	v.shown[at.Column()][at], v.unshown[at] = block.Normal(), struct{}{}
-	v.shownCount++
-}
-
-// ShowTrueBlock undoes [Viewer.ShowBlock].
-func (v *Viewer) ShowTrueBlock(at terrain.Pos) {
-	if v.dropShown(at) && v.sent[at.Column()] {
-		v.unshown[at] = struct{}{}
-	}
-}
-
-func (v *Viewer) dropShown(at terrain.Pos) (was bool) {
-	if _, was = v.shown[at.Column()][at]; was {
-		delete(v.shown[at.Column()], at)
-		v.shownCount--
-	}
-	return was
 }
 
 func (v *Viewer) sendTerrain(congested bool) {
@@ -85,6 +47,7 @@ func (v *Viewer) sendTerrain(congested bool) {
 		v.sendShown()
 	}
 	if len(v.unshown) > 0 {
+		v.dropShownOutOfView()
 		v.unshown = map[terrain.Pos]struct{}{}
 	}
 }
@@ -92,9 +55,7 @@ func (v *Viewer) sendTerrain(congested bool) {
 func (v *Viewer) sendBlockChanges(congested bool) {
 	for _, at := range v.r.columns.order {
 		changes := v.r.columns.changed[at]
-		for i := 0; len(v.shown[at]) > 0 && i < len(changes.blocks); i++ {
-			v.dropShown(terrain.Pos{X: changes.blocks[i].X, Y: changes.blocks[i].Y, Z: changes.blocks[i].Z})
-		}
+		v.reshow(at, changes.blocks)
 		switch {
 		case !v.sent[at]:
 		case changes.whole || congested:
@@ -135,14 +96,7 @@ func (v *Viewer) plan(centre terrain.ColumnPos, radius int) {
 		}
 		return !kept
 	})
-	maps.DeleteFunc(v.shown, func(at terrain.ColumnPos, blocks map[terrain.Pos]terrain.Block) bool {
-		_, has := v.sent[at]
-		gone := !has && !v.within(at, radius)
-		if gone {
-			v.shownCount -= len(blocks)
-		}
-		return gone
-	})
+	v.dropShownOutOfView()
 	for dz := -radius; dz <= radius; dz++ {
 		for dx := -radius; dx <= radius; dx++ {
 			if at := (terrain.ColumnPos{X: centre.X + int32(dx), Z: centre.Z + int32(dz)}); v.within(at, radius) && !v.sent[at] {
@@ -177,22 +131,6 @@ func (v *Viewer) sendColumns() {
 		v.sent[at] = true
 		return true
 	})
-}
-
-func (v *Viewer) sendShown() {
-	var changes []wire.BlockChange
-	for at := range v.unshown {
-		block, exists := v.shown[at.Column()][at]
-		if !exists {
-			block, exists = v.r.terrain.Block(at)
-		}
-		if exists && v.sent[at.Column()] {
-			changes = append(changes, blockChange(at, block))
-		}
-	}
-	for _, p := range batches(changes, wire.IDServerSetBlock, wire.IDServerSetBlocks) {
-		v.out.share(p)
-	}
 }
 
 // Hurry has the client sent entities at once, without waiting for the ground around them.

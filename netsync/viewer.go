@@ -28,6 +28,8 @@ type Viewer struct {
 	waiting map[id]uint64
 	personalView
 	terrainView
+	shownBlocks
+	inbox
 	allowance
 
 	greeted, hasSchemas bool
@@ -40,9 +42,14 @@ func newViewer(r *Replicator, e ecs.Entity, account abi.Account, out *Outbox) *V
 	v := &Viewer{r: r, entity: e, account: account, out: out, waiting: map[id]uint64{}, sentRadius: -1, recordDue: true}
 	v.crowding, v.joinedOn = 1, r.world.Now()
 	v.own, v.disguises = map[id]*ownReplica{}, map[ecs.Entity][]disguise{}
-	v.sent, v.shown, v.unshown = map[terrain.ColumnPos]bool{}, map[terrain.ColumnPos]map[terrain.Pos]terrain.Block{}, map[terrain.Pos]struct{}{}
+	v.sent, v.shown, v.unshown = map[terrain.ColumnPos]bool{}, map[terrain.ColumnPos]map[terrain.Pos]shownBlock{}, map[terrain.Pos]struct{}{}
 	v.makeRoom(len(r.taken))
 	return v
+}
+
+// inherit goes on from the player's last connection, since mods do not hear of the new one.
+func (v *Viewer) inherit(old *Viewer) {
+	v.sighting, v.shownBlocks, v.disguises, v.disguiseBytes = old.sighting, old.shownBlocks, old.disguises, old.disguiseBytes
 }
 
 func (v *Viewer) makeRoom(words int) {

@@ -22,8 +22,8 @@ type sighting struct {
 	crowding float32
 	inView   idSet
 	reached  []reach
-	// owned lists the entities that the search found to be the player's.
-	owned []id
+	// owned lists the entities that the search found to be the player's, and ownedBefore those of the tick before.
+	owned, ownedBefore []id
 }
 
 // reach is one word of two sets: the entities within the view radius, and those within its hysteresis.
@@ -76,7 +76,7 @@ func (r *Replicator) forgetEntities() {
 
 func (v *Viewer) locate() {
 	r := v.r
-	v.radius, v.placed, v.owned = r.limits.ViewRadius, false, v.owned[:0]
+	v.radius, v.placed, v.owned, v.ownedBefore = r.limits.ViewRadius, false, v.ownedBefore[:0], v.owned
 	row, alive := r.world.Row(v.entity)
 	if !alive {
 		return

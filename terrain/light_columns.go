@@ -24,6 +24,14 @@ func (w *World) Relight() {
 	l.stale = slices.Delete(l.stale, 0, done)
 }
 
+// FinishLight brings all light up to date, however long that takes, and leaves it as [World.Restore] would.
+func (w *World) FinishLight() {
+	for w.LightWaits() {
+		w.Relight()
+	}
+	w.lighting.work = 0
+}
+
 // LightWaits reports whether any column's light is waiting for [World.Relight].
 func (w *World) LightWaits() bool { return len(w.lighting.stale) > 0 }
 

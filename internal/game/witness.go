@@ -25,6 +25,7 @@ func (g *Game) SetWitness(w Witness) {
 	in := &g.Online.inputs
 	in.witness, g.Online.Roster.OnInput = w, nil
 	if w != nil {
+		g.Terrain.FinishLight() // a replay starts from a save, in which no light waits
 		g.Online.Roster.OnInput = func(value players.Input) { PlayerInput.note(in, value) }
 	}
 }

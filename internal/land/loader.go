@@ -77,7 +77,7 @@ func (b *Binding) bindLoader() error {
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
-	l.viewers, l.anchors = w.Query(ecs.Has(b.position, l.viewer)), w.Query(ecs.Has(b.position, l.anchor))
+	l.viewers, l.anchors = w.Query(ecs.And(ecs.Has(b.position), ecs.Or(ecs.Has(l.viewer), ecs.Has(l.account)))), w.Query(ecs.Has(b.position, l.anchor))
 	l.forget()
 	b.Terrain.Watch(l.track)
 	return nil
@@ -136,9 +136,13 @@ func (b *Binding) findSources() {
 	clear(l.sources)
 	l.want(source{radius: b.content.SpawnRadius})
 	for chunk := range l.viewers.Chunks {
-		positions, isPlayer := b.position.Read(chunk), chunk.Has(l.account)
-		for i, viewer := range l.viewer.Read(chunk) {
-			b.offer(chunk.Entities()[i], positions[i], viewer.Radius, isPlayer)
+		viewers, isPlayer := l.viewer.Read(chunk), chunk.Has(l.account)
+		for i, at := range b.position.Read(chunk) {
+			radius := uint32(MaxRadius)
+			if viewers != nil {
+				radius = viewers[i].Radius
+			}
+			b.offer(chunk.Entities()[i], at, radius, isPlayer)
 		}
 	}
 	for chunk := range l.anchors.Chunks {

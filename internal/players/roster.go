@@ -169,7 +169,7 @@ func (r *Roster) checkIdentity(who Identity) error {
 
 func shelfKey(id abi.PlayerID) string { return fmt.Sprintf("player/%016x", uint64(id)) }
 
-// join brings a player online. One who already is keeps their entity, and only gets a new view.
+// join brings a player online. One who already is keeps their entity, and only gets a new outbox.
 func (r *Roster) join(who Identity, out *netsync.Outbox, remote bool) (err error) {
 	r.FinishDepartures()
 	if err := r.checkJoin(who); err != nil {
@@ -181,8 +181,6 @@ func (r *Roster) join(who Identity, out *netsync.Outbox, remote bool) (err error
 		if e, err = r.fetch(who); err != nil {
 			return err
 		}
-	} else if v := r.sync.Viewer(e); v != nil {
-		r.sync.Leave(v)
 	}
 	p := r.set(Player{Identity: who, Entity: e, Remote: remote})
 	if plate, err := r.nameplate.Of(r.world, e); err == nil && plate.Text.String() == was.Name {

@@ -2,18 +2,21 @@ package players
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/save"
+	"github.com/modhost/modhost/netsync"
 )
 
-// A save has each player under a key of their own, and the order of those who are online under another.
+// A save has each player under a key of their own, and the order of those who are online, and what they see, under others.
 const (
 	playerPrefix = "player/"
 	onlineKey    = "online"
+	sightsKey    = "sights"
 )
 
 // Capture notes the players who have changed since the last capture that committed.
@@ -27,6 +30,7 @@ func (r *Roster) Capture() save.Capture {
 	for p := range r.Online {
 		online = append(online, p.PlayerID())
 	}
+	sights := r.sync.Sights()
 	return save.Capture{
 		Write: func(w save.Writer) error {
 			for _, p := range changed {
@@ -34,7 +38,7 @@ func (r *Roster) Capture() save.Capture {
 					return err
 				}
 			}
-			return putJSON(w, onlineKey, online)
+			return errors.Join(putJSON(w, onlineKey, online), putJSON(w, sightsKey, sights))
 		},
 		Done: func(committed bool) {
 			if !committed {
@@ -101,6 +105,13 @@ func (r *Roster) Load(from save.Reader) error {
 	}
 	if err == nil && waiting != len(online) {
 		err = fmt.Errorf("%d players have entities, but %d are online", waiting, len(online))
+	}
+	var sights *netsync.Sights
+	if err == nil {
+		err = getJSON(from, sightsKey, &sights)
+	}
+	if err == nil && sights != nil {
+		err = r.sync.RestoreSights(*sights)
 	}
 	return err
 }

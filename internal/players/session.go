@@ -37,8 +37,11 @@ type Session struct {
 }
 
 // Receive checks one of the client's frames after its Hello, and queues it for a tick. It waits while too
-// many are queued. An error means that the client has broken the rules, and the session is over.
+// many are queued. An error means that the client has broken the rules or been told to go, and the session is over.
 func (s *Session) Receive(ctx context.Context, frame []byte) error {
+	if reason, ended := s.Outbox.Closed(); ended {
+		return wire.Goodbye{Reason: reason}
+	}
 	message, err := s.read(frame)
 	if err != nil {
 		s.Outbox.Close(err.Error())

@@ -85,7 +85,6 @@ func (s *stage) connect(c *playersClient, viewer *netsync.Viewer) (err error) {
 			c.told[typ.Name()] = append(c.told[typ.Name()], event{to: e, row: c.row(typ, value)})
 		}
 	}
-	s.Online.Sync.Leave(viewer)
 	if c.viewer, err = s.Online.Sync.Join(viewer.Entity(), c.out); err == nil {
 		c.viewer.Hurry()
 	}
