@@ -55,7 +55,7 @@ func FuzzReplay(f *testing.F) {
 		}
 		file := filepath.Join(t.TempDir(), "file")
 		testkit.Write(t, file, string(data))
-		answered := false
+		var answered bool
 		var err error
 		if isFault {
 			var result *replay.FaultResult
