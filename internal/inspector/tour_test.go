@@ -66,7 +66,7 @@ func TestTour(t *testing.T) {
 
 			cloud := s.do("spawn", `{"Prefab": "Cloud", "Components": {"Cloud": {"Charge": 101}}}`)
 			broken := filepath.Join(mods, "storm/Server/Entity/Effects/Hail.json")
-			testkit.Write(t, broken, `{"DamageCalculator": {"BaseDamage": {"Posion": 1}}}`)
+			testkit.Write(t, broken, `{"DamageCalculator": {"BaseDamage": {"Poisom": 1}}}`)
 			_ = s.Reload()
 			open(page, "Problems")
 			shoot("Problems")
