@@ -40,7 +40,7 @@ func (h *Host) Players() (online []Player) {
 // FindPlayer finds the player with a name, in any letter case, online or not.
 func (h *Host) FindPlayer(name string) (Player, bool) { return h.online.Roster.Named(name) }
 
-// Kick ends a player's connection, and tells them why. It reports whether they had one.
+// Kick ends a player's connection, and tells them why. Nothing more that they have sent is delivered. It reports whether they had one.
 func (h *Host) Kick(player abi.PlayerID, reason string) bool {
 	return h.online.Desk.Kick(player, reason)
 }

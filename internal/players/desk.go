@@ -111,11 +111,11 @@ func (d *Desk) TakeInput() {
 	}
 	d.admitArrivals()
 	for _, s := range d.sessions {
-		// A message may get its own sender kicked, which empties the queue.
-		for i := 0; i < messagesPerTick && len(s.messages) > 0; i++ {
+		// A message may get its own sender kicked.
+		for i := 0; i < messagesPerTick && !s.kicked && len(s.messages) > 0; i++ {
 			d.deliver(s, <-s.messages)
 		}
-		if _, ended := s.Outbox.Closed(); s.abandoned() || ended && len(s.messages) == 0 {
+		if _, ended := s.Outbox.Closed(); s.kicked || s.abandoned() || ended && len(s.messages) == 0 {
 			_ = d.roster.Apply(Input{Action: Leave, Player: s.who.PlayerID()}) // they are online while they have a session
 		}
 	}
@@ -172,7 +172,7 @@ func (d *Desk) Kick(id abi.PlayerID, reason string) bool {
 	s := d.byPlayer[id]
 	if s != nil {
 		s.Outbox.Close(reason)
-		for len(s.messages) > 0 {
+		for s.kicked = true; len(s.messages) > 0; { // so that Receive is not left waiting
 			<-s.messages
 		}
 	}
