@@ -46,7 +46,7 @@ func TestJoiningSendsTerrainNearestFirstAndThenEntities(t *testing.T) {
 			distances = append(distances, chunk.X*chunk.X+chunk.Z*chunk.Z)
 		}
 	}
-	expect(t, "the order", fmt.Sprint(slices.Compact(ann.packets())), "[SetClientId ViewRadius Schemas Texts SetChunk EffectsRecord EntityUpdates]")
+	expect(t, "the order", fmt.Sprintf("%v", slices.Compact(ann.packets())), "[SetClientId ViewRadius Schemas Texts SetChunk EffectsRecord EntityUpdates]")
 	expect(t, "the number of chunks", len(distances), 37*terrain.ColumnChunks)
 	expect(t, "whether the nearest came first", slices.IsSorted(distances), true)
 	expect(t, "NewSpawn on first sight", ann.Self().Has("NewSpawn"), true)
@@ -153,7 +153,7 @@ func TestBlockChangesGoInBatches(t *testing.T) {
 	s.Terrain().SetBlock(terrain.Pos{Y: 41}, stone)
 	s.Terrain().SetFluid(terrain.Pos{Y: 42}, terrain.Fluid{Type: schema.AssetOf("Water"), Level: 3})
 	s.step(1)
-	expect(t, "the packets", fmt.Sprint(ann.packets()), "[ServerSetBlocks ServerSetBlock ServerSetFluid EntityUpdates]")
+	expect(t, "the packets", fmt.Sprintf("%v", ann.packets()), "[ServerSetBlocks ServerSetBlock ServerSetFluid EntityUpdates]")
 	for at := range (terrain.Box{Min: terrain.Pos{X: -3, Y: -41}, Max: terrain.Pos{X: 3, Y: 43, Z: 3}}).All {
 		got, _ := ann.Terrain.Cell(at)
 		want, _ := s.Terrain().Cell(at)
