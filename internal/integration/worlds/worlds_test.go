@@ -149,7 +149,7 @@ func TestAWorldRefusesATakenNameAndABannedPlayer(t *testing.T) {
 	mods := dataMods(t, "")
 	s := serve(t, host.WorldsOptions{Save: t.TempDir()}, host.NamedWorld{Name: "a", Dir: mods}, host.NamedWorld{Name: "b", Dir: mods})
 	play(t, s.url, "Ada")
-	play(t, s.url, "Bob")
+	play(t, s.url, "Bob")()
 	namesake, err := client.Dial(t.Context(), s.url+"/worlds/b/", client.Options{Name: "ada"})
 	testkit.Must(t, err)
 	defer namesake.Close()
