@@ -19,7 +19,8 @@ import (
 
 // Players with real connections go to and fro between two running worlds, each of which has 10,000 other living entities to save.
 // A move lasts from the request until the client has its entity in the other world. The subject local has no broker. The subject
-// nats has two hosts and an embedded server on loopback. Every write is synced to disk.
+// nats has two hosts and an embedded server on loopback. Every write is synced to disk. Players see one chunk far, as
+// the wait for more terrain is that of any join.
 var (
 	transfer     = transferWorkload("transfer", 1, waited)
 	transferRate = transferWorkload("transfer-rate", 100, unit{name: "ms/transfer"})
@@ -55,7 +56,7 @@ type ferry struct {
 
 func (f *ferry) start(t *trial, clustered bool) error {
 	quiet := slog.New(slog.DiscardHandler)
-	mods, err := setup{}.writeMods(t)
+	mods, err := setup{config: `{"ViewRadius": 1}`}.writeMods(t)
 	saves, dirErr := t.tempDir()
 	if err := errors.Join(err, dirErr); err != nil {
 		return err

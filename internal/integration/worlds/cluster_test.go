@@ -270,7 +270,7 @@ func TestAClientGivesAnotherHostOnlyItsTicket(t *testing.T) {
 			if err != nil {
 				return
 			}
-			defer socket.CloseNow()
+			defer func() { _ = socket.CloseNow() }()
 			var hello wire.Hello
 			if _, frame, err := socket.Read(r.Context()); err == nil && json.Unmarshal(frame[wire.HeaderSize:], &hello) == nil {
 				payload, _ := json.Marshal(answer(r, hello))

@@ -145,7 +145,7 @@ func knock(ctx context.Context, url string, hello wire.Hello) (goodbye wire.Good
 	if err != nil {
 		return goodbye, err
 	}
-	defer socket.CloseNow()
+	defer func() { _ = socket.CloseNow() }()
 	payload, _ := json.Marshal(hello)
 	if err := socket.Write(ctx, websocket.MessageBinary, wire.AppendFrame(nil, wire.IDHello, payload, wire.Raw)); err != nil {
 		return goodbye, err

@@ -132,7 +132,7 @@ func (m *market) trade() {
 		own, err := m.purse.Of(w, p.Entity)
 		if err != nil {
 			own = purse{firstCoins, uint64(p.PlayerID()), p.Entity}
-			m.Effects().Apply(effects.Application{Effect: schema.AssetOf("Blessing"), Target: p.Entity})
+			_, _ = m.Effects().Apply(effects.Application{Effect: schema.AssetOf("Blessing"), Target: p.Entity})
 		}
 		if change := int64((w.Now()+uint64(i))%7) - 3; !m.closed.Load() {
 			own.Coins, pile.Coins = own.Coins+change, pile.Coins-change
