@@ -35,7 +35,7 @@ func TestTour(t *testing.T) {
 	for _, name := range []string{"Ada", "Grace"} {
 		s.watch(name)
 	}
-	go bots.Run(t.Context(), "ws"+s.root[len("http"):]+"/", bots.Options{Count: 3, Rate: 2})
+	go bots.Run(t.Context(), "ws"+s.root[len("http"):]+"/", bots.Options{Count: 3, For: time.Hour, Rate: 2})
 	b := browser.Start(t)
 	for name, screen := range map[string]browser.Screen{"laptop": browser.Laptop, "phone": browser.Phone} {
 		t.Run(name, func(t *testing.T) {
