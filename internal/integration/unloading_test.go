@@ -46,7 +46,8 @@ func (s *server) tally(value tallyV1) ecs.Value {
 func TestEntitiesComeAndGoWithTheirColumn(t *testing.T) {
 	s := open(t, writeMods(t, smallWorld, counter("Tally", tallyV1{}, 1)), host.Options{})
 	anchor := s.anchor(farAway)
-	e, player := s.spawnUnloadable(farAway, s.tally(tallyV1{})), s.spawnUnloadable(abi.Position{Z: 3200}, componentOf[abi.Account](s, "Account").Value(abi.Account{}))
+	e, player := s.spawnUnloadable(farAway, s.tally(tallyV1{})), s.spawnUnloadable(abi.Position{Z: 3200},
+		componentOf[abi.Account](s, "Account").Value(abi.Account{}), componentOf[abi.EntityViewer](s, "EntityViewer").Value(abi.EntityViewer{}))
 	lost := s.spawnUnloadable(abi.Position{X: 1e30})
 	s.step(1)
 	testkit.Must(t, s.World().Despawn(anchor))
