@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 
 	"github.com/modhost/modhost/internal/save"
@@ -18,6 +19,10 @@ type Local struct {
 
 // OpenLocal creates the file if it is missing, and keeps other processes out of it.
 func OpenLocal(file string) (*Local, error) {
+	// Whoever can read a lease can sign tickets. SQLite gives its log the file's mode, and reports any failure.
+	if created, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		created.Close()
+	}
 	db, err := save.OpenDurable(file, `CREATE TABLE IF NOT EXISTS record (key TEXT PRIMARY KEY, revision INTEGER NOT NULL, value BLOB NOT NULL)`)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"sync"
 	"time"
 
 	"github.com/modhost/modhost/abi"
@@ -180,6 +178,7 @@ func (m *move) offer(r Record) error {
 	if err != nil {
 		return err
 	}
+	o.Trunk.Who.Address = m.who.Address // for bans, which no longer go by address once a player has arrived
 	return m.call(m.to, request{Offer: &o})
 }
 
@@ -196,45 +195,4 @@ func (m *move) freeze() ([]byte, error) {
 		return nil, err
 	}
 	return pack(trunk)
-}
-
-// Drain lets nobody else in, and moves every player to a world, those who are online first.
-// It tries again while that world is unavailable, until ctx is done. The error says who is left.
-func (c *Courier) Drain(ctx context.Context, to string) error {
-	c.draining.Store(true)
-	stay := map[abi.PlayerID]error{}
-	for attempt := 0; ; attempt++ {
-		left := func(online bool) []abi.PlayerID {
-			return c.list(func(p players.Player, v travel.Visit) bool {
-				return v.Status != travel.Gone && stay[p.PlayerID()] == nil && (p.Entity != 0) == online
-			})
-		}
-		ids := append(left(true), left(false)...)
-		if len(ids) == 0 {
-			break
-		}
-		var lock sync.Mutex
-		var last error
-		sideBySide(ids, func(id abi.PlayerID) {
-			err := ctx.Err()
-			if err == nil {
-				err = c.Transfer(ctx, id, to, "")
-			}
-			lock.Lock()
-			defer lock.Unlock()
-			if err != nil && obstacleOf(err) != abi.ObstacleUnavailable {
-				stay[id] = err
-			} else if err != nil {
-				last = err
-			}
-		})
-		if last != nil && (c.ctx.Err() != nil || !backOff(ctx, attempt+6)) {
-			return fmt.Errorf("some players stay in the world %s: %w", c.Name, last)
-		}
-	}
-	maps.DeleteFunc(stay, func(id abi.PlayerID, _ error) bool { return !c.standing(id).held() })
-	for _, example := range stay {
-		return fmt.Errorf("%d players stay in the world %s, one because %w", len(stay), c.Name, example)
-	}
-	return nil
 }

@@ -56,13 +56,17 @@ func (n *Node) Watch(ctx context.Context) {
 	}
 }
 
+// survey reads the leases side by side, so that one that is slow does not make the later ones run out.
 func (n *Node) survey(ctx context.Context) error {
 	ctx, cancel := n.patiently(ctx)
 	defer cancel()
 	names, _, err := readJSON[[]string](ctx, n.backbone, namesKey)
-	for i := 0; err == nil && i < len(names); i++ {
-		_, err = n.readLease(ctx, names[i])
-	}
+	var failure sync.Once
+	sideBySide(names, func(name string) {
+		if _, unread := n.readLease(ctx, name); unread != nil {
+			failure.Do(func() { err = unread })
+		}
+	})
 	return err
 }
 

@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -39,14 +40,14 @@ type Record struct {
 
 func playerKey(id abi.PlayerID) string { return fmt.Sprintf("%s.%016x", playersWord, uint64(id)) }
 
-// ReadRecord returns a player's record, which may be stale. It has no Owner if there is none.
+// ReadRecord returns a player's record, which may be stale. It has no Owner if there is none, or if a drained world has given it up.
 func ReadRecord(ctx context.Context, b Backbone, id abi.PlayerID) (r Record, err error) {
 	value, revision, err := b.Read(ctx, playerKey(id))
 	if revision == 0 || err != nil {
 		return r, err
 	}
 	line, state, _ := bytes.Cut(value, []byte{'\n'})
-	if json.Unmarshal(line, &r) != nil || travel.CheckName(r.Owner) != nil {
+	if json.Unmarshal(line, &r) != nil || travel.CheckName(cmp.Or(r.Owner, r.Origin)) != nil {
 		return Record{}, refusal{fmt.Errorf("the record %s is malformed", playerKey(id))}
 	}
 	r.state, r.revision = state, revision

@@ -16,17 +16,12 @@ import (
 // recover settles, before the first tick, those whom the save has online or frozen, and those who have no record,
 // whom another world would otherwise take for new players. It leaves the other records to the background.
 func (c *Courier) recover(ctx context.Context) error {
-	var keys []string
-	err := c.insist(ctx, func(ctx context.Context) (err error) {
-		keys, err = c.node.backbone.Keys(ctx, playersWord)
-		return err
-	})
+	ids, err := c.recorded(ctx)
 	if err != nil {
 		return err
 	}
-	slices.Sort(keys)
 	urgent := c.list(func(p players.Player, v travel.Visit) bool {
-		_, recorded := slices.BinarySearch(keys, playerKey(p.PlayerID()))
+		_, recorded := slices.BinarySearch(ids, p.PlayerID())
 		return p.Entity != 0 || v.Status == travel.Frozen || !recorded && v.Status == travel.Here
 	})
 	if len(urgent) > 0 {
@@ -36,7 +31,7 @@ func (c *Courier) recover(ctx context.Context) error {
 	c.spawn(func() {
 		c.settleAll(urgent)
 		close(settled)
-		c.sweep(keys)
+		c.sweep(ids)
 	})
 	select {
 	case <-settled:
@@ -44,6 +39,21 @@ func (c *Courier) recover(ctx context.Context) error {
 	case <-c.ctx.Done():
 	}
 	return cmp.Or(ctx.Err(), c.Err())
+}
+
+// recorded lists, in order, the players of all worlds who have a record.
+func (c *Courier) recorded(ctx context.Context) (ids []abi.PlayerID, err error) {
+	var keys []string
+	err = c.insist(ctx, func(ctx context.Context) (err error) {
+		keys, err = c.node.backbone.Keys(ctx, playersWord)
+		return err
+	})
+	for _, key := range keys {
+		number, _ := strconv.ParseUint(strings.TrimPrefix(key, playersWord+"."), 16, 64)
+		ids = append(ids, abi.PlayerID(number))
+	}
+	slices.Sort(ids)
+	return ids, err
 }
 
 func (c *Courier) reviewOnline() {
@@ -67,20 +77,21 @@ func (c *Courier) settleAll(ids []abi.PlayerID) {
 
 // sweep finds the players who came after the last save, and the copies of those who have left since. Nothing
 // waits for it, because each join settles its own player.
-func (c *Courier) sweep(keys []string) {
-	for i := 0; i < len(keys) && c.ctx.Err() == nil; i++ {
-		number, _ := strconv.ParseUint(strings.TrimPrefix(keys[i], playersWord+"."), 16, 64)
-		id := abi.PlayerID(number)
+func (c *Courier) sweep(ids []abi.PlayerID) {
+	for _, id := range ids {
+		if c.ctx.Err() != nil {
+			return
+		}
 		var r Record
 		err := c.insist(c.ctx, func(ctx context.Context) (err error) {
 			r, err = ReadRecord(ctx, c.node.backbone, id)
 			return err
 		})
-		if err == nil && r.Owner != "" && !c.moving.taken(id) && c.disagrees(r, c.standing(id)) {
+		if err == nil && !c.moving.taken(id) && c.disagrees(r, c.standing(id)) {
 			_, _ = c.settleAtLast(id, abi.ObstacleUnavailable) // a join tries again
 		}
 	}
-	c.logger.Debug("checked every player's record", "records", len(keys))
+	c.logger.Debug("checked every player's record", "records", len(ids))
 }
 
 func (c *Courier) disagrees(r Record, local standing) bool {

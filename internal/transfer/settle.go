@@ -85,8 +85,10 @@ func (c *Courier) propose(ctx context.Context, id abi.PlayerID, r Record, local 
 		return Record{Owner: local.World, Epoch: local.Epoch}, nil // this world knows more than the read does
 	case r.Owner == c.Name && r.Term > c.term:
 		return r, errors.Join(ErrSuperseded, c.renewLease(ctx, c.node.Lease))
+	case r.Owner == "" && !local.known && c.draining.Load():
+		return r, refusal{errStopping}
 	case r.Owner == "":
-		return Record{Owner: c.Name, Origin: c.Name, Epoch: local.Epoch}, nil
+		return Record{Owner: c.Name, Origin: c.Name, Epoch: local.Epoch, revision: r.revision}, nil
 	case local.held() && r.Epoch < local.Epoch:
 		// Either the read is stale, and the write fails, or the backbone has lost writes.
 		return Record{Owner: c.Name, Origin: r.Origin, Epoch: local.Epoch, revision: r.revision}, nil
@@ -97,8 +99,11 @@ func (c *Courier) propose(ctx context.Context, id abi.PlayerID, r Record, local 
 		return r, nil
 	}
 	trunk, err := r.trunk(id)
+	if o.joining != nil {
+		trunk.Who.Name, trunk.Who.Address = o.joining.Name, o.joining.Address
+	}
 	if err == nil {
-		err = c.welcome(r, trunk, false)
+		err = c.welcome(r, trunk, o.joining != nil)
 	}
 	if err != nil {
 		return r, err
@@ -127,8 +132,8 @@ func (c *Courier) welcome(r Record, t travel.Trunk, online bool) (err error) {
 		return refusal{fmt.Errorf("the world %s has another character of this player's, from when it ran alone", c.Name)}
 	}
 	c.Between(func() {
-		if err = c.office.Check(t); err == nil && online {
-			err = c.letsOnline(t.Who)
+		if err = c.office.Check(t); err == nil {
+			err = c.letsIn(t.Who, online)
 		}
 	})
 	if err != nil {

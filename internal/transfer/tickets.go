@@ -50,7 +50,6 @@ func (c *Courier) sendOn(who players.Identity, world string) wire.Goodbye {
 		}
 	}
 	url := cmp.Or(l.URL, Path(world))
-	who.Address = ""
 	data, _ := json.Marshal(ticket{who, rand.Text(), time.Now().Add(c.node.TicketLife)}) // it is plain data
 	body := base64.RawURLEncoding.EncodeToString(data)
 	return wire.Goodbye{
@@ -142,16 +141,13 @@ func (c *Courier) screen(ctx context.Context, who players.Identity) error {
 	if r, err := ReadRecord(ctx, c.node.backbone, who.PlayerID()); err != nil || r.Owner != "" {
 		return nil // settling deals with either
 	}
-	if c.draining.Load() {
-		return errStopping
-	}
-	return c.apply(func() error { return errors.Join(c.Game.Online.Roster.CanEnrol(who), c.letsOnline(who)) })
+	return c.apply(func() error { return errors.Join(c.Game.Online.Roster.CanEnrol(who), c.letsIn(who, true)) })
 }
 
-// letsOnline is for use between ticks.
-func (c *Courier) letsOnline(who players.Identity) error {
+// letsIn is for use between ticks. A world that owned a player whom it keeps out would keep them out of every other.
+func (c *Courier) letsIn(who players.Identity, needsRoom bool) error {
 	o := c.Game.Online
-	if !o.Desk.HasRoom() {
+	if needsRoom && !o.Desk.HasRoom() {
 		return errors.New("the server is full; try again later")
 	}
 	if o.Roster.Admit != nil {

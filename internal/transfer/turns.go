@@ -48,3 +48,10 @@ func (t *turns) await(ctx context.Context, id abi.PlayerID) {
 		}
 	}
 }
+
+// awaitAll waits for the turns that have begun to end, or for ctx to.
+func (t *turns) awaitAll(ctx context.Context) {
+	for id := range t.held.Range {
+		t.await(ctx, id.(abi.PlayerID))
+	}
+}
