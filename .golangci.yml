@@ -10,6 +10,10 @@ linters:
     - unconvert
     - usestdlibvars
     - wastedassign
+  settings:
+    errcheck:
+      exclude-functions:
+        - (*github.com/coder/websocket.Conn).CloseNow
   exclusions:
     presets:
       - std-error-handling

@@ -38,3 +38,20 @@ func (g *Engine) Stats(target schema.Entity, onlyShared bool) iter.Seq2[schema.A
 		}
 	}
 }
+
+// Fetch brings what [Engine.Stats] and [Engine.AppendInstances] read of a few entities into the
+// processor's cache, which is quicker than waiting for each in turn. It needs the engine to itself.
+func (g *Engine) Fetch(entities []schema.Entity) {
+	var touched uint64
+	for _, handle := range entities {
+		if e := g.find(handle); e != nil {
+			touched += uint64(e.flags)
+		}
+	}
+	for _, handle := range entities {
+		for e, i := g.find(handle), 0; e != nil && i < len(e.instances); i++ {
+			touched += e.instances[i].expiry
+		}
+	}
+	g.touched = touched
+}

@@ -48,6 +48,7 @@ type capture struct {
 	records wire.Writer
 	differ  wire.Differ
 
+	touched  int64
 	cells    []int64
 	next     wire.State
 	portrait portrait
@@ -124,9 +125,20 @@ func (r *Replicator) partsOf(chunk ecs.Chunk, forOwner bool) func(func(*ecs.Type
 	}
 }
 
+// visitsAtOnce is few enough for their replicas to stay in the first-level cache.
+const visitsAtOnce = 64
+
+// visit is a row that some client has in view. It is whole if more than its components' values may have changed.
+type visit struct {
+	id    id
+	row   int32
+	whole bool
+}
+
 func (r *Replicator) captureChunk(chunk ecs.Chunk, met idSet) {
 	var s *shape
-	changes := r.effects.Changes()
+	var room [visitsAtOnce]visit
+	visits, changes := room[:0], r.effects.Changes()
 	for row, e := range chunk.Entities() {
 		n := r.idOf(e)
 		if n == worldID || !r.watched.has(n) {
@@ -136,12 +148,55 @@ func (r *Replicator) captureChunk(chunk ecs.Chunk, met idSet) {
 			s = r.prepare(chunk)
 		}
 		met.add(n)
-		if !r.captured.has(n) || r.replicas[n].shape != s || s.derived || s.living && changes.Has(e) {
-			r.captureWhole(n, s)
-		} else {
-			r.captureRow(n, s, row)
+		if visits = append(visits, visit{n, int32(row), !r.captured.has(n) || s.derived || s.living && changes.Has(e)}); len(visits) == len(room) {
+			r.captureAll(visits, s)
+			visits = room[:0]
 		}
 	}
+	r.captureAll(visits, s)
+}
+
+func (r *Replicator) captureAll(visits []visit, s *shape) {
+	r.fetch(visits, s)
+	for _, v := range visits {
+		if v.whole || r.replicas[v.id].shape != s {
+			r.captureWhole(v.id, s)
+		} else {
+			r.captureRow(v.id, s, int(v.row))
+		}
+	}
+}
+
+// fetch brings replicas into the cache. They lie in no order, and only in tight loops does the processor overlap the waits.
+func (r *Replicator) fetch(visits []visit, s *shape) {
+	const cellsInLine = 8
+	var touched int64
+	for _, v := range visits {
+		touched += int64(len(r.replicas[v.id].Parts)) + int64(r.replicas[v.id].full.Len)
+	}
+	for _, v := range visits {
+		if state := &r.replicas[v.id].State; len(state.Values) > 0 {
+			last := max(0, min(len(state.Values), s.cells, cellsInLine)-1)
+			touched += state.Values[0] + state.Values[last] + state.Speeds[0] + state.Speeds[last]
+		}
+	}
+	var room [visitsAtOnce]ecs.Entity
+	living := room[:0]
+	for _, v := range visits {
+		if !v.whole {
+			continue
+		}
+		state := &r.replicas[v.id].State
+		for i := cellsInLine; i < len(state.Values); i += cellsInLine {
+			touched += state.Values[i] + state.Speeds[i]
+		}
+		if len(state.Parts) > 0 {
+			touched += int64(state.Parts[0].Number)
+		}
+		living = append(living, r.entities[v.id])
+	}
+	r.effects.Fetch(living)
+	r.touched = touched // keeps the reads from being optimised away
 }
 
 func (r *Replicator) prepare(chunk ecs.Chunk) *shape {

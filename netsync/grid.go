@@ -39,9 +39,11 @@ type lookout struct {
 // see has no branch, as half of the entities that it is shown are out of view.
 func (l *lookout) see(n id, at place) {
 	distance, word := at.distanceSquared(l.place), &(*l.reached)[n/64]
-	word.near |= bit(distance <= l.near) << (n % 64)
-	word.far |= bit(distance <= l.far) << (n % 64)
+	word.near |= notNegative(l.near-distance) << (n % 64)
+	word.far |= notNegative(l.far-distance) << (n % 64)
 }
+
+func notNegative(x float32) uint64 { return uint64(^math.Float32bits(x) >> 31) }
 
 func bit(set bool) uint64 {
 	if set {
@@ -97,15 +99,23 @@ func (g *grid) eachCell(visit func(cell, lookout uint16)) {
 	}
 }
 
-// near returns the lookouts that may see a place.
-func (g *grid) near(at place) []uint16 {
+func (g *grid) cellAt(at place) *gridCell { return &g.cells[cellIndex(cellOf(at.x), cellOf(at.z))] }
+
+// admit reports whether any lookout may see an entity at a place, and counts it there.
+func (g *grid) admit(at place) bool {
 	if !at.usable() {
-		return nil
+		return false
 	}
-	cell := &g.cells[cellIndex(cellOf(at.x), cellOf(at.z))]
+	cell := g.cellAt(at)
 	if cell.room == 0 {
-		return nil
+		return false
 	}
 	cell.room--
+	return true
+}
+
+// near returns the lookouts that may see a place that was admitted.
+func (g *grid) near(at place) []uint16 {
+	cell := g.cellAt(at)
 	return g.members[cell.start:][:cell.count]
 }

@@ -9,12 +9,18 @@ const restTicks = 64
 
 // networkIDs numbers the entities near any viewer. It does not depend on what has been sent.
 type networkIDs struct {
-	bySlot       []id
+	bySlot       []slotID
 	entities     []ecs.Entity // by id; nobody for one that is free
 	resting      []restingID  // oldest first, from firstResting
 	firstResting int
 	// taken holds the ids in use, and found those whose entities this tick's search has met.
 	taken, found idSet
+}
+
+// slotID repeats the generation, so that finding an id reads only one place.
+type slotID struct {
+	generation uint32
+	id         id
 }
 
 type restingID struct {
@@ -24,8 +30,8 @@ type restingID struct {
 
 // idOf returns the entity's id, or worldID if it has none.
 func (n *networkIDs) idOf(e ecs.Entity) id {
-	if slot := int(e.Index()); slot < len(n.bySlot) && n.entities[n.bySlot[slot]] == e {
-		return n.bySlot[slot]
+	if slot := int(e.Index()); slot < len(n.bySlot) && n.bySlot[slot].generation == e.Generation() {
+		return n.bySlot[slot].id
 	}
 	return worldID
 }
@@ -39,7 +45,7 @@ func (r *Replicator) assignID(e ecs.Entity) id {
 		r.makeRoom(len(r.taken) + len(r.taken)/8 + 1)
 	}
 	lengthen(&r.bySlot, int(e.Index())+1)
-	r.bySlot[e.Index()], r.entities[next] = next, e
+	r.bySlot[e.Index()], r.entities[next] = slotID{e.Generation(), next}, e
 	r.taken.add(next)
 	return next
 }
@@ -51,8 +57,8 @@ func (r *Replicator) releaseIDs() {
 	}
 	for i, found := range r.found {
 		for n := range idsIn(i, r.taken[i]&^found) {
-			if slot := r.entities[n].Index(); r.bySlot[slot] == n {
-				r.bySlot[slot] = worldID
+			if slot := r.entities[n].Index(); r.bySlot[slot].id == n {
+				r.bySlot[slot] = slotID{}
 			}
 			r.entities[n], r.replicas[n] = ecs.Nobody, replica{}
 			r.resting = append(r.resting, restingID{n, r.world.Now() + restTicks})
@@ -63,7 +69,7 @@ func (r *Replicator) releaseIDs() {
 
 // makeRoom lengthens everything that goes by id.
 func (r *Replicator) makeRoom(words int) {
-	for _, set := range [...]*idSet{&r.taken, &r.found, &r.watched, &r.captured, &r.changed, &r.referring, &r.fullyEncoded, &r.changes, &r.fulls} {
+	for _, set := range [...]*idSet{&r.taken, &r.found, &r.watched, &r.offered, &r.captured, &r.changed, &r.referring, &r.fullyEncoded, &r.changes, &r.fulls} {
 		lengthen(set, words)
 	}
 	lengthen(&r.places, 64*words)

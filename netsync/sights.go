@@ -52,7 +52,7 @@ func (r *Replicator) RestoreSights(s Sights) error {
 			return damaged
 		}
 		lengthen(&r.bySlot, int(e.Index())+1)
-		r.bySlot[e.Index()] = id(n)
+		r.bySlot[e.Index()] = slotID{e.Generation(), id(n)}
 		r.taken.add(id(n))
 	}
 	listed := slices.Clone(r.taken)

@@ -41,6 +41,8 @@ type search struct {
 	places []place // by id
 	// watched holds the entities that some client has in view.
 	watched idSet
+	// offered holds, during the search, those that any viewer may see.
+	offered idSet
 }
 
 func (r *Replicator) findVisible() {
@@ -59,6 +61,7 @@ func (r *Replicator) findVisible() {
 	for chunk := range r.networked.Chunks {
 		r.searchChunk(chunk)
 	}
+	r.showOffered()
 	clear(r.watched)
 	for _, v := range r.viewers {
 		v.updateView()
@@ -120,16 +123,23 @@ func (r *Replicator) searchChunk(chunk ecs.Chunk) {
 	}
 }
 
-// offer shows an entity to the viewers whose sight may reach it.
+// offer notes an entity that some viewer's sight may reach.
 func (r *Replicator) offer(e ecs.Entity, at place) {
-	lookouts := r.grid.near(at)
-	if len(lookouts) == 0 {
-		return
+	if r.grid.admit(at) {
+		n := r.meet(e, at) // which may lengthen the sets
+		r.offered.add(n)
 	}
-	n := r.meet(e, at)
-	for _, i := range lookouts {
-		r.grid.lookouts[i].see(n, at)
+}
+
+// showOffered goes in order of id, so that each viewer's sets are written from start to end.
+func (r *Replicator) showOffered() {
+	for n := range r.offered.each {
+		at := r.places[n]
+		for _, i := range r.grid.near(at) {
+			r.grid.lookouts[i].see(n, at)
+		}
 	}
+	clear(r.offered)
 }
 
 func (r *Replicator) meet(e ecs.Entity, at place) id {

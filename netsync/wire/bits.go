@@ -49,8 +49,12 @@ func (w *Writer) Number(n uint64) {
 		w.largeNumber(n)
 		return
 	}
+	w.Bits(smallNumber(n))
+}
+
+func smallNumber(n uint64) (code uint64, length uint) {
 	k := uint(bits.Len64(n+1)-1) & 31
-	w.Bits((n+1-1<<k)<<(k+1)|1<<k, 2*k+1)
+	return (n+1-1<<k)<<(k+1) | 1<<k, 2*k + 1
 }
 
 func (w *Writer) largeNumber(n uint64) {
@@ -64,7 +68,9 @@ func (w *Writer) largeNumber(n uint64) {
 }
 
 // Signed writes n as the number 0, 1, 2, 3 … for 0, -1, 1, -2 …
-func (w *Writer) Signed(n int64) { w.Number(uint64(n<<1 ^ n>>63)) }
+func (w *Writer) Signed(n int64) { w.Number(zigzag(n)) }
+
+func zigzag(n int64) uint64 { return uint64(n<<1 ^ n>>63) }
 
 // Span is a stretch of a writer's bits.
 type Span struct{ Start, Len uint32 }

@@ -54,13 +54,30 @@ func (d *Differ) writeValues(w *Writer, s *State, values []int64, started int) {
 		}
 		next, started = i+1, started-1
 	}
+	writeMotion(w, values, was, speeds)
+}
+
+// writeMotion gathers small numbers in a register, with no branch on which cells move: that is too irregular to predict.
+func writeMotion(w *Writer, values, was, speeds []int64) {
+	var gathered uint64
+	var used uint
+	was, speeds = was[:len(values)], speeds[:len(values)]
 	for i, now := range values {
-		speed := now - was[i]
-		if speeds[i] != 0 {
-			w.Signed(speed - speeds[i])
-		}
+		speed, before := now-was[i], speeds[i]
+		moving := uint64((before | -before) >> 63)
+		n := zigzag(speed-before) & moving
 		was[i], speeds[i] = now, speed
+		if n >= 1<<15 || used > 32 {
+			w.Bits(gathered, used)
+			if gathered, used = 0, 0; n >= 1<<15 {
+				w.Number(n)
+				continue
+			}
+		}
+		code, length := smallNumber(n)
+		gathered, used = gathered|code&moving<<(used&63), used+length&uint(moving)
 	}
+	w.Bits(gathered, used)
 }
 
 // WriteChange is [Differ.WriteCells] for a next state that may have other parts.
