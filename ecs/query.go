@@ -90,7 +90,7 @@ func (q *Query) Parallel(visit func(Chunk)) {
 			pieces = append(pieces, Chunk{table: c.table, from: from, to: min(from+partRows, c.to)})
 		}
 	}
-	q.world.workers.each(q.world.options.Workers, len(pieces), func(i int) { visit(pieces[i]) })
+	q.world.Share(len(pieces), func(i int) { visit(pieces[i]) })
 }
 
 // Chunk is a stretch of rows that have the same components. It lasts until the loop that yielded it moves on.

@@ -48,3 +48,9 @@ func (ws *workers) work() {
 	}
 	ws.busy.Add(int64(time.Since(epoch) - began))
 }
+
+// Workers returns how many goroutines the world may use at once.
+func (w *World) Workers() int { return w.options.Workers }
+
+// Share runs each numbered job on one of the world's workers, and waits. Call it outside systems.
+func (w *World) Share(jobs int, run func(job int)) { w.workers.each(w.options.Workers, jobs, run) }

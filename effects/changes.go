@@ -40,9 +40,9 @@ func (g *Engine) Stats(target schema.Entity, onlyShared bool) iter.Seq2[schema.A
 }
 
 // Fetch brings what [Engine.Stats] and [Engine.AppendInstances] read of a few entities into the
-// processor's cache, which is quicker than waiting for each in turn. It needs the engine to itself.
-func (g *Engine) Fetch(entities []schema.Entity) {
-	var touched uint64
+// processor's cache, which is quicker than waiting for each in turn.
+// Store the result somewhere, or the reads may be optimised away.
+func (g *Engine) Fetch(entities []schema.Entity) (touched uint64) {
 	for _, handle := range entities {
 		if e := g.find(handle); e != nil {
 			touched += uint64(e.flags)
@@ -53,5 +53,5 @@ func (g *Engine) Fetch(entities []schema.Entity) {
 			touched += e.instances[i].expiry
 		}
 	}
-	g.touched = touched
+	return touched
 }

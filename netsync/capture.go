@@ -1,11 +1,8 @@
 package netsync
 
 import (
-	"slices"
-
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/netsync/wire"
-	"github.com/modhost/modhost/schema"
 )
 
 // replica is an entity as the clients that are up to date have it.
@@ -14,25 +11,6 @@ type replica struct {
 	shape *shape
 	// full is this tick's whole record, if the entity is in fullyEncoded.
 	full wire.Span
-}
-
-// shape is what every viewer gets of one archetype, besides what the effects engine holds.
-type shape struct {
-	columns []shapeColumn
-	cells   int
-	// references lists the cells that refer to entities.
-	references []int
-	living     bool
-	// derived is set where the components alone do not say what has changed.
-	derived bool
-}
-
-type shapeColumn struct {
-	typ  *ecs.Type
-	wire *wire.Type
-	size int
-	// rows is the column of the chunk at hand.
-	rows []byte
 }
 
 type capture struct {
@@ -44,14 +22,23 @@ type capture struct {
 	// referring holds those whose replicas refer to other entities.
 	referring    idSet
 	fullyEncoded idSet
-	// records holds what this tick has encoded.
-	records wire.Writer
-	differ  wire.Differ
 
-	touched  int64
-	cells    []int64
-	next     wire.State
-	portrait portrait
+	visits []visit
+	// The first scribe's records hold all that this tick has encoded. The helpers take shares of many visits.
+	scribe
+	helpers []*scribe
+	write   func(share int)
+	shares  int
+}
+
+// visit is a row that some client has in view, and what came of capturing it.
+type visit struct {
+	shape *shape
+	id    id
+	row   int32
+	// whole is set if more than its components' values may have changed.
+	whole, refers bool
+	change        wire.Span
 }
 
 func (r *Replicator) queueUpdates() {
@@ -69,10 +56,11 @@ func (r *Replicator) queueUpdates() {
 	met := r.found
 	clear(met)
 	met.add(worldID)
-	r.captureWhole(worldID, nil)
+	r.visits = append(r.visits[:0], visit{id: worldID, whole: true})
 	for chunk := range r.networked.Chunks {
-		r.captureChunk(chunk, met)
+		r.listVisits(chunk, met)
 	}
+	r.captureVisits()
 	copy(r.captured, met)
 	r.dropVanished(met)
 	changes := r.effects.Changes()
@@ -93,52 +81,9 @@ func (r *Replicator) dropVanished(met idSet) {
 	}
 }
 
-func (r *Replicator) shapeOf(chunk ecs.Chunk) *shape {
-	lengthen(&r.shapes, chunk.Archetype()+1)
-	if s := r.shapes[chunk.Archetype()]; s != nil {
-		return s
-	}
-	s := &shape{living: chunk.Has(r.living)}
-	s.derived = s.living && chunk.Has(r.model)
-	for typ, t := range r.partsOf(chunk, false) {
-		for _, cell := range t.EntityCells {
-			s.references = append(s.references, s.cells+cell)
-		}
-		s.columns, s.cells = append(s.columns, shapeColumn{typ: typ, wire: t, size: t.Schema.Size}), s.cells+t.Cells()
-	}
-	r.shapes[chunk.Archetype()] = s
-	return s
-}
-
-// partsOf yields the components that travel as they are stored.
-func (r *Replicator) partsOf(chunk ecs.Chunk, forOwner bool) func(func(*ecs.Type, *wire.Type) bool) {
-	return func(yield func(*ecs.Type, *wire.Type) bool) {
-		for _, typ := range chunk.Types() {
-			t := r.content.types[typ]
-			if t == nil || t.Role != wire.Component || t == r.content.model && chunk.Has(r.living) || t.Schema.Audience == schema.ToOwner && !forOwner {
-				continue
-			}
-			if !yield(typ, t) {
-				return
-			}
-		}
-	}
-}
-
-// visitsAtOnce is few enough for their replicas to stay in the first-level cache.
-const visitsAtOnce = 64
-
-// visit is a row that some client has in view. It is whole if more than its components' values may have changed.
-type visit struct {
-	id    id
-	row   int32
-	whole bool
-}
-
-func (r *Replicator) captureChunk(chunk ecs.Chunk, met idSet) {
+func (r *Replicator) listVisits(chunk ecs.Chunk, met idSet) {
 	var s *shape
-	var room [visitsAtOnce]visit
-	visits, changes := room[:0], r.effects.Changes()
+	changes := r.effects.Changes()
 	for row, e := range chunk.Entities() {
 		n := r.idOf(e)
 		if n == worldID || !r.watched.has(n) {
@@ -148,105 +93,61 @@ func (r *Replicator) captureChunk(chunk ecs.Chunk, met idSet) {
 			s = r.prepare(chunk)
 		}
 		met.add(n)
-		if visits = append(visits, visit{n, int32(row), !r.captured.has(n) || s.derived || s.living && changes.Has(e)}); len(visits) == len(room) {
-			r.captureAll(visits, s)
-			visits = room[:0]
-		}
-	}
-	r.captureAll(visits, s)
-}
-
-func (r *Replicator) captureAll(visits []visit, s *shape) {
-	r.fetch(visits, s)
-	for _, v := range visits {
-		if v.whole || r.replicas[v.id].shape != s {
-			r.captureWhole(v.id, s)
-		} else {
-			r.captureRow(v.id, s, int(v.row))
-		}
+		r.visits = append(r.visits, visit{shape: s, id: n, row: int32(row), whole: !r.captured.has(n) || s.derived || s.living && changes.Has(e)})
 	}
 }
 
-// fetch brings replicas into the cache. They lie in no order, and only in tight loops does the processor overlap the waits.
-func (r *Replicator) fetch(visits []visit, s *shape) {
-	const cellsInLine = 8
-	var touched int64
-	for _, v := range visits {
-		touched += int64(len(r.replicas[v.id].Parts)) + int64(r.replicas[v.id].full.Len)
-	}
-	for _, v := range visits {
-		if state := &r.replicas[v.id].State; len(state.Values) > 0 {
-			last := max(0, min(len(state.Values), s.cells, cellsInLine)-1)
-			touched += state.Values[0] + state.Values[last] + state.Speeds[0] + state.Speeds[last]
-		}
-	}
-	var room [visitsAtOnce]ecs.Entity
-	living := room[:0]
-	for _, v := range visits {
-		if !v.whole {
-			continue
-		}
-		state := &r.replicas[v.id].State
-		for i := cellsInLine; i < len(state.Values); i += cellsInLine {
-			touched += state.Values[i] + state.Speeds[i]
-		}
-		if len(state.Parts) > 0 {
-			touched += int64(state.Parts[0].Number)
-		}
-		living = append(living, r.entities[v.id])
-	}
-	r.effects.Fetch(living)
-	r.touched = touched // keeps the reads from being optimised away
+// worthSharing is the entities below which waking another core costs more than it saves.
+const worthSharing = 4096
+
+func (r *Replicator) sharesOf(entities int) int {
+	return max(1, min(entities/worthSharing, r.world.Workers()))
 }
 
-func (r *Replicator) prepare(chunk ecs.Chunk) *shape {
-	s := r.shapeOf(chunk)
-	for i := range s.columns {
-		s.columns[i].rows, _, _ = chunk.ColumnBytes(s.columns[i].typ)
+func (r *Replicator) captureVisits() {
+	// Counting traffic needs the places of records as they are written.
+	if r.shares = r.sharesOf(len(r.visits)); r.traffic != nil {
+		r.shares = 1
 	}
-	lengthen(&r.cells, s.cells)
-	return s
-}
-
-// captureRow is for the usual case, in which only the values of components can have changed.
-func (r *Replicator) captureRow(n id, s *shape, row int) {
-	cells, at := r.cells[:s.cells], 0
-	for i := range s.columns {
-		c := &s.columns[i]
-		c.wire.Quantise(cells[at:], c.rows[row*c.size:], false)
-		at += c.wire.Cells()
+	for len(r.helpers) < r.shares-1 {
+		r.helpers = append(r.helpers, &scribe{})
 	}
-	if len(s.references) > 0 {
-		for _, i := range s.references {
-			cells[i] = int64(r.idOf(ecs.Entity(cells[i])))
+	if r.write == nil {
+		r.write = func(i int) {
+			c, visits := r.share(i)
+			c.captureAll(r, visits)
 		}
-		r.noteReferences(n, slices.ContainsFunc(s.references, func(i int) bool { return cells[i] != 0 }))
 	}
-	if start := r.records.Len(); r.differ.WriteCells(&r.records, &r.replicas[n].State, cells) {
-		r.noteChange(n, start)
+	r.world.Share(r.shares, r.write)
+	for i := range r.shares {
+		c, visits := r.share(i)
+		base := uint32(0)
+		if i > 0 {
+			base = uint32(r.records.Len())
+			r.records.Copy(&c.records, c.records.Since(0))
+			c.records.Reset()
+		}
+		for j := range visits {
+			r.noteCapture(&visits[j], base)
+		}
 	}
 }
 
-func (r *Replicator) captureWhole(n id, s *shape) {
-	r.paint(r.entities[n], false)
-	r.noteReferences(n, r.portrait.quantise(&r.next, false, r.idOf))
-	replica := &r.replicas[n]
-	replica.shape = s
-	if start := r.records.Len(); !r.captured.has(n) {
-		replica.Set(&r.next)
-	} else if r.differ.WriteChange(&r.records, &replica.State, &r.next) {
-		r.noteChange(n, start)
+func (r *Replicator) share(i int) (*scribe, []visit) {
+	visits := r.visits[len(r.visits)*i/r.shares : len(r.visits)*(i+1)/r.shares]
+	if i == 0 {
+		return &r.scribe, visits
 	}
+	return r.helpers[i-1], visits
 }
 
-func (r *Replicator) noteChange(n id, start int) {
-	r.changeSpans[n] = r.records.Since(start)
-	r.changed.add(n)
-}
-
-func (r *Replicator) noteReferences(n id, any bool) {
-	if r.referring.remove(n); any {
-		r.referring.add(n)
+func (r *Replicator) noteCapture(v *visit, base uint32) {
+	if r.referring.remove(v.id); v.refers {
+		r.referring.add(v.id)
+	}
+	if v.change.Len > 0 {
+		r.changeSpans[v.id] = wire.Span{Start: base + v.change.Start, Len: v.change.Len}
+		r.changed.add(v.id)
 	}
 }
 

@@ -113,8 +113,12 @@ func open(t failer, dir string, setup func(*server) error) *server {
 
 // openFrom goes on from a save, unless that is "".
 func openFrom(t failer, dir, save string, setup func(*server) error) *server {
+	return openWith(t, dir, host.Options{StartFrom: save}, setup)
+}
+
+func openWith(t failer, dir string, options host.Options, setup func(*server) error) *server {
 	s := &server{t: t, codec: wire.Zstd}
-	_, err := host.Open(dir, host.Options{StartFrom: save, Logger: slog.New(slog.DiscardHandler), Setup: func(h *host.Host) error {
+	options.Logger, options.Setup = slog.New(slog.DiscardHandler), func(h *host.Host) error {
 		w := h.World()
 		s.Host, s.world = h, w
 		s.gear, s.aim = ecs.NewComponent[gear](w, "Gear", ecs.ToViewers), ecs.NewComponent[aim](w, "Aim", ecs.ToViewers)
@@ -125,7 +129,8 @@ func openFrom(t failer, dir, save string, setup func(*server) error) *server {
 			return err
 		}
 		return setup(s)
-	}})
+	}
+	_, err := host.Open(dir, options)
 	must(t, err)
 	return s
 }

@@ -119,7 +119,7 @@ func (v *Viewer) captureOwn(n id, forOwner bool) {
 	if !v.inView.has(n) || !r.captured.has(n) || own != nil && own.capturedOn == r.world.Now() {
 		return
 	}
-	r.paint(r.entities[n], forOwner)
+	r.paint(&r.portrait, r.entities[n], forOwner)
 	for _, d := range v.disguises[r.entities[n]] {
 		r.portrait.disguise(r.content.types[d.typ], d.row)
 	}

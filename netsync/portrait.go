@@ -25,8 +25,7 @@ type part struct {
 }
 
 // paint makes the portrait of an entity, or of the world for nobody.
-func (r *Replicator) paint(e ecs.Entity, forOwner bool) {
-	p := &r.portrait
+func (r *Replicator) paint(p *portrait, e ecs.Entity, forOwner bool) {
 	p.parts, p.derived = p.parts[:0], p.derived[:0]
 	if e == ecs.Nobody {
 		for _, typ := range r.content.resources {
@@ -49,7 +48,7 @@ func (r *Replicator) paint(e ecs.Entity, forOwner bool) {
 		}
 	}
 	if chunk.Has(r.living) {
-		r.paintLife(e, chunk, forOwner)
+		r.paintLife(p, e, chunk, forOwner)
 	}
 }
 
@@ -65,8 +64,7 @@ func derive[T any](p *portrait, t *wire.Type, value T) {
 	p.parts = append(p.parts, part{t, p.derived[start:]})
 }
 
-func (r *Replicator) paintLife(e ecs.Entity, chunk ecs.Chunk, forOwner bool) {
-	p := &r.portrait
+func (r *Replicator) paintLife(p *portrait, e ecs.Entity, chunk ecs.Chunk, forOwner bool) {
 	if model, own := r.effects.Model(e), r.model.Read(chunk); model.Effect == 0 && own != nil {
 		derive(p, r.content.model, own[0])
 	} else if model.Asset != 0 {

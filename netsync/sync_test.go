@@ -302,3 +302,29 @@ func TestATypeThatCannotBeSentAsDeclaredIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkersShareALargeWorldAndSendTheSame(t *testing.T) {
+	play := func(workers int) [][]byte {
+		s := openWith(t, writeMod(t, `"ViewRadius": 1, "Network": {"EntitiesInView": 20000, "BytesPerSecond": 8000000}`), host.Options{Workers: workers}, nil)
+		defer s.Close()
+		ann, bob := s.join("ann"), s.join("bob")
+		var crowd []ecs.Entity
+		for i := range 13_000 {
+			crowd = append(crowd, s.world.Spawn(s.at(float32(i%50), float32(i/1000)), s.Living.Value(abi.Living{})))
+		}
+		for tick := range 6 {
+			for i, e := range crowd {
+				if s.put(e, s.at(float32(i%41)-float32(tick*(i%7))/9, float32(i/1000))); i%17 == tick {
+					s.apply("Venom", e)
+					s.put(e, s.aim.Value(aim{Target: crowd[i/2]}))
+				}
+			}
+			s.step(1)
+		}
+		expect(t, "whether there was enough to share", len(ann.Entities()) > 9000, true)
+		return append(ann.frames, bob.frames...)
+	}
+	if !slices.EqualFunc(play(1), play(3), bytes.Equal) {
+		t.Error("the frames differ")
+	}
+}

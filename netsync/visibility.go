@@ -43,6 +43,9 @@ type search struct {
 	watched idSet
 	// offered holds, during the search, those that any viewer may see.
 	offered idSet
+	// show and update are the jobs of the search, in so many shares.
+	show, update func(share int)
+	searchShares int
 }
 
 func (r *Replicator) findVisible() {
@@ -61,10 +64,12 @@ func (r *Replicator) findVisible() {
 	for chunk := range r.networked.Chunks {
 		r.searchChunk(chunk)
 	}
-	r.showOffered()
+	r.updateViews()
 	clear(r.watched)
 	for _, v := range r.viewers {
-		v.updateView()
+		for i := 0; v.out != nil && i < len(v.inView); i++ {
+			r.watched[i] |= v.inView[i]
+		}
 	}
 	r.releaseIDs()
 }
@@ -72,7 +77,7 @@ func (r *Replicator) findVisible() {
 // forgetEntities gives back all memory once the last viewer has left.
 func (r *Replicator) forgetEntities() {
 	r.networkIDs, r.search, r.assembly = networkIDs{entities: []ecs.Entity{worldID: ecs.Nobody}}, search{}, assembly{}
-	r.capture = capture{differ: r.differ}
+	r.capture = capture{scribe: scribe{differ: r.differ}}
 	r.columns = columnCache{}
 	r.makeRoom(1)
 }
@@ -131,15 +136,30 @@ func (r *Replicator) offer(e ecs.Entity, at place) {
 	}
 }
 
-// showOffered goes in order of id, so that each viewer's sets are written from start to end.
-func (r *Replicator) showOffered() {
-	for n := range r.offered.each {
-		at := r.places[n]
-		for _, i := range r.grid.near(at) {
-			r.grid.lookouts[i].see(n, at)
+func (r *Replicator) updateViews() {
+	if r.show == nil {
+		r.show, r.update = r.showOffered, func(share int) {
+			for i := share; i < len(r.viewers); i += r.searchShares {
+				r.viewers[i].updateView()
+			}
 		}
 	}
-	clear(r.offered)
+	r.searchShares = r.sharesOf(len(r.entities))
+	r.world.Share(r.searchShares, r.show)
+	r.world.Share(r.searchShares, r.update)
+}
+
+// showOffered goes in order of id, so that each viewer's sets are written from start to end.
+func (r *Replicator) showOffered(share int) {
+	for word := len(r.offered) * share / r.searchShares; word < len(r.offered)*(share+1)/r.searchShares; word++ {
+		for n := range idsIn(word, r.offered[word]) {
+			at := r.places[n]
+			for _, i := range r.grid.near(at) {
+				r.grid.lookouts[i].see(n, at)
+			}
+		}
+		r.offered[word] = 0
+	}
 }
 
 func (r *Replicator) meet(e ecs.Entity, at place) id {
@@ -186,9 +206,6 @@ func (v *Viewer) updateView() {
 		if v.inView[i], reached[i] = now, (reach{}); was&^now != 0 {
 			v.forget(i, was&^now)
 		}
-	}
-	for i := 0; v.out != nil && i < len(v.inView); i++ {
-		v.r.watched[i] |= v.inView[i]
 	}
 }
 

@@ -13,8 +13,8 @@ type Differ struct {
 	reshaped       State
 }
 
-// WriteCells writes the change that gives s these values for its first cells, and makes it.
-// No cell after them may be moving. If nothing differs, it writes nothing and returns false.
+// WriteCells writes the change that gives s these values, and makes it. If nothing differs, it writes nothing and
+// returns false. The state may be just the first parts of an entity, if no cell after them is moving.
 func (d *Differ) WriteCells(w *Writer, s *State, values []int64) bool {
 	changed, started := compare(s, values)
 	if changed {
