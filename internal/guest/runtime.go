@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log/slog"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -52,7 +53,7 @@ type Runtime struct {
 
 	// deadline is each mod's wall-clock time for one tick, or 0 for no limit.
 	deadline time.Duration
-	// heaviest is the weight of an entity that has every component, and observed that of those with observers.
+	// heaviest is the weight of an entity that has every component but the built-in ones, and observed that of those with observers.
 	heaviest, observed int
 	// overruns and keeper are nil unless they are asked for.
 	overruns *Overruns
@@ -136,9 +137,13 @@ func (rt *Runtime) TakeOver(previous *Runtime, deadline time.Duration) {
 
 // Weigh must be called once the world runs the mods' systems, before the first tick.
 func (rt *Runtime) Weigh() {
+	builtins := abi.Builtins()
 	for typ := range rt.world.Types() {
 		if typ.Spec().Role == ecs.RoleComponent {
-			rt.heaviest += typ.Weight()
+			// Together the built-in components pass lightEntity, but never by enough to be worth a look-up on every command.
+			if !slices.ContainsFunc(builtins, func(b abi.Builtin) bool { return b.Type.Name() == typ.Name() }) {
+				rt.heaviest += typ.Weight()
+			}
 			if typ.Handled() {
 				rt.observed += typ.Weight()
 			}

@@ -41,7 +41,7 @@ func (b *Binding) bindEdits() error {
 	e := &b.edits
 	e.places = map[terrain.Pos]struct{}{}
 	var errs [3]error
-	e.event, errs[0] = ecs.EventOf[abi.TerrainEdit](b.world, "TerrainEdit")
+	errs[0] = e.event.Bind(b.world)
 	e.fillType, errs[1] = defineAction[fill](b.world, "Fill!")
 	e.shapeType, errs[2] = defineAction[abi.ShapeColumn](b.world, "ShapeColumn!")
 	return errors.Join(errs[:]...)

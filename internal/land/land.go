@@ -59,8 +59,7 @@ func New(world *ecs.World, config Config) (b *Binding, err error) {
 		Terrain: terrain.New(terrain.Options{Generator: &terrain.Generator{}, Seed: config.Seed, LightWork: lightWork}),
 		world:   world, config: config,
 	}
-	b.position, err = ecs.ComponentOf[abi.Position](world, "Position")
-	return b, errors.Join(err, b.bindLoader(), b.bindEdits())
+	return b, errors.Join(b.position.Bind(world), b.bindLoader(), b.bindEdits())
 }
 
 // Start loads the area around the origin. Call it after [ecs.World.Start], when it is known which events have handlers.

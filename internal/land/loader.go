@@ -69,12 +69,7 @@ type loader struct {
 
 func (b *Binding) bindLoader() error {
 	l, w := &b.loader, b.world
-	var errs [4]error
-	l.generated, errs[0] = ecs.EventOf[abi.ColumnGenerated](w, "ColumnGenerated")
-	l.viewer, errs[1] = ecs.ComponentOf[abi.EntityViewer](w, "EntityViewer")
-	l.anchor, errs[2] = ecs.ComponentOf[abi.TerrainAnchor](w, "TerrainAnchor")
-	l.account, errs[3] = ecs.ComponentOf[abi.Account](w, "Account")
-	if err := errors.Join(errs[:]...); err != nil {
+	if err := errors.Join(l.generated.Bind(w), l.viewer.Bind(w), l.anchor.Bind(w), l.account.Bind(w)); err != nil {
 		return err
 	}
 	l.viewers, l.anchors = w.Query(ecs.And(ecs.Has(b.position), ecs.Or(ecs.Has(l.viewer), ecs.Has(l.account)))), w.Query(ecs.Has(b.position, l.anchor))

@@ -2,7 +2,6 @@ package living
 
 import (
 	"errors"
-	"reflect"
 	"slices"
 
 	"github.com/modhost/modhost/abi"
@@ -28,13 +27,8 @@ type events struct {
 }
 
 func (ev *events) bind(w *ecs.World) error {
-	return errors.Join(event(w, &ev.applied), event(w, &ev.refused), event(w, &ev.cycled), event(w, &ev.removed),
-		event(w, &ev.hit), event(w, &ev.damaged), event(w, &ev.died), event(w, &ev.revived))
-}
-
-func event[T any](world *ecs.World, into *ecs.Event[T]) (err error) {
-	*into, err = ecs.EventOf[T](world, reflect.TypeFor[T]().Name())
-	return err
+	return errors.Join(ev.applied.Bind(w), ev.refused.Bind(w), ev.cycled.Bind(w), ev.removed.Bind(w),
+		ev.hit.Bind(w), ev.damaged.Bind(w), ev.died.Bind(w), ev.revived.Bind(w))
 }
 
 var results = [...]abi.ApplyResult{

@@ -61,14 +61,9 @@ type Binding struct {
 // New prepares a binding for a world that has the types of [abi.Builtins].
 func New(world *ecs.World, config Config) (*Binding, error) {
 	b := &Binding{world: world, config: config, actions: map[reflect.Type]any{}, PlayerOf: func(ecs.Entity) abi.PlayerID { return 0 }}
-	err := errors.Join(component(world, &b.Living), component(world, &b.Dead), component(world, &b.player), component(world, &b.activity),
-		component(world, &b.invulnerable), b.events.bind(world), b.defineActions(), world.AddPhase("Effects", b.step))
+	err := errors.Join(b.Living.Bind(world), b.Dead.Bind(world), b.player.Bind(world), b.activity.Bind(world),
+		b.invulnerable.Bind(world), b.events.bind(world), b.defineActions(), world.AddPhase("Effects", b.step))
 	return b, err
-}
-
-func component[T any](world *ecs.World, into *ecs.Component[T]) (err error) {
-	*into, err = ecs.ComponentOf[T](world, reflect.TypeFor[T]().Name())
-	return err
 }
 
 // Start makes the engine. Call it after [ecs.World.Start], when it is known which events have handlers.
@@ -156,13 +151,5 @@ func (s surroundings) Flags(e ecs.Entity) (flags effects.Flags) {
 		return 0
 	}
 	a, _ := s.activity.Of(s.world, e)
-	return flag(a.Sprinting, effects.Sprinting) | flag(a.Gliding, effects.Gliding) | flag(a.Charging, effects.Charging) |
-		flag(a.Wielding, effects.Wielding) | flag(a.Suffocating, effects.Suffocating) | flag(a.RegenHealth, effects.RegenHealth)
-}
-
-func flag(set bool, f effects.Flags) effects.Flags {
-	if set {
-		return f
-	}
-	return 0
+	return effects.FlagsOf(a.Sprinting, a.Gliding, a.Charging, a.Wielding, a.Suffocating, a.RegenHealth)
 }
