@@ -36,10 +36,10 @@ func captureHeader(g *Game) save.Capture {
 	}
 	names, assets := g.spokenNames(), g.Assets
 	return save.Capture{Write: func(w save.Writer) error {
-		if err := putJSON(w, "names", slices.Compact(slices.Sorted(slices.Values(append(names, assets.Names()...))))); err != nil {
+		if err := save.PutJSON(w, "names", slices.Compact(slices.Sorted(slices.Values(append(names, assets.Names()...))))); err != nil {
 			return err
 		}
-		return putJSON(w, "header", h)
+		return save.PutJSON(w, "header", h)
 	}}
 }
 
@@ -52,14 +52,6 @@ func (g *Game) spokenNames() []string {
 		names = append(names, registry.Name(tags.Tag(tag)))
 	}
 	return names
-}
-
-func putJSON(w save.Writer, key string, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return w.Put(key, data)
 }
 
 func getJSON(r save.Reader, key string, into any) error {

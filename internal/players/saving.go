@@ -34,11 +34,11 @@ func (r *Roster) Capture() save.Capture {
 	return save.Capture{
 		Write: func(w save.Writer) error {
 			for _, p := range changed {
-				if err := putJSON(w, shelfKey(p.PlayerID()), p); err != nil {
+				if err := save.PutJSON(w, shelfKey(p.PlayerID()), p); err != nil {
 					return err
 				}
 			}
-			return errors.Join(putJSON(w, onlineKey, online), putJSON(w, sightsKey, sights))
+			return errors.Join(save.PutJSON(w, onlineKey, online), save.PutJSON(w, sightsKey, sights))
 		},
 		Done: func(committed bool) {
 			if !committed {
@@ -46,14 +46,6 @@ func (r *Roster) Capture() save.Capture {
 			}
 		},
 	}
-}
-
-func putJSON(w save.Writer, key string, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return w.Put(key, data)
 }
 
 func getJSON(from save.Reader, key string, into any) error {
