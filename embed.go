@@ -1,5 +1,5 @@
-// Package modhost holds the files that the modhost command copies into a new mod:
-// for each language, its example and its SDK, at their paths in the repository.
+// Package modhost holds the files that the modhost command writes out: the shipped game,
+// and for each language, its example and its SDK, at their paths in the repository.
 // To run mods from a Go program, see package host. To write one, see sdk/go/mod.
 package modhost
 

@@ -17,7 +17,7 @@ const maxWasmBytes = 64 << 20
 
 type conformCommand struct {
 	Wasm   string `arg:"" help:"An SDK's build of the conformance mod: a Wasm file, or a mod's folder."`
-	Engine string `placeholder:"wazero|wasmtime" help:"Run on this engine only. The default is each that this build has."`
+	Engine string `placeholder:"wazero|wasmtime" predictor:"engine" help:"Run on this engine only. The default is each that this build has."`
 }
 
 func (k *conformCommand) Run(c *console) error {

@@ -19,7 +19,7 @@ type worldFlags struct {
 }
 
 type engineFlags struct {
-	Engine  string `placeholder:"wazero|wasmtime" help:"What runs the mods. The default is wasmtime if this build has it."`
+	Engine  string `placeholder:"wazero|wasmtime" predictor:"engine" help:"What runs the mods. The default is wasmtime if this build has it."`
 	Seed    uint64 `placeholder:"N" help:"Decides all randomness. A saved world keeps its own."`
 	Workers int    `placeholder:"N" help:"How many systems may run at once. The default is one for each core."`
 	Config  string `placeholder:"FILE" help:"The tick rate, limits and mods' settings. The default is modhost.json in DIR."`

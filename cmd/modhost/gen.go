@@ -13,7 +13,7 @@ import (
 
 type genCommand struct {
 	Mod  string `arg:"" help:"A mod's folder. Its dependencies lie beside it, and are built."`
-	Lang string `placeholder:"LANGUAGE" help:"One of ${bindings}. The default is the manifest's Build."`
+	Lang string `placeholder:"LANGUAGE" predictor:"bindings" help:"One of ${bindings}. The default is the manifest's Build."`
 }
 
 func (g *genCommand) Run(c *console) error {

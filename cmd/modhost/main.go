@@ -16,10 +16,11 @@ import (
 
 // commands is the command line. Each command has a method Run(*console) error.
 type commands struct {
-	JSON      bool   `name:"json" help:"Print one JSON object, and nothing else, to standard output."`
-	LogFormat string `enum:"text,json" default:"text" env:"MODHOST_LOG_FORMAT" help:"How logs are written to standard error: text, or json with an object a line."`
+	JSON      bool        `name:"json" help:"Print one JSON object, and nothing else, to standard output."`
+	LogFormat string      `enum:"text,json" default:"text" env:"MODHOST_LOG_FORMAT" help:"How logs are written to standard error: text, or json with an object a line."`
+	Version   versionFlag `help:"Print the version, and which engines this build has."`
 
-	New     newCommand     `cmd:"" help:"Write a working mod, with a test and its SDK."`
+	New     newCommand     `cmd:"" help:"Write a working mod, with a test and its SDK, or the shipped game."`
 	Build   buildCommand   `cmd:"" help:"Build each mod that has a Build setting."`
 	Gen     genCommand     `cmd:"" help:"Write typed bindings for the types of a mod's dependencies."`
 	Check   checkCommand   `cmd:"" help:"Load everything, run no tick, and list every problem."`
@@ -34,6 +35,8 @@ type commands struct {
 	Bots    botsCommand    `cmd:"" help:"Connect simulated players to a server."`
 	Conform conformCommand `cmd:"" help:"Check an SDK, by running its build of the conformance mod."`
 	Schemas schemasCommand `cmd:"" help:"Write JSON Schemas, which give editors completion in mods' files."`
+
+	Completion completionCommand `cmd:"" help:"Print the script that makes bash, zsh or fish complete this command."`
 }
 
 func main() {
@@ -55,8 +58,12 @@ func execute(c *console, args []string) error {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{"templates": strings.Join(scaffold.Languages(), ", "), "bindings": strings.Join(bindgen.Languages(), ", ")},
 		kong.Writers(help, os.Stderr),
-		kong.Exit(func(int) { c.exit(nil) }), // only --help gets here
+		kong.Bind(c),
+		kong.Exit(func(int) { c.exit(nil) }), // only --help, --version and completions get here
 	)
+	if len(args) > 0 && args[0] == completeWord {
+		complete(parser)
+	}
 	call, err := parser.Parse(args)
 	if err != nil {
 		return wrongCallf("%w; see `modhost --help`", err)
@@ -64,7 +71,7 @@ func execute(c *console, args []string) error {
 	if line.LogFormat == "json" {
 		c.logAsJSON()
 	}
-	return call.Run(c)
+	return call.Run()
 }
 
 // asksForJSON looks ahead of the parser, since a call that does not parse is owed its JSON too.

@@ -1,5 +1,5 @@
-// Package scaffold writes a new mod: one of the examples under a name of its own,
-// with a copy of its SDK, so that it builds anywhere and without a registry.
+// Package scaffold writes a new mod, which is one of the examples under a name of its own, or the
+// shipped game. Each mod gets a copy of its SDK, so that it builds anywhere and without a registry.
 package scaffold
 
 import (
@@ -24,25 +24,31 @@ func Write(dir, lang string) (id string, err error) {
 	if err != nil {
 		return "", err
 	}
-	switch entries, err := os.ReadDir(absolute); {
-	case len(entries) > 0:
-		return "", fmt.Errorf("the folder %s is not empty; name a new one", dir)
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return "", fmt.Errorf("cannot make a mod in %s: %w; name a new folder", dir, jsonc.Cause(err))
-	}
 	name := freeName(absolute)
 	files, err := t.render(name)
 	if err != nil {
 		return "", err
 	}
+	return group + ":" + name, create(dir, files)
+}
+
+// create writes files, which are by path, into a missing or empty folder.
+func create(dir string, files map[string]string) error {
+	dir = filepath.Clean(dir) // as Join does below, or "missing/.." would pass for a new folder
+	switch entries, err := os.ReadDir(dir); {
+	case len(entries) > 0:
+		return fmt.Errorf("the folder %s is not empty; name a new one", dir)
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("cannot write to %s: %w; name a new folder", dir, jsonc.Cause(err))
+	}
 	for file, text := range files {
-		file = filepath.Join(absolute, filepath.FromSlash(file))
+		file = filepath.Join(dir, filepath.FromSlash(file))
 		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-			return "", err
+			return err
 		}
 		if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
-			return "", err
+			return err
 		}
 	}
-	return group + ":" + name, nil
+	return nil
 }

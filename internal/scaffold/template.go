@@ -47,21 +47,45 @@ func (t template) render(name string) (map[string]string, error) {
 	}
 	rename := strings.NewReplacer(renames...).Replace
 
-	files := map[string]string{".gitignore": t.ignore}
-	err := fs.WalkDir(t.sources, ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(file, "_test.go") {
-			return err
-		}
-		data, err := fs.ReadFile(t.sources, file)
-		if own, ok := strings.CutPrefix(file, t.example+"/"); ok {
-			files[rename(own)] = rename(string(data))
-		} else {
-			files[path.Join(sdkFolder, file)] = string(data)
-		}
+	example, err := readFolder(t.sources, t.example)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]string{}
+	for file, text := range example {
+		files[rename(file)] = rename(text)
+	}
+	return files, t.equip(files, name)
+}
+
+// equip adds to a mod's own files its SDK, and whatever else it needs to build outside the repository.
+func (t template) equip(files map[string]string, name string) error {
+	sources, err := readFolder(t.sources, ".")
+	if err != nil {
 		return err
-	})
+	}
+	for file, text := range sources {
+		if !strings.HasPrefix(file, t.example+"/") {
+			files[path.Join(sdkFolder, file)] = text
+		}
+	}
+	files[".gitignore"] = t.ignore
 	if t.adapt != nil {
 		t.adapt(files, packageName(name))
 	}
+	return nil
+}
+
+// readFolder returns the files under dir, less Go tests, by their paths from there.
+func readFolder(sources fs.FS, dir string) (map[string]string, error) {
+	files := map[string]string{}
+	err := fs.WalkDir(sources, dir, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasSuffix(file, "_test.go") {
+			return err
+		}
+		data, err := fs.ReadFile(sources, file)
+		files[strings.TrimPrefix(file, dir+"/")] = string(data)
+		return err
+	})
 	return files, err
 }
