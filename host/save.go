@@ -9,7 +9,7 @@ import (
 	"github.com/modhost/modhost/internal/save"
 )
 
-// Saved tells of a save. Its fields are Tick, Pause, for which it held the tick, and Took.
+// Saved tells of a save. Its fields are Tick, Pause, for which it held the tick, Took and Bytes.
 type Saved = game.Saved
 
 // Why [Open] refuses a save, which it then leaves as it is.

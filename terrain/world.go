@@ -109,6 +109,11 @@ func (w *World) Loaded() []ColumnPos {
 // Bytes returns about how much memory the loaded blocks and fluids take, with the store if it is a [MemoryStore].
 func (w *World) Bytes() int64 {
 	w.wake()
+	return w.HeldBytes()
+}
+
+// HeldBytes is [World.Bytes] for monitoring: it leaves out the reserved columns that nothing has touched, and so makes none.
+func (w *World) HeldBytes() int64 {
 	if memory, ok := w.store.(*MemoryStore); ok {
 		return w.bytes + memory.bytes
 	}

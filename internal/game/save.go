@@ -37,6 +37,8 @@ type Saved struct {
 	Tick uint64
 	// Pause is how long it held the tick, and Took how long it took in all.
 	Pause, Took time.Duration
+	// Bytes is the size of the world's save. It is 0 for a copy.
+	Bytes int64
 }
 
 // ErrThrowaway is why a world with no save cannot be saved.
@@ -57,6 +59,7 @@ func (s *Saves) save(betweenTicks func(func())) (Saved, error) {
 	if err != nil {
 		return saved, fmt.Errorf("%s: the world was not saved: %w; the last good save is untouched", s.path, err)
 	}
+	saved.Bytes = s.store.Bytes()
 	return saved, nil
 }
 

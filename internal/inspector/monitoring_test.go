@@ -35,12 +35,12 @@ func TestMetricsAndProblemsFollowTheWorldAndItsMods(t *testing.T) {
 	s.watch("Ada")
 	s.do("spawn", `{"Prefab": "Cloud", "Components": {"Cloud": {"Charge": 101}}}`)
 	s.do("save", "{}")
-	expect("players 1", "entities 2", "save_seconds_count 1", `mod_quarantined{mod="acme:storm"} 1`, `mod_faults_total{mod="acme:storm"} 5`)
+	expect("players 1", "joins_total 1", "accounts 1", "entities 2", "save_seconds_count 1", `mod_quarantined{mod="acme:storm"} 1`, `mod_faults_total{mod="acme:storm"} 5`)
 	s.do("pause", "{}")
 	expect("paused 1")
 	for line := range strings.Lines(s.get("/metrics")) {
 		if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "modhost_") || strings.Contains(line, "Ada") || strings.Contains(line, "127.0.0.1") ||
-			line == "modhost_sent_bytes_total 0\n" || line == "modhost_tick_seconds_count 0\n" {
+			line == "modhost_sent_bytes_total 0\n" || line == "modhost_tick_seconds_count 0\n" || line == "modhost_save_bytes 0\n" {
 			t.Errorf("there is a line %q", line)
 		}
 	}

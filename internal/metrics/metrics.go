@@ -4,6 +4,7 @@ package metrics
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"time"
 
@@ -24,12 +25,14 @@ type Metrics struct {
 	tickSeconds, saveSeconds                                   prometheus.Histogram
 	skipped, sent, reloads, reloadFailures, saveFailures       prometheus.Counter
 	tick, budget, entities, effects, players, paused, lastSave prometheus.Gauge
+	joins                                                      prometheus.Counter
+	accounts, unloaded, terrainBytes, saveBytes                prometheus.Gauge
 	modSeconds, modFuel, modFaults                             *prometheus.CounterVec
 	modMemory, modQuarantined                                  *prometheus.GaugeVec
 
 	// mods follows the order of the runtime's.
-	mods      []modMetrics
-	sentSoFar int64
+	mods                  []modMetrics
+	sentSoFar, joinsSoFar int64
 }
 
 type modMetrics struct {
@@ -47,7 +50,8 @@ var (
 func New() *Metrics {
 	m := &Metrics{registry: prometheus.NewRegistry()}
 	prefixed := prometheus.WrapRegistererWithPrefix("modhost_", m.registry)
-	prefixed.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	liveHeap := collectors.WithGoCollectorRuntimeMetrics(collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile(`^/gc/heap/live:bytes$`)})
+	prefixed.MustRegister(collectors.NewGoCollector(liveHeap), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	add, byMod := promauto.With(prefixed), []string{"mod"}
 	counter := func(name, help string) prometheus.CounterOpts { return prometheus.CounterOpts{Name: name, Help: help} }
 	gauge := func(name, help string) prometheus.GaugeOpts { return prometheus.GaugeOpts{Name: name, Help: help} }
@@ -64,6 +68,11 @@ func New() *Metrics {
 	m.entities = add.NewGauge(gauge("entities", "Entities that are loaded."))
 	m.effects = add.NewGauge(gauge("effects", "Effects on all entities."))
 	m.players = add.NewGauge(gauge("players", "Players who are online."))
+	m.joins = add.NewCounter(counter("joins_total", "Connections that were let in."))
+	m.accounts = add.NewGauge(gauge("accounts", "Players whom the world knows, online or not."))
+	m.unloaded = add.NewGauge(gauge("unloaded_entities", "Entities of offline players and unloaded columns."))
+	m.terrainBytes = add.NewGauge(gauge("terrain_bytes", "The memory of the terrain, as the limit TerrainBytes counts it."))
+	m.saveBytes = add.NewGauge(gauge("save_bytes", "The size of the save after this process last wrote it, without backups."))
 	m.paused = add.NewGauge(gauge("paused", "1 while an operator has paused the world."))
 	m.lastSave = add.NewGauge(gauge("last_save_timestamp_seconds", "When this process last saved the world, or 0."))
 	m.modSeconds = add.NewCounterVec(counter("mod_seconds_total", "Wall-clock time in a mod's code."), byMod)
@@ -95,9 +104,13 @@ func (m *Metrics) Refresh(g *game.Game, paused bool) {
 	if !slices.EqualFunc(m.mods, g.Runtime.Mods(), func(known modMetrics, mod *guest.Mod) bool { return known.id == mod.ID }) {
 		m.follow(g.Runtime)
 	}
-	sent := g.Online.Sync.Sent()
+	sent, joins := g.Online.Sync.Sent(), g.Online.Desk.Joins()
 	m.sent.Add(float64(sent - m.sentSoFar))
-	m.sentSoFar = sent
+	m.joins.Add(float64(joins - m.joinsSoFar))
+	m.sentSoFar, m.joinsSoFar = sent, joins
+	m.accounts.Set(float64(g.Online.Roster.Len()))
+	m.unloaded.Set(float64(g.Shelf.Len()))
+	m.terrainBytes.Set(float64(g.Terrain.HeldBytes()))
 	m.tick.Set(float64(g.World.Now()))
 	m.budget.Set(1 / float64(g.World.TickRate()))
 	m.entities.Set(float64(g.World.Len()))
@@ -146,6 +159,7 @@ func (m *Metrics) Saved(saved game.Saved, err error) {
 		return
 	}
 	m.saveSeconds.Observe(saved.Took.Seconds())
+	m.saveBytes.Set(float64(saved.Bytes))
 	m.lastSave.SetToCurrentTime()
 }
 

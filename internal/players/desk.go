@@ -46,6 +46,7 @@ type Desk struct {
 	sessions []*Session
 	byPlayer map[abi.PlayerID]*Session
 	resumed  bool
+	joins    int64
 }
 
 // NewDesk returns a desk, which needs [Desk.SetRules] before anyone connects.
@@ -163,9 +164,13 @@ func (d *Desk) admit(s *Session) error {
 	s.viewer = r.sync.Viewer(r.byID[id].Entity)
 	s.viewer.Predicts = s.predicts
 	d.sessions, d.byPlayer[id] = append(d.sessions, s), s
+	d.joins++
 	r.logger.Info("joined", "player", s.who.Name, "online", len(d.sessions))
 	return nil
 }
+
+// Joins counts the sessions that have been let in.
+func (d *Desk) Joins() int64 { return d.joins }
 
 // Kick ends a player's session, if they have one, and tells them why. They leave on the next tick.
 func (d *Desk) Kick(id abi.PlayerID, reason string) bool {

@@ -118,6 +118,9 @@ func (r *Roster) Online(yield func(Player) bool) {
 	}
 }
 
+// Len counts the players, online or not.
+func (r *Roster) Len() int { return len(r.byID) }
+
 // Hash sums up every player.
 func (r *Roster) Hash() uint64 { return r.sum }
 

@@ -154,6 +154,12 @@ func (s *Store) Commit(writes []Write) error {
 	return nil
 }
 
+// Bytes is the size of the database, or 0 if that cannot be told. Its log holds at most the last commit besides.
+func (s *Store) Bytes() (bytes int64) {
+	_ = s.db.QueryRow(`SELECT page_count * page_size FROM pragma_page_count, pragma_page_size`).Scan(&bytes)
+	return bytes
+}
+
 func (s *Store) isAt(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && os.SameFile(info, s.opened)
