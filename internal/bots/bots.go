@@ -53,7 +53,7 @@ func Run(ctx context.Context, url string, options Options) Report {
 	joining := make(chan struct{}, joiningAtOnce)
 	for i := range options.Count {
 		playing.Go(func() {
-			b := &bot{Options: options, random: random.New(random.NewPCG(options.Seed, uint64(i)))}
+			b := newBot(options, i)
 			joining <- struct{}{}
 			dialling, stop := context.WithTimeout(ctx, patience)
 			defer stop()
@@ -61,6 +61,7 @@ func Run(ctx context.Context, url string, options Options) Report {
 			<-joining
 			if err == nil {
 				err = b.play(ctx, c)
+				c.Close()
 			} else if ctx.Err() != nil {
 				return
 			}
@@ -93,12 +94,23 @@ type bot struct {
 	updates, messages int64
 }
 
+func newBot(options Options, number int) *bot {
+	return &bot{Options: options, random: random.New(random.NewPCG(options.Seed, uint64(number)))}
+}
+
+// Play has one bot play on a connection, for a caller that decides who joins and how they leave.
+func Play(ctx context.Context, c *client.Client, options Options) error {
+	return newBot(options, 0).play(ctx, c)
+}
+
+// lastUpdate is how long a bot whose time is up waits for one. If it comes, the connection stays open.
+const lastUpdate = time.Second
+
 func (b *bot) play(ctx context.Context, c *client.Client) error {
-	ctx, stop := context.WithTimeout(ctx, b.For)
+	ctx, stop := context.WithTimeout(ctx, b.For+lastUpdate)
 	defer stop()
-	defer c.Close()
 	b.Client = c
-	for began := time.Now(); ; b.updates++ {
+	for began := time.Now(); time.Since(began) < b.For; b.updates++ {
 		err := c.Next(ctx)
 		for due := int64(time.Since(began).Seconds() * b.Rate); err == nil && b.messages < due && len(b.choices()) > 0; b.messages++ {
 			err = b.sendAny(ctx)
@@ -109,6 +121,7 @@ func (b *bot) play(ctx context.Context, c *client.Client) error {
 			return err
 		}
 	}
+	return nil
 }
 
 func (b *bot) choices() []string {
@@ -135,7 +148,7 @@ func (b *bot) sendAny(ctx context.Context) error {
 	return err
 }
 
-// value returns the bits of what a player might send: a direction, a small choice, or someone in view.
+// value returns the bits of what a player might send: a direction, a small choice, an asset, or someone in view.
 func (b *bot) value(kind schema.Kind) uint64 {
 	switch kind {
 	case schema.KindFloat32:
@@ -146,7 +159,12 @@ func (b *bot) value(kind schema.Kind) uint64 {
 		return uint64(b.Entities()[b.random.IntN(len(b.Entities()))].ID)
 	case schema.KindBool:
 		return b.random.Uint64N(2)
-	case schema.KindAsset, schema.KindText:
+	case schema.KindAsset:
+		if ids := b.Catalog.Describe().Assets; len(ids) > 0 {
+			return uint64(schema.AssetOf(ids[b.random.IntN(len(ids))]))
+		}
+		return 0
+	case schema.KindText:
 		return 0
 	}
 	return b.random.Uint64N(4)
