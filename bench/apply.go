@@ -12,7 +12,7 @@ import (
 // apply gives every entity an effect, by command, which expires on the next tick.
 var apply = workload{
 	name: "apply", size: 100_000, unit: perEntity, ticks: 2, maxRounds: 7,
-	subjects: nativeRustAndGo("apply", startApply),
+	subjects: nativeAndEachSDK("apply", startApply),
 }
 
 func startApply(s setup) func(*trial) error {

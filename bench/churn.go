@@ -11,13 +11,12 @@ import (
 // churn adds a 12-byte component to every entity on one tick, and removes it on the next.
 var churn = workload{
 	name: "churn", size: 100_000, unit: perEntity, ticks: 2,
-	subjects: nativeAndRust("churn", startChurn),
+	subjects: nativeAndEachSDK("churn", startChurn),
 }
 
 func startChurn(s setup) func(*trial) error {
-	var push ecs.Component[abi.Vec3]
-	s.define = func(g *game) { push = ecs.NewComponent[abi.Vec3](g.world, "Push") }
 	s.native = func(g *game) error {
+		push := g.push
 		add := eachEntity("add", ecs.And(ecs.Has(g.Position), ecs.Not(ecs.Has(push))), func(t *ecs.Tick, entities []ecs.Entity) {
 			for _, e := range entities {
 				push.Add(t, e, abi.Vec3{X: 1, Y: 2, Z: 3})
@@ -32,7 +31,7 @@ func startChurn(s setup) func(*trial) error {
 	}
 	return s.then(func(t *trial, g *game) error {
 		entities := g.spawnBodies(t)
-		g.alternate(t, t.size, g.world.Query(ecs.Has(push)).Count, func() ([]float64, error) { return vectors(g, push, entities) })
+		g.alternate(t, t.size, g.world.Query(ecs.Has(g.push)).Count, func() ([]float64, error) { return vectors(g, g.push, entities) })
 		return nil
 	})
 }

@@ -15,12 +15,8 @@ var churnScattered = workload{
 func half(size int) float64 { return float64((size + 1) / 2) }
 
 func startChurnScattered(s setup) func(*trial) error {
-	var push ecs.Component[abi.Vec3]
-	var target ecs.Component[aim]
-	s.define = func(g *game) {
-		push, target = ecs.NewComponent[abi.Vec3](g.world, "Push"), ecs.NewComponent[aim](g.world, "Target")
-	}
 	s.native = func(g *game) error {
+		push, target := g.push, g.target
 		return g.world.AddSystem(ecs.System{Name: "toggle", Columns: []ecs.Access{ecs.Read(target)}, Run: func(t *ecs.Tick) {
 			adding := t.Now()%2 == 1
 			for chunk := range t.Chunks {
@@ -39,9 +35,9 @@ func startChurnScattered(s setup) func(*trial) error {
 		var chosen []ecs.Entity
 		for _, i := range shuffled(t.size)[:int(half(t.size))] {
 			chosen = append(chosen, entities[i])
-			g.world.Spawn(target.Value(aim{entities[i]}))
+			g.world.Spawn(g.target.Value(aim{entities[i]}))
 		}
-		g.alternate(t, len(chosen), g.world.Query(ecs.Has(push)).Count, func() ([]float64, error) { return vectors(g, push, chosen) })
+		g.alternate(t, len(chosen), g.world.Query(ecs.Has(g.push)).Count, func() ([]float64, error) { return vectors(g, g.push, chosen) })
 		return nil
 	})
 }

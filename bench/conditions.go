@@ -12,7 +12,7 @@ import (
 // conditions gives every entity an effect with a custom condition, which is judged on each tick.
 var conditions = workload{
 	name: "conditions", size: 100_000, unit: perEntity, maxRounds: 9,
-	subjects: nativeRustAndGo("conditions", startConditions),
+	subjects: nativeAndEachSDK("conditions", startConditions),
 }
 
 func startConditions(s setup) func(*trial) error {

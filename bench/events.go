@@ -10,7 +10,7 @@ import (
 // events sends an event to every entity. A handler reads it with a component of its target.
 var events = workload{
 	name: "events", size: 100_000, unit: perEntity, maxRounds: 15,
-	subjects: nativeRustAndGo("events", startEvents),
+	subjects: nativeAndEachSDK("events", startEvents),
 }
 
 type ping struct{ Amount float32 }

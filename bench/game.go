@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"testing/fstest"
 
@@ -57,17 +58,36 @@ func nativeAndRust(mod string, start starter) []subject {
 	return append([]subject{{name: "native", start: start(setup{})}}, onEngines("rust", rustGuest(mod), start)...)
 }
 
-// nativeRustAndGo adds the Go mod chores, whose systems for a workload act only on entities with its marker.
+// nativeRustAndGo adds the Go mod chores.
 func nativeRustAndGo(mod string, start starter) []subject {
-	return append(nativeAndRust(mod, start), onEngines("go", goGuest("chores"), func(s setup) func(*trial) error {
-		s.marker = strings.ToUpper(mod[:1]) + mod[1:]
+	return append(nativeAndRust(mod, start), onEngines("go", goGuest("chores"), marked(mod, start))...)
+}
+
+// nativeAndEachSDK adds the mod crossings, in each of the other languages.
+func nativeAndEachSDK(mod string, start starter) []subject {
+	return append(nativeAndRust(mod, start), besideRust("crossings", marked(mod, start))...)
+}
+
+func besideRust(mod string, start starter) []subject {
+	return slices.Concat(
+		onEngines("c", cGuest(mod), start), onEngines("zig", zigGuest(mod), start),
+		onEngines("assemblyscript", assemblyScriptGuest(mod), start), onEngines("go", goGuest(mod), start),
+	)
+}
+
+// marked is for a mod that serves several workloads, whose systems for each act only on entities with its marker.
+func marked(workload string, start starter) starter {
+	return func(s setup) func(*trial) error {
+		s.marker = "For" + strings.ToUpper(workload[:1]) + workload[1:]
 		return start(s)
-	})...)
+	}
 }
 
 type (
 	tally struct{ Value float32 }
 	sum   struct{ X float64 }
+	aim   struct{ Entity ecs.Entity }
+	wave  struct{ Size uint32 }
 )
 
 // game is an open host.
@@ -80,7 +100,11 @@ type game struct {
 	// tally and total are where systems leave what they have found, for checking.
 	tally ecs.Component[tally]
 	total ecs.Resource[sum]
-	fault error
+	// A mod that serves several workloads needs the types of them all.
+	push   ecs.Component[abi.Vec3]
+	target ecs.Component[aim]
+	wave   ecs.Resource[wave]
+	fault  error
 }
 
 // then returns a start function that opens the host, makes a step one tick, and calls populate.
@@ -129,6 +153,8 @@ func (s setup) open(dir string, archetypes int) (*game, error) {
 func (s setup) prepare(g *game, h *host.Host, archetypes int) error {
 	g.Host, g.world = h, h.World()
 	g.tally, g.total = ecs.NewComponent[tally](g.world, "Tally"), ecs.NewResource[sum](g.world, "Total")
+	g.push, g.target = ecs.NewComponent[abi.Vec3](g.world, "Push"), ecs.NewComponent[aim](g.world, "Target")
+	g.wave = ecs.NewResource[wave](g.world, "Wave")
 	for bit := range bits.Len(uint(archetypes - 1)) {
 		g.kinds = append(g.kinds, ecs.NewComponent[struct{}](g.world, fmt.Sprint("Kind", bit)).Value(struct{}{}))
 	}

@@ -12,10 +12,8 @@ import (
 // lookup has each entity read the position of another, in a shuffled order.
 var lookup = workload{
 	name: "lookup", size: 100_000, unit: perEntity,
-	subjects: append(nativeAndRust("lookup", startLookup(false)), subject{name: "native-each", start: startLookup(true)(setup{})}),
+	subjects: append(nativeAndEachSDK("lookup", startLookup(false)), subject{name: "native-each", start: startLookup(true)(setup{})}),
 }
-
-type aim struct{ Entity ecs.Entity }
 
 // shuffled returns the numbers below n, in the same random order every time.
 func shuffled(n int) []int { return rand.New(rand.NewPCG(1, 2)).Perm(n) }
@@ -25,8 +23,6 @@ func startLookup(inBulk bool) starter {
 }
 
 func lookUp(s setup, inBulk bool) func(*trial) error {
-	var target ecs.Component[aim]
-	s.define = func(g *game) { target = ecs.NewComponent[aim](g.world, "Target") }
 	s.native = func(g *game) error {
 		sum := sumOneByOne(g)
 		if inBulk {
@@ -34,11 +30,11 @@ func lookUp(s setup, inBulk bool) func(*trial) error {
 		}
 		return g.world.AddSystem(ecs.System{
 			Name:    "aim",
-			Columns: []ecs.Access{ecs.Read(target)},
+			Columns: []ecs.Access{ecs.Read(g.target)},
 			Uses:    []ecs.Access{ecs.Read(g.Position), ecs.Write(g.total)},
 			Run: func(t *ecs.Tick) {
 				for chunk := range t.Chunks {
-					g.total.In(t).X += sum(t, target.Read(chunk))
+					g.total.In(t).X += sum(t, g.target.Read(chunk))
 				}
 			},
 		})
@@ -46,7 +42,7 @@ func lookUp(s setup, inBulk bool) func(*trial) error {
 	return s.then(func(t *trial, g *game) error {
 		entities := g.spawnBodies(t)
 		for i, other := range shuffled(t.size) {
-			if err := g.world.Put(entities[i], target.Value(aim{entities[other]})); err != nil {
+			if err := g.world.Put(entities[i], g.target.Value(aim{entities[other]})); err != nil {
 				return err
 			}
 		}

@@ -21,17 +21,15 @@ var memory = workload{
 const settlingTicks = 300
 
 func startMemory(s setup, percent int) func(*trial) error {
-	var next ecs.Resource[wave]
-	s.define = func(g *game) { next = ecs.NewResource[wave](g.world, "Wave") }
 	s.native = func(g *game) error {
 		record := spawnFromBundle(g)
-		return g.world.AddSystem(ecs.System{Name: "spawn", On: ecs.Startup(), Uses: []ecs.Access{ecs.Read(next)}, Run: func(t *ecs.Tick) {
-			record(t, next.In(t).Size)
+		return g.world.AddSystem(ecs.System{Name: "spawn", On: ecs.Startup(), Uses: []ecs.Access{ecs.Read(g.wave)}, Run: func(t *ecs.Tick) {
+			record(t, g.wave.In(t).Size)
 		}})
 	}
 	return s.then(func(t *trial, g *game) error {
 		size := t.size * percent / 100
-		g.world.Set(next.Value(wave{uint32(size)}))
+		g.world.Set(g.wave.Value(wave{uint32(size)}))
 		t.gauge = func() (float64, error) {
 			grown, err := heapGrowth(func() error { return g.idle(settlingTicks) })
 			if got := g.world.Query(ecs.Has(g.Position, g.Velocity)).Count(); err == nil && got != size {

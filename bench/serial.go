@@ -8,18 +8,16 @@ import (
 // Rows share their targets in pairs, so each must see the commands before it.
 var serial = workload{
 	name: "serial", size: 100_000, unit: perEntity, maxRounds: 5,
-	subjects: nativeAndRust("serial", startSerial),
+	subjects: nativeAndEachSDK("serial", startSerial),
 }
 
 func startSerial(s setup) func(*trial) error {
-	var target ecs.Component[aim]
-	s.define = func(g *game) { target = ecs.NewComponent[aim](g.world, "Target") }
 	s.native = func(g *game) error {
 		return g.world.AddSystem(ecs.System{
-			Name: "give", Serial: true, Columns: []ecs.Access{ecs.Read(target)}, Uses: []ecs.Access{ecs.Read(g.tally)},
+			Name: "give", Serial: true, Columns: []ecs.Access{ecs.Read(g.target)}, Uses: []ecs.Access{ecs.Read(g.tally)},
 			Run: func(t *ecs.Tick) {
 				for chunk := range t.Chunks {
-					for _, aim := range target.Read(chunk) {
+					for _, aim := range g.target.Read(chunk) {
 						g.tally.Put(t, aim.Entity, tally{g.tally.Get(t, aim.Entity).Value + 1})
 					}
 				}
@@ -31,7 +29,7 @@ func startSerial(s setup) func(*trial) error {
 		for i, other := range shuffled(t.size) {
 			other -= other % 2
 			givers[other]++
-			if err := target.Set(g.world, entities[i], aim{entities[other]}); err != nil {
+			if err := g.target.Set(g.world, entities[i], aim{entities[other]}); err != nil {
 				return err
 			}
 		}

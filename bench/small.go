@@ -19,6 +19,7 @@ var small = workload{
 	name: "small", size: 16, unit: unit{"ns/system run", systemRuns, systemRuns},
 	subjects: slices.Concat(
 		onEngines("rust", rustGuest("small"), startSmall),
+		besideRust("small", startSmall),
 		scriptedPeers(smallMods, smallSystems),
 	),
 }

@@ -10,18 +10,15 @@ import (
 // spawn makes entities from a bundle of two components on one tick, and despawns them on the next.
 // spawnPut makes them empty, and puts each component.
 var (
-	spawn    = spawnWorkload("spawn", "spawn", spawnFromBundle)
-	spawnPut = spawnWorkload("spawn-put", "spawn_put", spawnThenPut)
+	spawn    = workload{name: "spawn", size: 100_000, unit: perEntity, ticks: 2, subjects: nativeAndEachSDK("spawn", spawning(spawnFromBundle))}
+	spawnPut = workload{name: "spawn-put", size: 100_000, unit: perEntity, ticks: 2, subjects: nativeAndRust("spawn_put", spawning(spawnThenPut))}
 )
 
 // A spawner returns a function that records the commands for some new entities.
 type spawner func(*game) func(t *ecs.Tick, count uint32)
 
-func spawnWorkload(name, mod string, how spawner) workload {
-	return workload{
-		name: name, size: 100_000, unit: perEntity, ticks: 2,
-		subjects: nativeAndRust(mod, func(s setup) func(*trial) error { return startSpawn(s, how) }),
-	}
+func spawning(how spawner) starter {
+	return func(s setup) func(*trial) error { return startSpawn(s, how) }
 }
 
 func spawnFromBundle(g *game) func(*ecs.Tick, uint32) {
@@ -43,16 +40,12 @@ func spawnThenPut(g *game) func(*ecs.Tick, uint32) {
 	}
 }
 
-type wave struct{ Size uint32 }
-
 func startSpawn(s setup, how spawner) func(*trial) error {
-	var next ecs.Resource[wave]
-	s.define = func(g *game) { next = ecs.NewResource[wave](g.world, "Wave") }
 	s.native = func(g *game) error {
 		record := how(g)
-		spawn := ecs.System{Name: "spawn", Uses: []ecs.Access{ecs.Read(next)}, Run: func(t *ecs.Tick) {
+		spawn := ecs.System{Name: "spawn", Uses: []ecs.Access{ecs.Read(g.wave)}, Run: func(t *ecs.Tick) {
 			if t.Now()%2 == 1 {
-				record(t, next.In(t).Size)
+				record(t, g.wave.In(t).Size)
 			}
 		}}
 		despawn := eachEntity("despawn", ecs.Has(g.Velocity), func(t *ecs.Tick, entities []ecs.Entity) {
@@ -63,7 +56,7 @@ func startSpawn(s setup, how spawner) func(*trial) error {
 		return errors.Join(g.world.AddSystem(spawn), g.world.AddSystem(despawn))
 	}
 	return s.then(func(t *trial, g *game) error {
-		g.world.Set(next.Value(wave{uint32(t.size)}))
+		g.world.Set(g.wave.Value(wave{uint32(t.size)}))
 		g.alternate(t, t.size, g.world.Query(ecs.Has(g.Position, g.Velocity)).Count, func() (result []float64, _ error) {
 			for chunk := range g.world.Query(ecs.Any()).Chunks {
 				result = appendVectors(appendVectors(result, g.Position.Read(chunk)...), g.Velocity.Read(chunk)...)

@@ -6,21 +6,15 @@ import "github.com/modhost/modhost/sdk/go/mod"
 
 type (
 	Tally struct{ Value float32 }
-	Total struct{ X float64 }
-	Ping  struct{ Amount float32 }
 
-	Changed    struct{}
-	Events     struct{}
-	Spatial    struct{}
-	Apply      struct{}
-	Conditions struct{}
-	Stats      struct{}
-	Tags       struct{}
+	ForChanged struct{}
+	ForSpatial struct{}
+	ForStats   struct{}
+	ForTags    struct{}
 )
 
 // Each of these assets exists in one workload only, so none can be required.
 var (
-	daze   = mod.EffectID(mod.AssetOf("Daze"))
 	mana   = mod.StatID(mod.AssetOf("Mana"))
 	undead = mod.TagID(mod.AssetOf("Family=Undead"))
 )
@@ -32,36 +26,17 @@ func marked[T any](name string) mod.Filter {
 
 func init() {
 	mod.Component[Tally]("host/Tally")
-	mod.Resource[Total]("host/Total")
-	mod.Event[Ping]("Ping")
 
-	mod.System("notice", notice, marked[Changed]("Changed"), mod.Changed[mod.Position]())
-	mod.System("send", send, marked[Events]("Events"))
-	mod.Handle("hear", hear, mod.Writes[Total]())
-	mod.System("flock", flock, marked[Spatial]("Spatial"), mod.Spatial())
-	mod.System("daze", apply, marked[Apply]("Apply"), mod.Every(2))
-	mod.Condition("Untallied", struct{}{}, untallied, marked[Conditions]("Conditions"))
-	mod.System("read", read, marked[Stats]("Stats"))
-	mod.System("test", test, marked[Tags]("Tags"))
+	mod.System("notice", notice, marked[ForChanged]("ForChanged"), mod.Changed[mod.Position]())
+	mod.System("flock", flock, marked[ForSpatial]("ForSpatial"), mod.Spatial())
+	mod.System("read", read, marked[ForStats]("ForStats"))
+	mod.System("test", test, marked[ForTags]("ForTags"))
 }
 
 func notice(_ *mod.Tick, q mod.Query1[mod.Write[Tally]]) {
 	tallies := q.Columns()
 	for i := range tallies {
 		tallies[i].Value++
-	}
-}
-
-func send(t *mod.Tick, q mod.Query0) {
-	for _, e := range q.Entities() {
-		mod.Send(t, e, Ping{2})
-	}
-}
-
-func hear(t *mod.Tick, pings []Ping, q mod.Query1[mod.Read[Tally]]) {
-	total := mod.WriteResource[Total](t)
-	for i, tally := range q.Columns() {
-		total.X += float64(pings[i].Amount * tally.Value)
 	}
 }
 
@@ -74,18 +49,6 @@ func flock(t *mod.Tick, q mod.Query1[mod.Write[mod.Position]]) {
 			pull = pull.Add(p.To(other.Position))
 		}
 		positions[i] = p.Add(pull.Scale(1.0 / 256))
-	}
-}
-
-func apply(t *mod.Tick, q mod.Query0) {
-	for _, e := range q.Entities() {
-		mod.ApplyEffect{Target: e, Effect: daze}.Do(t)
-	}
-}
-
-func untallied(_ *mod.Tick, _ []struct{}, holds []bool, q mod.Query1[mod.Read[Tally]]) {
-	for i, tally := range q.Columns() {
-		holds[i] = tally.Value == 0
 	}
 }
 
