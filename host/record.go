@@ -65,13 +65,15 @@ type ReplayOptions struct {
 	Options
 	// KeepGoing runs on past the first difference, with the recorded inputs.
 	KeepGoing bool
+	// Progress, if set, hears after each tick how much of the recording has been run.
+	Progress func(done, total uint64)
 }
 
 // Replay runs a recording again at full speed, and finds the first tick that differs. Dir is a mods directory, or one mod,
 // to try in place of what was recorded. With "", the mods in the recording run.
 func Replay(ctx context.Context, file, dir string, options ReplayOptions) (*Replayed, error) {
 	return replay.Run(ctx, file, replay.Options{
-		Dir: dir, KeepGoing: options.KeepGoing, Logger: cmp.Or(options.Logger, slog.Default()),
+		Dir: dir, KeepGoing: options.KeepGoing, Progress: options.Progress, Logger: cmp.Or(options.Logger, slog.Default()),
 		Open: func(stage replay.Stage) (*game.Game, func(), error) {
 			o := options.Options
 			o.Save, o.StartFrom, o.BatchRows, o.DropRemovedFields = "", stage.StartFrom, stage.BatchRows, stage.DropRemovedFields

@@ -29,7 +29,11 @@ func (b *botsCommand) Run(c *console) error {
 	}
 	ctx := c.untilSignal()
 	c.log.Info("connecting", "bots", b.Count, "for", b.For)
-	report := bots.Run(ctx, b.URL, bots.Options{Count: b.Count, For: b.For, Messages: b.Send, Rate: b.Rate, Seed: b.Seed})
+	c.begin("connecting")
+	report := bots.Run(ctx, b.URL, bots.Options{Count: b.Count, For: b.For, Messages: b.Send, Rate: b.Rate, Seed: b.Seed, Progress: func(playing int) {
+		c.begin("playing, with bots online")
+		c.progress.count(uint64(playing), uint64(b.Count))
+	}})
 	c.setResult(report)
 	fmt.Fprintf(c.out, "%d connected, %d dropped early; they got %d bytes in %d updates, and sent %d messages\n",
 		report.Connected, report.Disconnected, report.Bytes, report.Updates, report.Messages)

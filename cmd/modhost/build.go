@@ -45,6 +45,8 @@ func (b *buildCommand) Run(c *console) error {
 
 // build builds mods, and shows its progress and what the compilers print.
 func build(ctx context.Context, c *console, mods []*pack.Mod, problems *problem.List) []modbuild.Result {
+	c.begin("building")
+	defer c.progress.end()
 	return modbuild.Build(ctx, mods, modbuild.Progress{
 		Started: func(m *pack.Mod) { c.log.Info("building", "id", m.ID, "in", m.Dir, "with", m.Manifest.Build) },
 		Finished: func(r modbuild.Result) {

@@ -14,6 +14,7 @@ func (k *checkCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	c.begin("loading")
 	report, err := check.Run(k.Dir, options)
 	if err != nil {
 		return wrongCall{err}

@@ -29,6 +29,7 @@ func (k *conformCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	c.begin("running the suite")
 	report, err := suite.Run(wasm, engines, sandbox.DefaultCacheDir())
 	if err != nil {
 		return err

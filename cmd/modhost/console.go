@@ -42,6 +42,9 @@ type console struct {
 	out io.Writer
 	// log writes to standard error.
 	log *slog.Logger
+	// stdout and stderr keep clear of progress, as out and log do.
+	stdout, stderr io.Writer
+	progress       *progress
 
 	json, jsonLog bool
 	stop          atomic.Pointer[context.CancelFunc]
@@ -51,7 +54,9 @@ type console struct {
 }
 
 func newConsole(json bool) *console {
-	c := &console{out: os.Stdout, log: newLogger(os.Stderr), json: json}
+	p := newProgress(os.Stderr)
+	c := &console{stdout: p.above(os.Stdout), stderr: p.above(os.Stderr), progress: p, json: json}
+	c.out, c.log = c.stdout, slog.New(newLogHandler(c.stderr, showsColor(os.Stderr)))
 	if json {
 		c.out = io.Discard
 	}
@@ -97,6 +102,7 @@ func (c *console) watchSignals() {
 // exit prints the outcome of a command, and ends the process.
 func (c *console) exit(err error) {
 	c.mu.Lock()
+	c.progress.end()
 	problems := problemsOf(err)
 	for _, p := range problems {
 		c.printPlainly(slog.LevelError, describe(p))

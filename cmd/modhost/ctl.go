@@ -94,6 +94,7 @@ func (ctl *ctlCommand) Run(c *console, parsed *kong.Context) error {
 	ctx, stop := context.WithTimeout(context.Background(), ctlPatience)
 	defer stop()
 	r := remote{ctx, c, client, parsed.Selected().Name}
+	c.begin("waiting for the host")
 	switch r.call {
 	case "link":
 		c.setResult(struct{ Link string }{client.Link()})

@@ -87,6 +87,8 @@ type devLoop struct {
 // update builds the mods and then starts the world, or reloads the one that is running.
 func (l *devLoop) update(ctx context.Context, serving *sync.WaitGroup) {
 	output, err := l.build(ctx)
+	l.begin("loading")
+	defer l.progress.end()
 	switch {
 	case err != nil:
 	case l.host != nil:

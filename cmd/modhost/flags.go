@@ -55,6 +55,7 @@ func (f *worldFlags) open(c *console, save, faults string) (*host.Host, error) {
 		return nil, err
 	}
 	options.Save, options.FaultDir = save, faults
+	c.begin("loading")
 	return host.Open(f.Dir, options)
 }
 

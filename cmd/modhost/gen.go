@@ -21,6 +21,7 @@ func (g *genCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	c.begin("loading")
 	var problems problem.List
 	mod, dependencies, err := bindgen.Load(g.Mod, options, &problems)
 	if err != nil {

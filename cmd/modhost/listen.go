@@ -9,8 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/term"
-
 	"github.com/modhost/modhost/host"
 )
 
@@ -46,7 +44,7 @@ func (f *listenFlags) listen() (*door, error) {
 		return nil, err
 	}
 	// What is not a terminal may be a log that others read.
-	d := &door{Listener: listener, socket: listener.(*net.TCPListener), showSecret: term.IsTerminal(int(os.Stdout.Fd()))}
+	d := &door{Listener: listener, socket: listener.(*net.TCPListener), showSecret: isTerminal(os.Stdout)}
 	if f.TLSCert == "" {
 		return d, nil
 	}
@@ -91,6 +89,7 @@ func (d *door) serve(ctx context.Context, c *console, h *host.Host) error {
 
 // serveWith is serve for several worlds, of which h takes the terminal's commands.
 func (d *door) serveWith(ctx context.Context, c *console, h *host.Host, serve func(context.Context, net.Listener) error, run func(context.Context)) (err error) {
+	c.progress.end()
 	c.log.Info("listening", "url", d.url("ws"))
 	fmt.Fprintf(c.out, "\n    Play at %s/\n", d.url("http"))
 	d.announce(c, h.InspectorSecret())

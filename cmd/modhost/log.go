@@ -11,17 +11,16 @@ import (
 	"time"
 
 	"github.com/lmittmann/tint"
-	"golang.org/x/term"
 )
 
-func newLogger(to *os.File) *slog.Logger {
-	color := term.IsTerminal(int(to.Fd())) && os.Getenv("NO_COLOR") == "" && runtime.GOOS != "windows"
-	return slog.New(newLogHandler(to, color))
+func showsColor(file *os.File) bool {
+	return isTerminal(file) && os.Getenv("NO_COLOR") == "" && runtime.GOOS != "windows"
 }
 
 // logAsJSON comes before anything is logged. A mod's lines have its id under "mod".
 func (c *console) logAsJSON() {
 	c.log, c.jsonLog = slog.New(slog.NewJSONHandler(os.Stderr, nil)), true
+	c.progress.terminal = nil
 }
 
 // printPlainly writes to standard error with no time or level, unless every line there must be JSON.
@@ -29,7 +28,7 @@ func (c *console) printPlainly(level slog.Level, text string) {
 	if c.jsonLog {
 		c.log.Log(context.Background(), level, text)
 	} else {
-		fmt.Fprintln(os.Stderr, text)
+		fmt.Fprintln(c.stderr, text)
 	}
 }
 

@@ -21,6 +21,7 @@ func (p *packCommand) Run(c *console) error {
 		return err
 	}
 	c.warnOfStaleWasm(p.Mod)
+	c.begin("loading")
 	var problems problem.List
 	g, err := game.Load(p.Mod, options, &problems)
 	if err != nil {

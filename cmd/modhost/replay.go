@@ -62,6 +62,7 @@ func (r *replayCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	c.begin("replaying")
 	if isFault {
 		return r.runFault(c, options)
 	}
@@ -69,7 +70,7 @@ func (r *replayCommand) Run(c *console) error {
 }
 
 func (r *replayCommand) runRecording(c *console, options host.Options) error {
-	result, err := host.Replay(c.untilSignal(), r.File, r.Dir, host.ReplayOptions{Options: options, KeepGoing: r.KeepGoing})
+	result, err := host.Replay(c.untilSignal(), r.File, r.Dir, host.ReplayOptions{Options: options, KeepGoing: r.KeepGoing, Progress: c.progress.count})
 	if errors.Is(err, context.Canceled) {
 		return errInterrupted
 	} else if err != nil {

@@ -43,6 +43,7 @@ func (r *runCommand) Run(c *console) error {
 		return err
 	}
 	options.Save, options.FaultDir, options.PublicMetrics = r.Save, filepath.Join(r.Save, "faults"), r.PublicMetrics
+	c.begin("loading")
 	if len(r.World) > 0 {
 		return r.runWorlds(ctx, c, door, options, requests)
 	}
@@ -59,6 +60,7 @@ func (r *runCommand) Run(c *console) error {
 	reloading.Go(func() { reloadOnRequest(ctx, c, requests, h) })
 	err = door.serve(ctx, c, h)
 	stop()
+	c.begin("saving")
 	reloading.Wait()
 	c.setResult(summarize(h))
 	return errors.Join(err, h.SaveAndClose())

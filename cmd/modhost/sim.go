@@ -27,9 +27,12 @@ func (s *simCommand) Run(c *console) error {
 	if err := s.record(h); err != nil {
 		return err
 	}
-	for range s.Ticks {
+	c.begin("running ticks")
+	for tick := range s.Ticks {
+		c.progress.count(tick, s.Ticks)
 		h.Step()
 	}
+	c.begin("finishing")
 	world := summarize(h)
 	if err := errors.Join(h.StopRecording(), h.SaveAndClose()); err != nil {
 		return err

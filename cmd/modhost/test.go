@@ -27,7 +27,10 @@ func (t *testCommand) Run(c *console) error {
 		return err
 	}
 	c.warnOfStaleWasm(t.Dir)
-	report, err := scenario.Run(t.Dir, scenario.Options{Game: options, Only: t.Only, Engines: engines})
+	report, err := scenario.Run(t.Dir, scenario.Options{Game: options, Only: t.Only, Engines: engines, Progress: func(mod string, done, total int) {
+		c.begin("testing " + mod)
+		c.progress.count(uint64(done), uint64(total))
+	}})
 	if err != nil {
 		return wrongCall{err}
 	}

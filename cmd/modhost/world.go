@@ -29,7 +29,8 @@ type saveFlag struct {
 	Save string `placeholder:"PATH" default:"world" help:"The world's folder. The default is world."`
 }
 
-func (f saveFlag) look() (*game.SaveView, error) {
+func (f saveFlag) look(c *console) (*game.SaveView, error) {
+	c.begin("reading the save")
 	view, err := game.LookAt(f.Save)
 	if errors.Is(err, store.ErrMissing) {
 		err = wrongCallf("%w; name its folder with --save", err)
@@ -43,7 +44,7 @@ func (f saveFlag) load(c *console, flags worldFlags, throwaway bool, onFault fun
 	if err != nil {
 		return nil, err
 	}
-	view, err := f.look()
+	view, err := f.look(c)
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +54,7 @@ func (f saveFlag) load(c *console, flags worldFlags, throwaway bool, onFault fun
 	if options.OnFault, options.StartFrom = onFault, f.Save; !throwaway {
 		options.Save = f.Save
 	}
+	c.begin("loading")
 	return game.LoadSound(flags.Dir, options)
 }
 
@@ -68,7 +70,7 @@ func (i *inspectCommand) Run(c *console) error {
 			fmt.Fprintf(out, "Backup\t%s\n", b.Name)
 		}
 	}()
-	view, err := i.look()
+	view, err := i.look(c)
 	if err != nil {
 		return err
 	}
@@ -115,7 +117,7 @@ func when(condition bool, text string) string {
 type exportCommand struct{ saveFlag }
 
 func (e *exportCommand) Run(c *console) error {
-	view, err := e.look()
+	view, err := e.look(c)
 	if err != nil {
 		return err
 	}
@@ -125,7 +127,8 @@ func (e *exportCommand) Run(c *console) error {
 		return err
 	}
 	c.setResult(printed{})
-	return view.Export(os.Stdout)
+	c.begin("exporting")
+	return view.Export(c.stdout)
 }
 
 type restoreCommand struct {
@@ -138,6 +141,7 @@ func (r *restoreCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	c.begin("restoring")
 	view, err := game.LookAt(backup)
 	if err != nil {
 		return err
@@ -190,6 +194,7 @@ func (p *purgeCommand) Run(c *console) error {
 		return err
 	}
 	defer g.Close()
+	c.begin("purging")
 	purged, err := g.Purge(p.Mod, p.Despawn)
 	if err != nil {
 		return err
@@ -219,7 +224,9 @@ func (r *rehearseCommand) Run(c *console) error {
 	}
 	defer g.Close()
 	ticks := uint64(0)
+	c.begin("running ticks")
 	for ; ticks < r.Ticks && len(faults) == 0; ticks++ {
+		c.progress.count(ticks, r.Ticks)
 		g.Step()
 	}
 	c.setResult(struct {

@@ -168,6 +168,7 @@ func (r *runCommand) runWorlds(ctx context.Context, c *console, d *door, options
 	err = d.serveWith(running, c, hosts[0], worlds.Serve, func(ctx context.Context) { runErr = worlds.Run(ctx) })
 	stop()
 	helpers.Wait()
+	c.begin("saving")
 	summaries := map[string]summary{}
 	for i, name := range worlds.Names() {
 		hosts[i].Between(func() { summaries[name] = summarize(hosts[i]) })
@@ -181,6 +182,7 @@ func (r *runCommand) drain(ctx context.Context, c *console, worlds *host.Worlds)
 		return nil
 	}
 	c.log.Info("draining; a second signal stops at once, as a crash would", "to", r.DrainTo)
+	c.begin("draining")
 	ctx, cancel := context.WithTimeout(ctx, drainPatience)
 	defer cancel()
 	return worlds.Drain(ctx, r.DrainTo)

@@ -27,6 +27,8 @@ type Options struct {
 	// Rate is in messages a second, for each bot.
 	Rate float64
 	Seed uint64
+	// Progress, if set, hears how many are playing whenever that changes. Its calls never overlap.
+	Progress func(playing int)
 }
 
 // Report is what came of it.
@@ -51,6 +53,14 @@ func Run(ctx context.Context, url string, options Options) Report {
 	var lock sync.Mutex
 	var playing sync.WaitGroup
 	joining := make(chan struct{}, joiningAtOnce)
+	online := 0
+	count := func(change int) {
+		lock.Lock()
+		defer lock.Unlock()
+		if online += change; options.Progress != nil {
+			options.Progress(online)
+		}
+	}
 	for i := range options.Count {
 		playing.Go(func() {
 			b := newBot(options, i)
@@ -60,7 +70,9 @@ func Run(ctx context.Context, url string, options Options) Report {
 			c, err := client.Dial(dialling, url, client.Options{Name: fmt.Sprintf("bot-%s-%d", crew, i+1), Predict: true, SkipTerrain: true})
 			<-joining
 			if err == nil {
+				count(+1)
 				err = b.play(ctx, c)
+				count(-1)
 				c.Close()
 			} else if ctx.Err() != nil {
 				return

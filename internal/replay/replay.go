@@ -48,6 +48,8 @@ type Options struct {
 	KeepGoing bool
 	Open      Opener
 	Logger    *slog.Logger
+	// Progress, if set, is called after each tick.
+	Progress func(done, total uint64)
 }
 
 // Run replays a recording, until its end, its first difference, or the end of ctx.
@@ -72,6 +74,9 @@ func Run(ctx context.Context, path string, o Options) (*Result, error) {
 	err = r.play(c, o.Open, Stage{}, func(g *game.Game, recorded *outcome) bool {
 		if result.Difference == nil {
 			result.Difference = checker.check(g, recorded)
+		}
+		if o.Progress != nil {
+			o.Progress(uint64(seen), uint64(r.outcomes))
 		}
 		seen++
 		goOn := (result.Difference == nil || o.KeepGoing) && seen <= r.outcomes && ctx.Err() == nil

@@ -26,6 +26,8 @@ type Options struct {
 	Only *regexp.Regexp
 	// Engines are those on which Wasm mods must agree. With none, there are no conformance checks.
 	Engines []sandbox.Engine
+	// Progress, if set, is called before each mod is tested.
+	Progress func(mod string, done, total int)
 }
 
 // Run runs the scenarios and conformance checks of dir, which is one mod or a mods directory. The error is for a dir that is no folder.
@@ -36,7 +38,10 @@ func Run(dir string, options Options) (*Report, error) {
 		return nil, err
 	}
 	report := &Report{Failures: []Failure{}, Tests: []Result{}, Budgets: []conformance.Usage{}}
-	for _, mod := range mods {
+	for i, mod := range mods {
+		if options.Progress != nil {
+			options.Progress(mod.ID, i, len(mods))
+		}
 		report.test(mod, options, &folders)
 	}
 	for _, warning := range folders.Warnings() {
