@@ -76,3 +76,20 @@ func TestANewFolderIsPrivate(t *testing.T) {
 		t.Errorf("its mode is %v", info.Mode())
 	}
 }
+
+func TestASaveIsPrivateInAFolderThatIsNot(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir)
+	defer s.Close()
+	must(t, s.Commit(putAll("p", save.Memory{"k": {1}})))
+	backup, err := s.BackUp(save.Purge, func() bool { return true })
+	must(t, err)
+	file, duplicate := filepath.Join(dir, save.FileName), filepath.Join(dir, "copy.db")
+	must(t, save.WriteCopy(duplicate, s, nil))
+	for _, path := range []string{file, file + "-wal", backup, duplicate} {
+		info, err := os.Stat(path)
+		if must(t, err); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+			t.Errorf("the mode of %s is %v", path, info.Mode())
+		}
+	}
+}

@@ -79,7 +79,8 @@ func vacuumInto(db *sql.DB, path string) error {
 	return err
 }
 
-// replaceFile has write make a file, and gives it its name only when it is whole.
+// replaceFile has write fill an empty file, and gives it its name only when it is whole.
+// Only its owner can read it, whoever made the folder, as a save holds players' addresses.
 func replaceFile(file string, durable bool, write func(path string) error) error {
 	partial := filepath.Join(filepath.Dir(file), "."+filepath.Base(file)+".partial")
 	discard := func() {
@@ -88,7 +89,10 @@ func replaceFile(file string, durable bool, write func(path string) error) error
 	}
 	discard()
 	defer discard()
-	err := write(partial)
+	err := os.WriteFile(partial, nil, 0o600)
+	if err == nil {
+		err = write(partial)
+	}
 	if err == nil && durable {
 		err = flush(partial, os.O_RDWR)
 	}
