@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/modhost/modhost/ecs"
@@ -91,6 +93,7 @@ func readConfig(dir, file string, problems *problem.List) Config {
 	optional := file == ""
 	file = configPath(dir, file)
 	if _, err := os.Lstat(file); optional && (errors.Is(err, fs.ErrNotExist) || pack.IsZip(dir)) {
+		warnOfMisnamedConfig(dir, problems)
 		return config
 	}
 	tree := jsonc.ReadFile(os.DirFS(filepath.Dir(file)), filepath.Base(file), file, problems)
@@ -120,6 +123,16 @@ func readConfig(dir, file string, problems *problem.List) Config {
 		config.Limits = DefaultConfig().Limits
 	}
 	return config
+}
+
+// warnOfMisnamedConfig points out a file that an editor has saved under nearly the right name.
+func warnOfMisnamedConfig(dir string, problems *problem.List) {
+	entries, _ := os.ReadDir(dir) // the search for mods reports a folder that cannot be listed
+	for _, entry := range entries {
+		if rest, found := strings.CutPrefix(strings.ToLower(entry.Name()), ConfigName); found && slices.Contains([]string{"", "c", "5", ".txt", ".json"}, rest) {
+			problems.Warnf(problem.Place{File: filepath.Join(dir, entry.Name())}, "not read; to configure the host with it, rename it to %s", ConfigName)
+		}
+	}
 }
 
 // checkBounds checks each number of one section of the file.

@@ -24,7 +24,7 @@ func (g *Game) Purge(mod string, despawn bool) (p Purged, err error) {
 	s := g.Saves
 	switch record, known := s.mods[mod]; {
 	case !known:
-		return p, fmt.Errorf("%s: this world has never had a mod named %q%s", s.path, mod, suggest.Hint(mod, maps.Keys(s.mods)))
+		return p, fmt.Errorf("%s: this world holds nothing of a mod named %q%s", s.path, mod, suggest.Hint(mod, maps.Keys(s.mods)))
 	case !record.Absent:
 		return p, fmt.Errorf("%s is among the mods in %s; remove or disable it first", mod, g.dir)
 	}

@@ -119,6 +119,7 @@ func TestTheConfigurationFile(t *testing.T) {
 		"{\n\"Limits\": {\n\"Fuel\": -1}}":                 "modhost.json:3: the limit Fuel must be above 0",
 		`{"Limits": {"MemoryBytes": 256}}`:                 "modhost.json:1: the limit MemoryBytes must be above 65535",
 		`{"Limits": {"Feul": 1}}`:                          `did you mean "Fuel"?`,
+		`{"Players": 20}`:                                  `did you mean to put it inside "Network"?`,
 		`{"Settings": {"test:tuned": {"Sped": 1}}}`:        `did you mean "Speed"?`,
 		`{"Settings": {"test:tuned": {"Speed": "quick"}}}`: "quick",
 	} {

@@ -80,7 +80,8 @@ func (d *Decoder) mismatch(n *Node, name label, want string) {
 	d.errorf(n, "%s must be %s, not %s", name, want, n.describe())
 }
 
-func (d *Decoder) unknownKey(member *Node, known iter.Seq[string]) {
+// unknownKey reports a member that is none of the known ones. Home is the key of the object in which it belongs, or "".
+func (d *Decoder) unknownKey(member *Node, known iter.Seq[string], home string) {
 	report := d.Problems.Warnf
 	switch d.Unknown {
 	case IgnoreUnknown:
@@ -89,7 +90,11 @@ func (d *Decoder) unknownKey(member *Node, known iter.Seq[string]) {
 		d.errors++
 		report = d.Problems.Errorf
 	}
-	if d.firstReport(member) {
+	switch {
+	case !d.firstReport(member):
+	case home != "":
+		report(member.Place, "unknown key %q; did you mean to put it inside %q?", shorten(member.Key), home)
+	default:
 		report(member.Place, "unknown key %q%s", shorten(member.Key), d.Problems.Hint(member.Key, known))
 	}
 }
@@ -199,7 +204,7 @@ func (d *Decoder) structure(n *Node, v reflect.Value, name label) {
 		case !known && fields.rest != nil:
 			rest = append(rest, member)
 		case !known:
-			d.unknownKey(member, fields.keys)
+			d.unknownKey(member, fields.keys, fields.homeOf(member.Key))
 		case !d.repeats(seen[i], member):
 			seen[i] = member
 			d.value(member, v.FieldByIndex(fields.list[i].Index), label{key: fields.list[i].key})

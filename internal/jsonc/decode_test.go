@@ -99,6 +99,16 @@ func TestDecodeListsEveryProblem(t *testing.T) {
 	}
 }
 
+func TestAKeyOneLevelTooHighIsShownItsPlace(t *testing.T) {
+	var into struct {
+		Later  *jsonc.Node
+		Killer jsonc.Optional[string]
+		Owner  *named
+	}
+	expect(t, decode(t, "{\"name\": 1,\n\"Value\": 1,\n\"Text\": 1}", jsonc.RejectUnknown, &into).Errors(),
+		`f:1: unknown key "name"; did you mean to put it inside "Owner"?`, `f:2: unknown key "Value"`, `f:3: unknown key "Text"`)
+}
+
 func TestUnknownKeys(t *testing.T) {
 	const text = `{"Name": "a", "Other": 1}`
 	expect(t, decode(t, text, jsonc.WarnUnknown, new(named)).Warnings(), `f:1: unknown key "Other"`)

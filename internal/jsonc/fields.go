@@ -75,3 +75,20 @@ func (s *structFields) keys(yield func(string) bool) {
 		}
 	}
 }
+
+// homeOf returns the key of the first nested struct that has a field with this key, or "".
+func (s *structFields) homeOf(key string) string {
+	for _, f := range s.list {
+		t := f.Type
+		if t.Kind() == reflect.Pointer && t != nodeType {
+			t = t.Elem()
+		}
+		if t.Kind() != reflect.Struct || reflect.PointerTo(t).Implements(optionalType) {
+			continue
+		}
+		if _, has := fieldsOf(t).byLower[strings.ToLower(key)]; has {
+			return f.key
+		}
+	}
+	return ""
+}

@@ -40,7 +40,7 @@ func (d *Decoder) shape(n *Node, s *shape, row []byte, name label) {
 		seen := make(map[*shape]*Node, len(n.Children))
 		for _, member := range n.Children {
 			if part := s.find(member.Key); part == nil {
-				d.unknownKey(member, s.names)
+				d.unknownKey(member, s.names, "")
 			} else if !d.repeats(seen[part], member) {
 				seen[part] = member
 				d.shape(member, part, row, label{key: member.Key})

@@ -146,9 +146,7 @@ func modsIn(dir string, problems *problem.List) ([]*Mod, error) {
 				mods = append(mods, m)
 			}
 		case !info.IsDir():
-			if hasSuffixFold(at.File, ".jar") {
-				problems.Warnf(at, "not loaded; to load its data without its Java code, rename it to end in %s", zipSuffix)
-			}
+			warnOfStrayFile(at, problems)
 		case isMod(os.DirFS(at.File)):
 			mods = append(mods, openFolder(at.File))
 		default:
@@ -156,6 +154,18 @@ func modsIn(dir string, problems *problem.List) ([]*Mod, error) {
 		}
 	}
 	return mods, err
+}
+
+// warnOfStrayFile explains a file that its owner may take for a mod.
+func warnOfStrayFile(at problem.Place, problems *problem.List) {
+	switch strings.ToLower(filepath.Ext(at.File)) {
+	case ".jar":
+		problems.Warnf(at, "not loaded; to load its data without its Java code, rename it to end in %s", zipSuffix)
+	case ".wasm":
+		problems.Warnf(at, "not loaded; put it in a folder of its own, with a %s that names it as Wasm", manifestName)
+	case ".7z", ".rar", ".tar", ".tgz", ".gz":
+		problems.Warnf(at, "not loaded, since a mod is a folder or a zip; unpack it")
+	}
 }
 
 // warnOfHiddenMod explains a folder that is no mod, if it may hold one: unpacking an archive often adds a level.

@@ -96,7 +96,7 @@ func TestBrokenSetsOfMods(t *testing.T) {
 		"e/manifest.json":           manifest("e", "1.0", `"Dependencies": {"x:typo": ">=1"}`),
 		"f" + effectsDir + "A.json": "{}",
 		"g/manifest.json":           "[]",
-		"h.jar":                     "", "i/inner/manifest.json": "{}",
+		"h.jar":                     "", "i/inner/manifest.json": "{}", "j.WASM": "", "k.tar.gz": "", "notes.txt": "",
 		"typo/manifest.json": `{"Name" "typo"}`,
 	})
 	_, problems := find(t, "mods", pack.Options{})
@@ -109,7 +109,8 @@ func TestBrokenSetsOfMods(t *testing.T) {
 		"mods/f/manifest.json: cannot read the file…every mod needs one",
 		"mods/g/manifest.json:1: a manifest must be an object",
 		"mods/typo/manifest.json:1: invalid JSON")
-	expect(t, problems.Warnings(), "mods/h.jar: not loaded…rename it", "mods/i: not loaded…mods/i/inner")
+	expect(t, problems.Warnings(), "mods/h.jar: not loaded…rename it", "mods/i: not loaded…mods/i/inner",
+		"mods/j.WASM: not loaded…a folder of its own", "mods/k.tar.gz: not loaded…unpack it")
 }
 
 func TestOneModLoadsOnlyItsDependencies(t *testing.T) {
@@ -139,9 +140,9 @@ func TestDisabledMods(t *testing.T) {
 	mods, problems := find(t, "mods", pack.Options{Enable: []string{"x:a"}})
 	expectNone(t, problems)
 	equal(t, ids(mods), "a b")
-	mods, problems = find(t, "mods", pack.Options{Disable: []string{"x:b", "x:bb"}})
+	mods, problems = find(t, "mods", pack.Options{Disable: []string{"x:b", "x:bb", "A"}})
 	equal(t, ids(mods), "")
-	expect(t, problems.Warnings(), `no mod "x:bb" to enable or disable; did you mean "x:b"?`)
+	expect(t, problems.Warnings(), `no mod "A" to enable or disable; did you mean "x:a"?`, `no mod "x:bb" to enable or disable; did you mean "x:b"?`)
 }
 
 func TestFindNeedsAFolder(t *testing.T) {

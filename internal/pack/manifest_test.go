@@ -35,7 +35,7 @@ func TestWasmPath(t *testing.T) {
 		mods, problems := find(t, "mods", pack.Options{})
 		got := []any{string(mods[0].ReadWasm(problems)), mods[0].Broken}
 		if want == "" {
-			expectNone(t, problems)
+			expect(t, problems.Errors())
 			equal(t, got, "[code false]")
 		} else {
 			expect(t, problems.Errors(), want)
