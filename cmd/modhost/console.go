@@ -82,6 +82,15 @@ func (c *console) untilSignal() context.Context {
 	return ctx
 }
 
+// askToStop ends the context of untilSignal, and reports whether there is one.
+func (c *console) askToStop() bool {
+	stop := c.stop.Load()
+	if stop != nil {
+		(*stop)()
+	}
+	return stop != nil
+}
+
 // signalEcho is how soon a repeated signal is the same request: programs such as timeout send to both a process and its group.
 const signalEcho = 250 * time.Millisecond
 
@@ -90,8 +99,7 @@ func (c *console) watchSignals() {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
 		first, when := <-signals, time.Now()
-		if stop := c.stop.Load(); stop != nil {
-			(*stop)()
+		if c.askToStop() {
 			for <-signals == first && time.Since(when) < signalEcho {
 			}
 		}

@@ -86,6 +86,9 @@ func findHost(at, world string) (inspector.Client, error) {
 		return inspector.Client{URL: strings.TrimSuffix(page, "/") + "/", Secret: secret}, nil
 	}
 	notes, err := runningHosts(at)
+	if having := slices.DeleteFunc(slices.Clone(notes), func(n hostNote) bool { return n.Worlds[world] == "" }); len(having) > 0 {
+		notes = having
+	}
 	switch {
 	case err != nil:
 		return inspector.Client{}, err

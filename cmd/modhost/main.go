@@ -64,9 +64,12 @@ func execute(c *console, args []string) error {
 	if len(args) > 0 && args[0] == completeWord {
 		complete(parser)
 	}
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
 	call, err := parser.Parse(args)
 	if err != nil {
-		return wrongCallf("%w; see `modhost --help`", err)
+		return explainCall(err, args)
 	}
 	if line.LogFormat == "json" {
 		c.logAsJSON()

@@ -15,6 +15,7 @@ import (
 )
 
 // obey runs each line of standard input as a command, until ctx is done or there are no more.
+// The command stop is the terminal's alone, so that no role can take the server down.
 func obey(ctx context.Context, c *console, h *host.Host) {
 	lines := make(chan string)
 	go readLines(c, lines) // a read cannot be interrupted, so nothing waits for this
@@ -26,6 +27,10 @@ func obey(ctx context.Context, c *console, h *host.Host) {
 		case line, more := <-lines:
 			if !more {
 				return
+			}
+			if strings.EqualFold(strings.TrimPrefix(line, "/"), "stop") {
+				c.askToStop()
+				continue
 			}
 			replies, err := h.Command(line)
 			for _, reply := range replies {

@@ -33,9 +33,31 @@ func (f saveFlag) look(c *console) (*game.SaveView, error) {
 	c.begin("reading the save")
 	view, err := game.LookAt(f.Save)
 	if errors.Is(err, store.ErrMissing) {
-		err = wrongCallf("%w; name its folder with --save", err)
+		err = wrongCallf("%w; %s", err, f.whereElse())
 	}
 	return view, err
+}
+
+// whereElse says what to do about a folder that has no save.
+func (f saveFlag) whereElse() string {
+	hasWorld := func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, store.FileName))
+		return err == nil
+	}
+	if hasWorld(f.Save) {
+		return "its host has yet to save it, which `modhost ctl save` does at once"
+	}
+	var worlds []string
+	entries, _ := os.ReadDir(f.Save) // there may be no such folder
+	for _, entry := range entries {
+		if dir := filepath.Join(f.Save, entry.Name()); hasWorld(dir) {
+			worlds = append(worlds, dir)
+		}
+	}
+	if len(worlds) > 0 {
+		return "it holds named worlds, so choose one with --save: " + strings.Join(worlds, ", ")
+	}
+	return "name its folder with --save"
 }
 
 // load loads the save with the mods, or with throwaway, a copy of it.
