@@ -5,9 +5,9 @@ import (
 	"unsafe"
 )
 
-// Runs land in two steps. accept drops those that failed or go past a limit,
-// gives the others' spawns real handles, and lands their columns. apply then
-// carries out their commands, in system order.
+// Runs land in three steps. accept drops those that failed or go past a limit.
+// landColumns gives the others' spawns real handles, and swaps in what they wrote.
+// landCommands then carries out their commands, in system order; apply.go has each kind.
 
 // CommitHook lets the host see all of a commit's actions before any is applied.
 // It is called only for commits that have some.
@@ -27,7 +27,6 @@ func (w *World) accept(ticks []*Tick) []*Tick {
 	for w.failOneOverLimit(ticks) {
 		ticks = w.dropFailed(ticks)
 	}
-	w.landColumns(ticks)
 	return ticks
 }
 
@@ -159,7 +158,7 @@ func (t *Tick) landWrites(done int) {
 	}
 }
 
-func (w *World) apply(ticks []*Tick) {
+func (w *World) landCommands(ticks []*Tick) {
 	hooked := slices.ContainsFunc(ticks, func(t *Tick) bool { return t.actions > 0 })
 	if hooked {
 		w.preview(ticks)

@@ -179,7 +179,7 @@ func (w *World) landAllHeld() {
 func (w *World) applyHandler(t *Tick) {
 	ticks := [...]*Tick{t}
 	w.lineage.Set(&t.lineage)
-	w.apply(ticks[:])
+	w.landCommands(ticks[:])
 	w.lineage.SetUint64(0)
 	w.spare = append(w.spare, t)
 }

@@ -39,7 +39,9 @@ func (w *World) runStages(stages []*stage) {
 			}
 		}
 		w.timeWork(nil, func() { w.runJobs(st) })
-		w.apply(w.accept(st.jobs))
+		accepted := w.accept(st.jobs)
+		w.landColumns(accepted)
+		w.landCommands(accepted)
 		w.Settle()
 	}
 }

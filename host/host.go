@@ -143,7 +143,7 @@ func Open(dir string, options Options) (*Host, error) {
 		Engine: cmp.Or(options.Engine, Wazero()), Logger: h.logger, Seed: options.Seed, ConfigFile: options.ConfigFile,
 		Workers: options.Workers, BatchRows: options.BatchRows, CacheDir: cmp.Or(options.CacheDir, sandbox.DefaultCacheDir()),
 		DropRemovedFields: options.DropRemovedFields, Save: options.Save, StartFrom: options.StartFrom,
-		OnFault:    func(f Fault) { h.faults.record(f); h.metrics.Faulted(f); h.game.WitnessFault(f) },
+		OnFault:    func(f Fault) { h.faults.record(f); h.metrics.Faulted(f) },
 		OnLanded:   options.onLanded,
 		BeforeMods: func(g *game.Game) error { return errors.Join(h.attach(g, options), h.call(options.Setup)) },
 		AfterMods:  func(*game.Game) error { return h.callIfLoaded(options.Link, &problems) },

@@ -68,13 +68,12 @@ type builtins struct {
 	networked *ecs.Query
 }
 
-// New adds the three phases to a world that has the types of [abi.Builtins], and has not started.
+// New returns a replicator for a world that has the types of [abi.Builtins], and has not started.
 func New(world *ecs.World, logger *slog.Logger) (*Replicator, error) {
 	r := &Replicator{world: world, logger: logger, byEntity: map[ecs.Entity]*Viewer{}, byPlayer: map[abi.PlayerID]*Viewer{}}
 	err := errors.Join(
 		r.position.Bind(world), r.account.Bind(world), r.ownedBy.Bind(world), r.sight.Bind(world),
-		r.concealed.Bind(world), r.living.Bind(world), r.model.Bind(world),
-		world.AddPhase(FindVisible, r.findVisible), world.AddPhase(QueueUpdates, r.queueUpdates), world.AddPhase(SendPackets, r.sendPackets))
+		r.concealed.Bind(world), r.living.Bind(world), r.model.Bind(world))
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +83,15 @@ func New(world *ecs.World, logger *slog.Logger) (*Replicator, error) {
 	r.events.subjects, r.events.gone = map[ecs.Entity]bool{}, map[id]*Viewer{}
 	world.Tap(r.hear)
 	return r, nil
+}
+
+// AddPhases makes the replicator run on each tick, after the phases that the world has so far.
+func (r *Replicator) AddPhases() error {
+	return errors.Join(
+		r.world.AddPhase(FindVisible, r.findVisible),
+		r.world.AddPhase(QueueUpdates, r.queueUpdates),
+		r.world.AddPhase(SendPackets, r.sendPackets),
+	)
 }
 
 // Serve starts sending this content, in place of any before it. Clients get its schemas, and then each entity afresh.

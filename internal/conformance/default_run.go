@@ -81,7 +81,7 @@ func (s Subject) playDefault(c *cast, values style, options game.Options, pause 
 		if failure != "" || g.World.Now() >= defaultTicks {
 			return failure
 		}
-		g.Runtime.BeginTick()
+		g.Runtime.RenewBudgets()
 		if now := g.World.Now(); now == 1 { // the mod's start-up has come first, as in play
 			p.populate()
 		} else if now%stirEvery == 0 && now > 0 {

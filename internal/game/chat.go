@@ -24,11 +24,6 @@ func checkChat(c *chat.Config, tree *jsonc.Node, problems *problem.List) {
 	checkBounds("Chat", c.Limits, chat.Limits{}, chatCeilings, tree, problems)
 }
 
-func (g *Game) makeChat() (err error) {
-	g.Online.Chat, err = chat.New(g.World, g.Online.Roster, g.Online.Sync, g.Living.Settle, g.options.Logger)
-	return err
-}
-
 // commandEvent lets a command's file name only an event that its mod could send.
 func (g *Game) commandEvent(name string, author *pack.Mod) (*schema.Schema, error) {
 	if author == g.Assets.Mods[0] {
@@ -62,7 +57,7 @@ type terminalLine struct {
 }
 
 var terminalInput = DefineInput("Command", func(g *Game, in terminalLine) error {
-	g.Runtime.BeginTick() // handlers get a whole budget, whatever the last tick has used
+	g.Runtime.RenewBudgets()
 	replies, err := g.Online.Chat.Command(in.Line)
 	if in.replies != nil {
 		*in.replies = replies

@@ -26,26 +26,26 @@ type clock struct {
 
 // FeedClock gives the next tick its time, in Unix milliseconds. A time that is behind the world's holds the clock still.
 var FeedClock = DefineInput("Clock", func(g *Game, millis int64) error {
-	g.Online.clock = clock{max(min(millis, clockEnd), g.Now().UnixMilli()) - clockStart, true}
+	*g.clock = clock{max(min(millis, clockEnd), g.Now().UnixMilli()) - clockStart, true}
 	return nil
 })
 
 // Now returns the wall-clock time of the tick in progress, or of the last one.
-func (g *Game) Now() time.Time { return time.UnixMilli(clockStart + g.Online.clock.elapsed).UTC() }
+func (g *Game) Now() time.Time { return time.UnixMilli(clockStart + g.clock.elapsed).UTC() }
 
 // SetClock moves the clock at once, for a test.
 func (g *Game) SetClock(to time.Time) error {
 	if to.Before(g.Now()) || to.UnixMilli() > clockEnd {
 		return fmt.Errorf("the clock is at %s, and only goes forward, up to the year 9999", g.Now().Format(time.RFC3339Nano))
 	}
-	g.Online.clock.elapsed = to.UnixMilli() - clockStart
+	g.clock.elapsed = to.UnixMilli() - clockStart
 	return nil
 }
 
 func (g *Game) millisIn(ticks uint64) int64 { return int64(ticks * 1000 / uint64(g.World.TickRate())) }
 
 func (g *Game) advanceClock() {
-	c, ticks := &g.Online.clock, g.World.Now()
+	c, ticks := g.clock, g.World.Now()
 	if !c.fed {
 		c.elapsed = min(c.elapsed+g.millisIn(ticks+1)-g.millisIn(ticks), clockEnd-clockStart)
 	}
@@ -70,7 +70,7 @@ func clockPart() Part {
 		Load: func(g *Game, r save.Reader) error {
 			at, saved, err := readClock(r)
 			if err != nil || !saved {
-				g.Online.clock.elapsed = g.millisIn(g.World.Now())
+				g.clock.elapsed = g.millisIn(g.World.Now())
 				return err
 			}
 			return g.SetClock(at)

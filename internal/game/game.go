@@ -1,5 +1,10 @@
 // Package game loads a mods directory into a world, and runs its tick. Package
 // host is its public face; `check` and `test` also use its parts.
+//
+//   - tick.go has the order of a tick, load.go that of loading, and parts.go that of a save.
+//   - input.go is the way in for all that changes a world from outside the tick.
+//   - reload.go swaps other mods in.
+//   - The files that are named after a feature each wire it to those.
 package game
 
 import (
@@ -68,6 +73,8 @@ type Game struct {
 	options                Options
 	problems               *problem.List
 	unloader               *shelf.Unloader
+	clock                  *clock
+	inputs                 *inputs
 	guests                 map[*pack.Mod]*guest.Mod
 	prefabs, formerPrefabs map[schema.Asset]*ecs.Bundle
 	// names holds the ids that no file does: those of mods and conditions, and what mods' code names.
@@ -76,35 +83,9 @@ type Game struct {
 	codes map[string]string
 }
 
-// Step runs one tick: systems, then the phases of effects and of synchronisation.
-func (g *Game) Step() {
-	g.Runtime.BeginTick()
-	g.Living.Settle()
-	g.Land.BeginTick()
-	g.unloader.BeginTick()
-	g.takeInput()
-	g.Living.Engine.BeginTick()
-	g.World.Step()
-	g.witnessStep()
-}
-
 // Hash sums up the world's whole state. The wall clock is an input, so it counts only through what mods have made of it.
 func (g *Game) Hash() string {
 	return fmt.Sprintf("%016x", g.World.Hash()+g.Living.Engine.Hash()+g.Shelf.Hash()+g.Terrain.Hash()+g.Online.Roster.Hash()+g.Online.Chat.Ledger.Hash()+g.Online.Travel.Hash())
-}
-
-// Name returns the id behind a reference, or "".
-func (g *Game) Name(asset schema.Asset) string {
-	if name := g.Assets.Name(asset); name != "" {
-		return name
-	}
-	if name := g.names[asset]; name != "" {
-		return name
-	}
-	if tag := g.Catalogs.Registry.Find(asset); tag != 0 {
-		return g.Catalogs.Registry.Name(tag)
-	}
-	return ""
 }
 
 // Guest returns the running side of a mod, or nil if it has no Wasm.
@@ -119,3 +100,9 @@ func (g *Game) Close() {
 		g.Runtime.Close()
 	}
 }
+
+// Options returns those that the game was loaded with.
+func (g *Game) Options() Options { return g.options }
+
+// Seed returns the world's seed, which is that of its save.
+func (g *Game) Seed() uint64 { return g.options.Seed }

@@ -2,6 +2,8 @@ package game
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -113,3 +115,12 @@ func (g *Game) eachGuest(yield func(*pack.Mod, *guest.Mod) bool) {
 		}
 	}
 }
+
+// StillHasItsCode reports whether a mod's Wasm file holds what was loaded.
+func (g *Game) StillHasItsCode(mod *pack.Mod) bool {
+	unharmed := *mod // reading marks a mod whose file has gone
+	wasm := unharmed.ReadWasm(&problem.List{})
+	return mod.Manifest.Wasm == "" || codeOf(wasm) == g.codes[mod.ID]
+}
+
+func codeOf(wasm []byte) string { return fmt.Sprintf("%x", sha256.Sum256(wasm)) }

@@ -37,7 +37,7 @@ func DefineInput[T any](name string, apply func(*Game, T) error) Input[T] {
 
 // AddOwnInput is [DefineInput] for the program that embeds one world. It returns the kind's Apply.
 func AddOwnInput[T any](g *Game, name string, apply func(T) error) func(T) error {
-	in, kind := &g.Online.inputs, Input[T]{"host/" + name, func(_ *Game, value T) error { return apply(value) }}
+	in, kind := g.inputs, Input[T]{"host/" + name, func(_ *Game, value T) error { return apply(value) }}
 	if in.own[kind.name] != nil {
 		panic("host: two kinds of input are called " + name)
 	}
@@ -60,7 +60,7 @@ func (k Input[T]) repeat(g *Game, data []byte) error {
 // Apply carries out an input at once, between ticks. One that follows from another input
 // is not recorded, because a replay comes to it again.
 func (k Input[T]) Apply(g *Game, value T) error {
-	in := &g.Online.inputs
+	in := g.inputs
 	k.note(in, value)
 	in.following++
 	defer func() { in.following-- }()
@@ -70,7 +70,7 @@ func (k Input[T]) Apply(g *Game, value T) error {
 // Queue, called between ticks, has an input applied at the start of the next tick, after what the players did.
 // Done, unless it is nil, is then told the outcome.
 func (k Input[T]) Queue(g *Game, value T, done func(error)) {
-	g.Online.inputs.queued = append(g.Online.inputs.queued, func() {
+	g.inputs.queued = append(g.inputs.queued, func() {
 		if err := k.Apply(g, value); done != nil {
 			done(err)
 		}
@@ -98,21 +98,16 @@ var (
 	PlayerInput = DefineInput("Player", func(g *Game, in players.Input) error { return g.Online.Roster.Apply(in) })
 	// Settle delivers the events that are waiting, and marks the dead.
 	Settle = DefineInput("Settle", func(g *Game, _ struct{}) error { g.Living.Settle(); return nil })
+	// catchUpEarly does what the next tick would start with.
+	catchUpEarly = DefineInput("CatchUp", func(g *Game, _ struct{}) error { g.catchUp(); return nil })
 )
-
-// catchUp does what the next tick would start with.
-var catchUp = DefineInput("CatchUp", func(g *Game, _ struct{}) error {
-	g.Runtime.BeginTick()
-	g.Living.Settle()
-	return nil
-})
 
 // RepeatInput applies an input that was recorded, or queues it if that was at the start of a tick. Failed hears if it cannot be read.
 func (g *Game) RepeatInput(kind string, value []byte, atStart bool, failed func(error)) {
 	repeat := func() {
 		apply := inputKinds[kind]
 		if apply == nil {
-			apply = g.Online.inputs.own[kind]
+			apply = g.inputs.own[kind]
 		}
 		if apply == nil {
 			failed(fmt.Errorf("there is no kind of input %q; replay with the release, or the program, that made the recording", kind))
@@ -121,25 +116,8 @@ func (g *Game) RepeatInput(kind string, value []byte, atStart bool, failed func(
 		}
 	}
 	if atStart {
-		g.Online.inputs.queued = append(g.Online.inputs.queued, repeat)
+		g.inputs.queued = append(g.inputs.queued, repeat)
 	} else {
 		repeat()
 	}
-}
-
-// takeInput applies the inputs that belong at the start of a tick. It leaves
-// the first tick to the start-up systems, so that players find a world.
-func (g *Game) takeInput() {
-	g.advanceClock()
-	in := &g.Online.inputs
-	in.taking = true
-	if g.Online.Desk != nil && g.World.Now() > 0 {
-		g.Online.Desk.TakeInput()
-	}
-	queued := in.queued
-	in.queued = nil
-	for _, apply := range queued {
-		apply()
-	}
-	in.taking = false
 }

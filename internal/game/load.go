@@ -20,6 +20,7 @@ import (
 // The error is for a dir that is no folder or a save that is refused, or from one of the options' hooks.
 func Load(dir string, options Options, problems *problem.List) (*Game, error) {
 	g := newGame(dir, options, problems)
+	g.clock, g.inputs = &clock{}, &inputs{}
 	err := g.openSave()
 	if err == nil {
 		err = g.makeWorld()
@@ -38,12 +39,15 @@ func Load(dir string, options Options, problems *problem.List) (*Game, error) {
 	return g, nil
 }
 
-func (g *Game) start() error {
-	err := cmp.Or(g.Living.Start(g.Catalogs.Effects, g.Config.effectLimits()), g.Land.Start(g.terrainContent()))
-	if err == nil {
-		g.serveClients()
+// LoadSound is [Load] for a game that must run: problems with its files are the error, a [problem.Error].
+func LoadSound(dir string, options Options) (*Game, error) {
+	var problems problem.List
+	g, err := Load(dir, options, &problems)
+	if err == nil && problems.Failed() {
+		g.Close()
+		return nil, problems.Err()
 	}
-	return err
+	return g, err
 }
 
 func newGame(dir string, options Options, problems *problem.List) *Game {
@@ -59,15 +63,7 @@ func (g *Game) makeWorld() (err error) {
 	options := g.options
 	g.World = ecs.NewWorld(ecs.Options{
 		TickRate: g.Config.TickRate, Workers: options.Workers, BatchRows: options.BatchRows, AlwaysShare: options.AlwaysShare, OnLanded: options.OnLanded,
-		DropRemovedFields: options.DropRemovedFields,
-		OnFault: func(f ecs.Fault) {
-			if g.Online.Desk != nil {
-				g.Online.Desk.NoteFault(f)
-			}
-			if fault := g.Runtime.Blame(f); options.OnFault != nil {
-				options.OnFault(fault)
-			}
-		},
+		DropRemovedFields: options.DropRemovedFields, OnFault: g.onFault,
 	})
 	if err := guest.DefineBuiltins(g.World); err != nil {
 		return err
@@ -76,8 +72,16 @@ func (g *Game) makeWorld() (err error) {
 		return err
 	}
 	g.Living, err = living.New(g.World, living.Config{Seed: options.Seed, Name: g.Name, Definer: g.definer})
+	if err != nil {
+		return err
+	}
 	g.Shelf = shelf.New(g.World, g.Living)
-	return cmp.Or(err, g.makeTerrain(), g.makeUnloader(), g.makeOnline(), g.makeTravel())
+	for _, step := range []func() error{g.makeTerrain, g.makeUnloader, g.makeOnline, g.makeTravel, g.addPhases} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (g *Game) loadMods(before, after func(*Game) error) (err error) {
@@ -113,15 +117,30 @@ func (g *Game) loadMods(before, after func(*Game) error) (err error) {
 		g.reportByMod(g.World.Start())
 	}
 	if !g.problems.Failed() {
-		g.Living.Serve(g.Runtime, g.Catalogs.Tags)
-		g.Land.Serve(g.Runtime)
 		g.describeForClients()
-		g.serveAssets()
-		g.Online.Chat.Serve(g.Runtime)
-		g.serveClock()
-		g.Online.Travel.Serve(g.Runtime)
+		g.serveMods()
 	}
 	return nil
+}
+
+// serveMods gives each feature's commands and look-ups their handlers. Package guest has those of the ECS.
+func (g *Game) serveMods() {
+	g.Living.Serve(g.Runtime, g.Catalogs.Tags)
+	g.Land.Serve(g.Runtime)
+	g.Online.Roster.Serve(g.Runtime, func(block schema.Asset) bool { return g.assetExists(pack.KindBlock, block) })
+	g.serveAssets()
+	g.Online.Chat.Serve(g.Runtime)
+	g.serveClock()
+	g.Online.Travel.Serve(g.Runtime)
+}
+
+// start sets the effects, the terrain and the clients going, once the world has any entities that were saved.
+func (g *Game) start() error {
+	err := cmp.Or(g.Living.Start(g.Catalogs.Effects, g.Config.effectLimits()), g.Land.Start(g.terrainContent()))
+	if err == nil {
+		g.serveClients()
+	}
+	return err
 }
 
 func (g *Game) hook(hook func(*Game) error) error {
@@ -145,19 +164,4 @@ func (g *Game) reportByMod(err error) {
 		}
 		g.problems.Errorf(at, "%s", line)
 	}
-}
-
-func (g *Game) remember(id string) { g.names[schema.AssetOf(id)] = id }
-
-func (g *Game) definer(id string, isCondition bool) string {
-	if isCondition {
-		if mod := g.Conditions[id].Mod; mod != nil {
-			return mod.ID
-		}
-		return ""
-	}
-	if asset := g.Assets.Kind(pack.KindEffect).Get(id); asset != nil {
-		return asset.Mod.ID
-	}
-	return ""
 }

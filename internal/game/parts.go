@@ -2,6 +2,7 @@ package game
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/modhost/modhost/internal/save"
 )
@@ -26,8 +27,12 @@ func Parts() []Part {
 	}
 }
 
-// Migrated lets a part say, as it loads, how the saved world had to change to fit today's mods.
+// migrated lets a part say, as it loads, how the saved world had to change to fit today's mods.
 // The host then logs it and backs the save up, and a rehearsal lists it.
-func (g *Game) Migrated(format string, args ...any) {
+func (g *Game) migrated(format string, args ...any) {
 	g.Migrations = append(g.Migrations, fmt.Sprintf(format, args...))
+}
+
+func knownPart(name string) bool {
+	return slices.ContainsFunc(Parts(), func(p Part) bool { return p.Name == name })
 }

@@ -51,7 +51,7 @@ func (g *Game) loadNext(betweenTicks func(func()), problems *problem.List) (*Gam
 		problems.Errorf(problem.Place{File: configPath(g.dir, g.options.ConfigFile)}, "TickRate cannot change in a running world; change it back, or restart")
 	}
 	next.Living, next.Shelf, next.Land, next.Terrain, next.Online = g.Living, g.Shelf, g.Land, g.Terrain, g.Online
-	next.unloader = g.unloader
+	next.unloader, next.clock, next.inputs = g.unloader, g.clock, g.inputs
 	for id, condition := range g.Conditions {
 		if condition.Mod == nil && !condition.Yields {
 			next.Conditions[id] = condition
@@ -105,6 +105,6 @@ func (g *Game) become(next *Game) error {
 // noteChanges lists among the migrations what adopting a draft did to the world's data.
 func (g *Game) noteChanges(draft *ecs.World) {
 	for _, change := range draft.Changes() {
-		g.Migrated("%v", change)
+		g.migrated("%v", change)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"github.com/modhost/modhost/ecs"
-	"github.com/modhost/modhost/internal/problem"
 )
 
 // Restart saves a throwaway world that nothing else is using, and loads that as a new process would, with the same
@@ -33,15 +32,4 @@ func (g *Game) Restart() (*Game, error) {
 	}
 	g.Close()
 	return next, nil
-}
-
-// LoadSound is [Load] for a game that must run: problems with its files are the error, a [problem.Error].
-func LoadSound(dir string, options Options) (*Game, error) {
-	var problems problem.List
-	g, err := Load(dir, options, &problems)
-	if err == nil && problems.Failed() {
-		g.Close()
-		return nil, problems.Err()
-	}
-	return g, err
 }

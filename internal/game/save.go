@@ -3,7 +3,6 @@ package game
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -41,8 +40,7 @@ type Saved struct {
 	Bytes int64
 }
 
-// ErrThrowaway is why a world with no save cannot be saved.
-var ErrThrowaway = errors.New("this world has no save")
+var errThrowaway = errors.New("this world has no save")
 
 // Save writes the world to its save, in one transaction. After an error, the save is as it was.
 func (s *Saves) Save(betweenTicks func(func())) (Saved, error) {
@@ -53,7 +51,7 @@ func (s *Saves) Save(betweenTicks func(func())) (Saved, error) {
 
 func (s *Saves) save(betweenTicks func(func())) (Saved, error) {
 	if s.store == nil {
-		return Saved{}, ErrThrowaway
+		return Saved{}, errThrowaway
 	}
 	saved, err := s.write(betweenTicks, s.store.Commit, true)
 	if err != nil {
@@ -98,7 +96,7 @@ func (s *Saves) write(betweenTicks func(func()), commit func([]save.Write) error
 	hold(func() {
 		g := s.game
 		// The next tick would start by delivering what is waiting, so doing it now changes nothing.
-		_ = catchUp.Apply(g, struct{}{}) // it never fails
+		_ = catchUpEarly.Apply(g, struct{}{}) // it never fails
 		saved.Tick = g.World.Now()
 		for _, part := range Parts() {
 			c := part.Capture(g)
@@ -120,82 +118,8 @@ func (s *Saves) write(betweenTicks func(func()), commit func([]save.Write) error
 	return saved, err
 }
 
-// openSave comes before the world is made, as the save decides its seed.
-func (g *Game) openSave() (err error) {
-	s := &Saves{game: g, mods: map[string]ModRecord{}}
-	switch g.Saves = s; {
-	case g.options.Save != "":
-		s.path = g.options.Save
-		s.store, err = save.Open(s.path)
-	case g.options.StartFrom != "":
-		s.path = g.options.StartFrom
-		s.store, err = save.OpenCopy(s.path)
-	default:
-		return nil
-	}
-	if err == nil && s.store.Version > 0 {
-		s.past, err = readHeader(s.store.Contents, s.store.Reader)
-	}
-	if err != nil || s.past == nil {
-		return Refusal(s.path, err)
-	}
-	if seed := g.options.Seed; seed != 0 && seed != s.past.Seed {
-		return fmt.Errorf("%s: this world has the seed %d, not %d; leave the seed out to go on with it, or save a new world elsewhere", s.path, s.past.Seed, seed)
-	}
-	g.options.Seed = s.past.Seed
-	return nil
-}
-
-// Refusal says which save an error is about, and what to do. It returns nil for nil.
-func Refusal(path string, err error) error {
-	advice := ""
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, save.ErrDamaged):
-		advice = "; it is left as it is, and `modhost world restore` brings back a backup"
-	case errors.Is(err, save.ErrNewer):
-		advice = "; upgrade modhost, or bring back a backup with `modhost world restore`"
-	case errors.Is(err, save.ErrInUse):
-		advice = "; stop that one first, or save elsewhere"
-	}
-	return fmt.Errorf("%s: %w%s", path, err, advice)
-}
-
-// resume starts the effects and the terrain, and loads the save if there is one.
-func (g *Game) resume() error {
-	s := g.Saves
-	s.noteMods(g.describeMods())
-	if s.past == nil {
-		if err := g.start(); err != nil || s.store == nil {
-			return err
-		}
-	}
-	for _, part := range Parts() {
-		if err := part.Load(g, s.store.Reader(part.Name)); err != nil || g.problems.Failed() {
-			return Refusal(s.path, inPart(part, err))
-		}
-	}
-	if len(g.Migrations) == 0 {
-		return nil
-	}
-	_, err := s.backUp(save.Upgrade, nil)
-	return err
-}
-
-// inPart treats a value that a part cannot read as damage.
-func inPart(part Part, err error) error {
-	if err == nil || errors.Is(err, save.ErrDamaged) || errors.Is(err, save.ErrNewer) {
-		return err
-	}
-	return save.Damaged("in its part %q: %w", part.Name, err)
-}
-
 // Resumed reports whether the world goes on from a save.
 func (s *Saves) Resumed() bool { return s.past != nil }
-
-// Seed returns the world's seed, which is that of its save.
-func (g *Game) Seed() uint64 { return g.options.Seed }
 
 // swapIn runs the swap of a reload while no save is under way. If the mods have changed, it first saves and backs up.
 func (s *Saves) swapIn(next *Game, betweenTicks func(func()), swap func()) error {
@@ -226,8 +150,4 @@ func (s *Saves) close() {
 		defer s.busy.Unlock()
 		_ = s.store.Close() // what was committed is safe whatever this says
 	}
-}
-
-func knownPart(name string) bool {
-	return slices.ContainsFunc(Parts(), func(p Part) bool { return p.Name == name })
 }

@@ -62,7 +62,7 @@ func loadEntities(g *Game, r save.Reader) error {
 		return nil
 	}
 	for _, change := range changes {
-		g.Migrated("%v", change)
+		g.migrated("%v", change)
 	}
 	for mod, started := range g.eachGuest {
 		if started.Quarantined() {

@@ -99,7 +99,7 @@ func loadHeader(g *Game, r save.Reader) error {
 	}
 	g.Migrations = append(g.Migrations, describeModChanges(s.past.Mods, g.describeMods())...)
 	if s.past.TickRate != g.Config.TickRate {
-		g.Migrated("the tick rate changes from %d to %d: effects keep their seconds, but delayed events and what mods count keep their ticks",
+		g.migrated("the tick rate changes from %d to %d: effects keep their seconds, but delayed events and what mods count keep their ticks",
 			s.past.TickRate, g.Config.TickRate)
 	}
 	for mod, started := range g.eachGuest {

@@ -168,7 +168,7 @@ func loadTables(g *Game, r save.Reader) error {
 	changes, err := g.World.RestoreTables(saved)
 	g.reportByMod(err)
 	for _, change := range changes {
-		g.Migrated("%v", change)
+		g.migrated("%v", change)
 	}
 	g.Saves.tables = index
 	return nil

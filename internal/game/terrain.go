@@ -1,9 +1,12 @@
 package game
 
 import (
+	"fmt"
+
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/land"
 	"github.com/modhost/modhost/internal/pack"
+	"github.com/modhost/modhost/internal/save"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -40,4 +43,20 @@ func (g *Game) terrainContent() land.Content {
 		ViewRadius: g.Config.ViewRadius, SpawnRadius: g.Config.SpawnRadius,
 		AnchoredColumns: g.Config.Limits.AnchoredColumns, Bytes: g.Config.Limits.TerrainBytes,
 	}
+}
+
+func terrainPart() Part {
+	return Part{
+		Name: "terrain", Incremental: true, Count: land.Count, Export: land.Export, Purge: purgeTerrain,
+		Capture: func(g *Game) save.Capture { return g.Land.Capture() },
+		Load:    func(g *Game, r save.Reader) error { return g.Land.Resume(r) },
+	}
+}
+
+func purgeTerrain(g *Game, mod string) ([]string, error) {
+	erased, err := g.Land.Purge(g.Saves.definedOnlyBy(mod).Cells)
+	if erased == 0 {
+		return nil, err
+	}
+	return []string{fmt.Sprint("blocks and fluids: ", erased)}, err
 }

@@ -25,7 +25,7 @@ var (
 func travelInput[T any](name string, apply func(*travel.Office, T) error) Input[T] {
 	return DefineInput(name, func(g *Game, value T) error {
 		if g.Online.Travel.FirstSinceTick() {
-			g.Runtime.BeginTick()
+			g.Runtime.RenewBudgets()
 		}
 		return apply(g.Online.Travel, value)
 	})

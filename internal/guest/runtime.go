@@ -151,8 +151,8 @@ func (rt *Runtime) Weigh() {
 	}
 }
 
-// BeginTick renews every mod's budgets.
-func (rt *Runtime) BeginTick() {
+// RenewBudgets gives every mod what it may use in one tick. Work between ticks needs that too, whatever the last one has used.
+func (rt *Runtime) RenewBudgets() {
 	for _, m := range rt.mods {
 		m.renew()
 		m.owner.Renew()

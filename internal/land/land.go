@@ -109,8 +109,8 @@ func (b *Binding) Restore(store terrain.Store, loaded []terrain.ColumnPos, store
 	return err
 }
 
-// BeginTick loads and unloads columns, and catches up with light. Call it before the systems run.
-func (b *Binding) BeginTick() {
+// LoadAndUnload catches up with light, and then with the columns that players and anchors need. Call it before the systems run.
+func (b *Binding) LoadAndUnload() {
 	b.Terrain.Relight()
 	b.findSources()
 	b.unloadSome()

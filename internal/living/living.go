@@ -62,7 +62,7 @@ type Binding struct {
 func New(world *ecs.World, config Config) (*Binding, error) {
 	b := &Binding{world: world, config: config, actions: map[reflect.Type]any{}, PlayerOf: func(ecs.Entity) abi.PlayerID { return 0 }}
 	err := errors.Join(b.Living.Bind(world), b.Dead.Bind(world), b.player.Bind(world), b.activity.Bind(world),
-		b.invulnerable.Bind(world), b.events.bind(world), b.defineActions(), world.AddPhase("Effects", b.step))
+		b.invulnerable.Bind(world), b.events.bind(world), b.defineActions())
 	return b, err
 }
 
@@ -106,8 +106,8 @@ func (b *Binding) Enliven(e ecs.Entity, spawn effects.Spawn) {
 	}
 }
 
-// step runs the effect step and regeneration of the tick in progress.
-func (b *Binding) step() {
+// Step runs the effect step and regeneration of the tick in progress.
+func (b *Binding) Step() {
 	b.Engine.Step()
 	b.Settle()
 	b.Engine.Regenerate()

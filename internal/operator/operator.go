@@ -44,7 +44,7 @@ type order[Request any] struct {
 
 func define[Request any](name string, change func(*game.Game, Request) (Outcome, error)) func(*game.Game, Request) (Outcome, error) {
 	input := game.DefineInput("Operator."+name, func(g *game.Game, o order[Request]) error {
-		g.Runtime.BeginTick() // handlers get a whole budget, whatever the last tick has used
+		g.Runtime.RenewBudgets()
 		outcome, err := change(g, o.Request)
 		if g.Living.Settle(); o.outcome != nil {
 			*o.outcome = outcome

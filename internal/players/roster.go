@@ -79,18 +79,15 @@ type types struct {
 	left      ecs.Event[abi.Leaving]
 }
 
-// New adds the phase in which players leave, and then those of a replicator, to a world that has not started.
-func New(world *ecs.World, store *shelf.Shelf, logger *slog.Logger) (*Roster, *netsync.Replicator, error) {
+// New returns an empty roster for a world that has not started.
+func New(world *ecs.World, store *shelf.Shelf, sync *netsync.Replicator, logger *slog.Logger) (*Roster, error) {
 	r := &Roster{
-		world: world, shelf: store, logger: logger, onGone: func(abi.PlayerID, string) {},
+		world: world, shelf: store, sync: sync, logger: logger, onGone: func(abi.PlayerID, string) {},
 		byID: map[abi.PlayerID]*Player{}, byName: map[string]*Player{}, byEntity: map[ecs.Entity]abi.PlayerID{}, unsaved: map[abi.PlayerID]struct{}{},
 	}
 	err := errors.Join(r.account.Bind(world), r.player.Bind(world), r.living.Bind(world), r.position.Bind(world), r.nameplate.Bind(world),
-		r.sight.Bind(world), r.joined.Bind(world), r.left.Bind(world), r.defineActions(), world.AddPhase("Departures", r.FinishDepartures))
-	if err == nil {
-		r.sync, err = netsync.New(world, logger)
-	}
-	return r, r.sync, err
+		r.sight.Bind(world), r.joined.Bind(world), r.left.Bind(world), r.defineActions())
+	return r, err
 }
 
 // Player describes a player, online or not.

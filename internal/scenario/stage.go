@@ -119,10 +119,10 @@ func prefix(steps []step, belongs func(step) bool) []step {
 
 func (s *stage) playStep(next step) {
 	s.step = next
-	s.Runtime.BeginTick() // handlers get a whole budget for each step
+	s.Runtime.RenewBudgets() // handlers get a whole budget for each step
 	if next.number == 1 {
 		s.refuse(s.Land.LoadSpawn()) // a mod's generator would otherwise wait for the first tick
-		s.Runtime.BeginTick()
+		s.Runtime.RenewBudgets()
 	}
 	next.do(s)
 	s.Living.Settle()

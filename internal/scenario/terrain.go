@@ -43,7 +43,7 @@ func (a *area) load(s *stage) terrain.Box {
 		return terrain.Box{Min: terrain.Pos{X: 1}}
 	}
 	for column := range grid.All {
-		s.Runtime.BeginTick() // a mod's generator gets a whole budget for each
+		s.Runtime.RenewBudgets() // a mod's generator gets a whole budget for each
 		s.refuse(s.Land.Load([]terrain.ColumnPos{{X: column.X, Z: column.Z}}))
 	}
 	return box

@@ -44,6 +44,7 @@ func newFixture(t failer, declare func(*fixture)) *fixture {
 	var err error
 	f.living, err = living.New(f.World, living.Config{})
 	f.must(err)
+	f.must(f.AddPhase("Effects", f.living.Step))
 	f.shelf = shelf.New(f.World, f.living)
 	declare(f)
 	f.must(f.Start())

@@ -76,8 +76,8 @@ func (u *Unloader) columnChanged(pos terrain.ColumnPos, loaded bool) {
 	}
 }
 
-// BeginTick moves entities out and in. Call it once the terrain has loaded and unloaded, and before the systems run.
-func (u *Unloader) BeginTick() {
+// MoveEntities shelves those whose columns are not loaded, and brings back those whose columns are. Call it once the terrain has loaded and unloaded, and before the systems run.
+func (u *Unloader) MoveEntities() {
 	if !u.started {
 		u.started = true
 		for _, pos := range u.terrain.Loaded() {

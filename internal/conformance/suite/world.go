@@ -163,7 +163,7 @@ func (w *world) apply(target, caster ecs.Entity, ids ...string) error {
 // step runs a tick, and returns what changed. Faults come first, as they explain the rest.
 func (w *world) step(tick int) []state.Change {
 	w.heard = nil
-	w.Runtime.BeginTick()
+	w.Runtime.RenewBudgets()
 	for _, p := range parts {
 		if p.script == nil {
 			continue

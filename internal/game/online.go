@@ -3,68 +3,18 @@ package game
 import (
 	"encoding/json"
 	"errors"
-	"path"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/internal/chat"
 	"github.com/modhost/modhost/internal/command"
-	"github.com/modhost/modhost/internal/jsonc"
-	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/players"
-	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/internal/save"
 	"github.com/modhost/modhost/internal/travel"
 	"github.com/modhost/modhost/netsync"
 	"github.com/modhost/modhost/netsync/wire"
 	"github.com/modhost/modhost/schema"
 )
-
-// Network is the part of the configuration that is about clients.
-type Network struct {
-	NetworkLimits
-	Hosts   []string `doc:"Names by which clients reach the server, besides localhost and IP addresses, such as play.example.com or *.example.com."`
-	Origins []string `doc:"Other sites whose pages may connect, such as example.com."`
-}
-
-// NetworkLimits bound the clients.
-type NetworkLimits struct {
-	Players           int     `doc:"Players who may be online at once."`
-	PerAddress        int     `doc:"Connections from one address. Loopback has no limit."`
-	BytesPerSecond    int     `doc:"What one client is sent. Past it, far entities and terrain wait."`
-	MessagesPerSecond float64 `doc:"What one client may send. Past it, the client is disconnected."`
-	EntitiesInView    int     `doc:"Entities that one player sees. In a larger crowd, they see less far."`
-	TimeoutSeconds    float64 `doc:"How long a client may take to say hello, or to answer a ping."`
-}
-
-var (
-	defaultNetwork  = NetworkLimits{Players: 1000, PerAddress: 32, BytesPerSecond: 1 << 20, MessagesPerSecond: 120, EntitiesInView: 4096, TimeoutSeconds: 15}
-	networkFloors   = NetworkLimits{BytesPerSecond: 999, EntitiesInView: 1}
-	networkCeilings = NetworkLimits{Players: 20_000, PerAddress: 20_000, BytesPerSecond: 8 << 20, MessagesPerSecond: 10_000, EntitiesInView: 65536, TimeoutSeconds: 600}
-)
-
-// Timeout is TimeoutSeconds as a duration.
-func (n NetworkLimits) Timeout() time.Duration {
-	return time.Duration(n.TimeoutSeconds * float64(time.Second))
-}
-
-func (n *Network) check(tree *jsonc.Node, problems *problem.List) {
-	if !checkBounds("Network", n.NetworkLimits, networkFloors, networkCeilings, tree, problems) {
-		n.NetworkLimits = defaultNetwork
-	}
-	for _, name := range n.Hosts {
-		if _, err := path.Match(name, ""); err != nil || strings.ContainsAny(name, ":/") {
-			problems.Errorf(tree.Nearest("Network", "Hosts").Place, "%q is no host name; write one such as play.example.com, with no scheme or port", name)
-		}
-	}
-	for _, origin := range n.Origins {
-		if _, err := path.Match(origin, ""); err != nil || strings.HasSuffix(origin, "/") {
-			problems.Errorf(tree.Nearest("Network", "Origins").Place, "%q is no origin; write one such as example.com or https://example.com:8443", origin)
-		}
-	}
-}
 
 // Online is the players and their clients, which last through reloads.
 type Online struct {
@@ -81,17 +31,20 @@ type Online struct {
 	version uint32
 	// compiled holds the commands of the latest load, which may yet fail.
 	compiled *command.Table
-	clock    clock
-	inputs   inputs
 }
 
 func (g *Game) makeOnline() (err error) {
-	g.Online = &Online{}
-	if g.Online.Roster, g.Online.Sync, err = players.New(g.World, g.Shelf, g.options.Logger); err == nil {
-		g.Online.Desk = players.NewDesk(g.Online.Roster)
-		g.Living.PlayerOf = g.Online.Roster.PlayerOf
-		err = g.makeChat()
+	o := &Online{}
+	g.Online = o
+	if o.Sync, err = netsync.New(g.World, g.options.Logger); err != nil {
+		return err
 	}
+	if o.Roster, err = players.New(g.World, g.Shelf, o.Sync, g.options.Logger); err != nil {
+		return err
+	}
+	o.Desk = players.NewDesk(o.Roster)
+	g.Living.PlayerOf = o.Roster.PlayerOf
+	o.Chat, err = chat.New(g.World, o.Roster, o.Sync, g.Living.Settle, g.options.Logger)
 	return err
 }
 
@@ -106,7 +59,6 @@ func (g *Game) describeForClients() {
 		})
 	}
 	g.reportByMod(err)
-	g.Online.Roster.Serve(g.Runtime, func(block schema.Asset) bool { return g.assetExists(pack.KindBlock, block) })
 }
 
 // clientTexts gives the messages that name effects and deaths, and those of any file called client.lang.
@@ -127,18 +79,6 @@ func (g *Game) clientTexts() func(locale string) wire.Texts {
 		}
 		return texts
 	}
-}
-
-func (g *Game) assetExists(kind string, asset schema.Asset) bool {
-	if kind == pack.KindPlayer {
-		_, known := g.Online.Roster.Player(abi.PlayerID(asset))
-		return known
-	}
-	k := g.Assets.Kind(kind)
-	if k == nil && kind == pack.KindPhrase {
-		return g.Assets.Languages.Key(asset, g.Name(asset)) != ""
-	}
-	return k == nil || kind == pack.KindModel || k.Get(g.Assets.Name(asset)) != nil
 }
 
 // serveClients runs between ticks, once the world has the mods that were described.
