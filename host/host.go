@@ -1,36 +1,21 @@
-// Package host embeds modhost in a Go program: it loads a mods directory into a
-// world, beside the program's own components and systems, and runs the tick.
-//
-//	h, err := host.Open("mods", host.Options{})
-//	if err != nil { … }
-//	defer h.Close()
-//	h.Run(ctx)
-//
-// Mods run on wazero, which needs no cgo. For the faster wasmtime, give
-// [Options.Engine] the result of New in host/wasmtime.
 package host
 
 import (
 	"cmp"
 	"errors"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
-	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/gate"
 	"github.com/modhost/modhost/internal/guest"
-	"github.com/modhost/modhost/internal/living"
 	"github.com/modhost/modhost/internal/metrics"
-	"github.com/modhost/modhost/internal/pack"
 	"github.com/modhost/modhost/internal/problem"
 	"github.com/modhost/modhost/internal/replay"
 	"github.com/modhost/modhost/internal/sandbox"
-	"github.com/modhost/modhost/schema"
 	"github.com/modhost/modhost/tags"
 )
 
@@ -198,10 +183,6 @@ func (h *Host) Close() {
 	}
 }
 
-// Step runs one tick at once: systems, then effects, then stat regeneration.
-// Only fuel bounds mods here, so the result does not depend on the clock.
-func (h *Host) Step() { h.Between(h.step) }
-
 // Between runs work while no tick runs and no reload is being swapped in. Use it to
 // touch the world while another goroutine is in [Host.Run] or [Host.Reload]. Work
 // must not call Step, Run, Reload, Save or Between.
@@ -226,56 +207,8 @@ func (h *Host) Hash() string { return h.game.Hash() }
 // World returns the entities and systems.
 func (h *Host) World() *ecs.World { return h.world }
 
-// Effects returns the stats and effects of living entities, once [Open] has returned.
-// Systems may read it, and change it with [Do]. Between ticks, change it directly.
-func (h *Host) Effects() *effects.Engine { return h.game.Living.Engine }
-
 // Tags returns the assets by tag, and the groups and patterns, once [Open] has returned. A reload replaces them.
 func (h *Host) Tags() *tags.Catalog { return h.game.Catalogs.Tags }
 
 // Prefab returns the bundle for the prefab with this id, or nil, once [Open] has returned.
 func (h *Host) Prefab(id string) *ecs.Bundle { return h.game.Prefab(id) }
-
-// Do records, from a system, one of package abi's commands for effects, stats or
-// tags, such as [abi.ApplyEffect]. An invalid one fails the run, as it would a mod's.
-func Do[Command any](h *Host, t *ecs.Tick, command Command) { living.Do(h.game.Living, t, command) }
-
-// AddCondition lets effect files use a condition written in Go. Call it from [Options.Setup].
-// Files fill in Params, a struct of plain data, starting from defaults. Judge sets
-// holds[i] for entities[i] with params[i], and may read the world but not change it.
-func AddCondition[Params any](h *Host, id string, defaults Params, judge func(entities []ecs.Entity, params []Params, holds []bool)) error {
-	layout, err := schema.Of(id, defaults)
-	if err != nil {
-		return err
-	}
-	var params []Params
-	h.game.Conditions[id] = pack.Condition{Params: layout, Judge: func(entities []ecs.Entity, rows [][]byte, holds []bool) effects.Judgement {
-		params = slices.Grow(params[:0], len(rows))[:len(rows)]
-		for i, row := range rows {
-			copy(schema.Bytes(&params[i]), row)
-		}
-		judge(entities, params, holds)
-		return effects.Judged
-	}}
-	return nil
-}
-
-// ExplainStat tells why a stat has its value: the effects, modifiers and mods behind it.
-func (h *Host) ExplainStat(e ecs.Entity, stat string) (string, error) {
-	return h.game.Living.ExplainStat(e, schema.AssetOf(stat))
-}
-
-// ExplainApply tells what an application would do now, and so why one was just
-// refused: the effects, conditions and mods behind it. Call it between ticks.
-func (h *Host) ExplainApply(a effects.Application) (string, error) {
-	return h.game.Living.ExplainApply(a)
-}
-
-// DeathMessage returns how an entity died, in a locale such as "en-US", from the mods' language files.
-func (h *Host) DeathMessage(e ecs.Entity, locale string) (message string, dead bool) {
-	death, dead := h.Effects().Death(e)
-	if !dead {
-		return "", false
-	}
-	return h.game.Assets.Languages.DeathMessage(locale, death.Message, death.Reason), true
-}

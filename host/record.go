@@ -95,5 +95,3 @@ func (h *Host) keepFaults(dir string) {
 		h.game.Runtime.SetKeeper(h.keeper)
 	}
 }
-
-func (h *Host) step() { h.inspector.Measure(h.game, h.game.Step) }
