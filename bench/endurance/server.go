@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -22,12 +23,6 @@ type server struct {
 	exited    chan struct{}
 	exitError error
 }
-
-const goMod = `module game
-go 1.26
-require github.com/modhost/modhost v0.0.0
-replace github.com/modhost/modhost => %q
-`
 
 // patience bounds starting and stopping.
 const patience = 2 * time.Minute
@@ -72,7 +67,9 @@ func (s *server) install(ctx context.Context, o options) error {
 		os.CopyFS(s.path("mods"), os.DirFS(filepath.Join(root, "mods"))),
 		os.CopyFS(s.path("mods", "flaky"), os.DirFS(filepath.Join("guests", "go", "flaky"))),
 		os.WriteFile(s.path("mods", "modhost.json"), fmt.Appendf(nil, `{"SaveSeconds": %v}`, o.Save.Seconds()), 0o600),
-		os.WriteFile(s.path("go.mod"), fmt.Appendf(nil, goMod, root), 0o600),
+		os.CopyFS(s.path("sdk", "go"), os.DirFS(filepath.Join(root, "sdk", "go"))),
+		os.CopyFS(s.path("schema"), os.DirFS(filepath.Join(root, "schema"))),
+		os.WriteFile(s.path("go.mod"), []byte("module github.com/modhost/modhost\ngo 1.26\n"), 0o600),
 		s.ask(ctx, new(any), "build", "mods"),
 	)
 }
@@ -123,11 +120,12 @@ func (s *server) keepReloading(ctx context.Context, every time.Duration) error {
 	for edition := 1; sleep(ctx, time.Duration(edition)*every-time.Since(began)); edition++ {
 		mod := s.path("mods", mods[edition%len(mods)])
 		source := fmt.Appendf(nil, "package main\nfunc init() { println(%q) }\n", fmt.Sprint("edition ", edition))
-		var built struct{ Mods []struct{ Changed bool } }
+		type result struct{ Changed bool }
+		var built struct{ Mods []result }
 		if err := errors.Join(os.WriteFile(filepath.Join(mod, "edition.go"), source, 0o600), s.ask(ctx, &built, "build", mod)); err != nil {
 			return err
 		}
-		if len(built.Mods) != 1 || !built.Mods[0].Changed {
+		if !slices.Contains(built.Mods, result{Changed: true}) {
 			return fmt.Errorf("building %s did not change its module", mod)
 		}
 		if err := s.process.Process.Signal(syscall.SIGHUP); err != nil {
