@@ -19,8 +19,10 @@ import (
 const (
 	// MaxCaptureBytes bounds the batches and answers of one capture.
 	MaxCaptureBytes = 8 << 20
-	// captureTime bounds a new instance, and then the second run, in a served world.
-	captureTime = 250 * time.Millisecond
+	// captureTime bounds a new instance and the second run together, in a served world.
+	captureTime = 25 * time.Millisecond
+	// watchSeconds is how long a system is taped as it runs, once that was too little.
+	watchSeconds = 600
 	// bytesPerEntry is what a batch or a look-up takes in a file, besides its data.
 	bytesPerEntry = 128
 )
@@ -29,6 +31,7 @@ const (
 //
 // A healthy run keeps nothing for this. After a fault the world still stands as the run found it, so the run is
 // rewound and made again, as far as its last call to the host, with a tape. What the guest did after that needs no world.
+// If that would hold a served world's tick, it is given up, and the system's next runs are taped as they happen instead.
 type Capture struct {
 	Fault Fault
 	// Code is that of the mod's [Identity].
@@ -43,7 +46,7 @@ type Capture struct {
 	MemoryBytes int64
 	// Batches end with the one that faulted. The earliest are dropped if there is no room.
 	Batches []CapturedBatch
-	// Cut says that the tape ran out of room or time before the fault.
+	// Cut says that the tape ran out of room before the fault.
 	Cut bool `json:",omitempty"`
 }
 
@@ -92,16 +95,16 @@ func (k kept) Unwrap() error { return k.error }
 type progress struct{ batches, calls int }
 
 // keep returns the error with which a failed call's run should fail.
-func (s *system) keep(t *ecs.Tick, g grant, reached progress, err error) error {
+func (s *system) keep(t *ecs.Tick, g grant, failed *Call, err error) error {
 	m := s.mod
-	if m.rt.keeper == nil || t.Retried() || reached.batches == 0 {
+	if m.rt.keeper == nil || t.Retried() || failed.batches == 0 {
 		return err
 	}
 	fault := describe(err)
 	fault.Mod, fault.System, fault.Tick = m.ID, strings.TrimPrefix(s.name, m.qualify("")), t.Now()
 	file, fresh := m.rt.keeper.Name(fault, m.Code)
 	if fresh {
-		c := s.capture(t, g, reached, fault)
+		c := s.capture(t, g, failed, fault)
 		m.rt.keeper.Keep(file, c, func() bool {
 			outcome, err := c.repeat(m.rt, m.module, func(string) {})
 			return errors.Is(err, sandbox.ErrClosed) || outcome.Fault != nil
@@ -113,25 +116,41 @@ func (s *system) keep(t *ecs.Tick, g grant, reached progress, err error) error {
 	return kept{err, file}
 }
 
-// capture uses none of the mod's budgets, and leaves no trace of the second run.
-func (s *system) capture(t *ecs.Tick, g grant, reached progress, fault Fault) *Capture {
-	m := s.mod
-	tape := &tape{until: reached}
-	c := &Call{mod: m, tape: tape}
-	if _, err := c.start(sandbox.Budget{Fuel: m.rt.config.Limits.Fuel, Deadline: m.rt.captureDeadline()}); err != nil {
+// retape makes a failed run again. It uses none of the mod's budgets, and leaves no trace. It returns nil if time runs out.
+func (s *system) retape(t *ecs.Tick, g grant, reached progress) *tape {
+	m, deadline := s.mod, s.mod.rt.captureDeadline()
+	c := &Call{mod: m, tape: &tape{until: reached}}
+	if _, err := c.start(sandbox.Budget{Fuel: m.rt.config.Limits.Fuel, Deadline: deadline}); err != nil {
 		return nil
 	}
 	defer c.instance.Close()
 	t.Rewind()
-	c.Tick, c.system, c.budget = t, s, sandbox.Budget{Fuel: g.Fuel, Deadline: m.rt.captureDeadline()}
+	c.Tick, c.system, c.budget = t, s, sandbox.Budget{Fuel: g.Fuel, Deadline: deadline}
 	c.openBill(g.commandBytes)
-	_ = c.runBatches() // the tape ends it
+	crash, _ := errors.AsType[*sandbox.Fault](c.runBatches()) // otherwise the tape ends it
+	if crash != nil && crash.Reason == sandbox.Deadline {
+		return nil
+	}
+	c.tape.cut = c.tape.cut || c.progress != reached
+	return c.tape
+}
+
+func (s *system) capture(t *ecs.Tick, g grant, failed *Call, fault Fault) *Capture {
+	m, tape := s.mod, failed.tape
+	if tape == nil {
+		tape = s.retape(t, g, failed.progress)
+	}
+	if tape == nil {
+		s.watchedUntil.Store(t.Now() + watchSeconds*uint64(m.rt.world.TickRate()))
+		return nil
+	}
+	s.watchedUntil.Store(0)
 	if len(tape.batches) == 0 {
 		return nil
 	}
 	capture := &Capture{
 		Fault: fault, Code: m.Code, Shape: s.shape, Types: m.typeShapes, Seed: m.seed(), Fuel: tape.batches[0].fuel, MemoryBytes: m.rt.config.MemoryBytes,
-		Batches: tape.batches, Cut: c.progress != reached,
+		Batches: tape.batches, Cut: tape.cut,
 	}
 	if !g.began.IsZero() {
 		capture.Time = max(g.Deadline.Sub(g.began), 1)
@@ -153,18 +172,23 @@ var errTaped = errors.New("the tape has ended")
 
 // tape takes down what passes between the host and a guest.
 type tape struct {
+	// until is where a second run ends. It is zero for a run that counts, which the tape must not disturb.
 	until   progress
 	batches []CapturedBatch
 	bytes   int
+	// cut says that the latest batch is not all there.
+	cut bool
 }
+
+// repeats reports whether there is a tape, and its run is a second one.
+func (t *tape) repeats() bool { return t != nil && t.until != progress{} }
 
 // batch is called as the guest is about to get one.
 func (t *tape) batch(c *Call, size uint32) error {
 	buffer := c.instance.Memory()[c.buffer:][:size]
 	t.batches = append(t.batches, CapturedBatch{Buffer: bytes.Clone(buffer), Address: c.buffer, fuel: c.budget.Fuel + batchFuel(size)})
-	if !t.makeRoom(len(buffer)) {
-		t.batches = nil
-		return errTaped
+	if t.cut = !t.makeRoom(len(buffer)); t.cut {
+		t.batches, t.bytes = nil, 0
 	}
 	return t.check(c)
 }
@@ -179,7 +203,7 @@ func (t *tape) makeRoom(bytes int) (fits bool) {
 }
 
 func (t *tape) check(c *Call) error {
-	if c.progress == t.until {
+	if t.repeats() && (t.cut || c.progress == t.until) {
 		return errTaped
 	}
 	return nil
@@ -204,8 +228,8 @@ func (t *tape) call(c *Call, importIndex int, args []uint32) (uint32, error) {
 			size = int(r.Row.Size())
 		}
 		rows, _ := region(memory, args[4], min(total, args[5]), size, "")
-		if !t.makeRoom(len(asked.question) + len(keys) + 4*len(c.counts) + len(rows)) {
-			return 0, errTaped
+		if t.cut = !t.makeRoom(len(asked.question) + len(keys) + 4*len(c.counts) + len(rows)); t.cut {
+			return total, t.check(c)
 		}
 		batch = &t.batches[len(t.batches)-1]
 		batch.Lookups = append(batch.Lookups, CapturedLookup{

@@ -68,15 +68,19 @@ func (s *system) attempt(t *ecs.Tick) (abandoned bool, err error) {
 	}
 	c.Tick, c.system, c.budget = t, s, grant.Budget
 	c.openBill(grant.commandBytes)
+	if t.Now() < s.watchedUntil.Load() {
+		c.tape = &tape{}
+	}
 	crash := c.runBatches()
 	t.NoteFuel(grant.Fuel - max(c.budget.Fuel, 0))
 	if err = m.settle(grant, c.budget.Fuel, c.commandBytes(), crash); err == nil {
+		c.tape = nil
 		m.release(c)
 		return false, nil
 	}
 	c.instance.Close()
 	if crash != nil {
-		err = s.keep(t, grant, c.progress, err)
+		err = s.keep(t, grant, c, err)
 	}
 	// How far the run came may depend on the clock, so none of it may count.
 	t.Rewind()
@@ -100,7 +104,7 @@ func (c *Call) runBatches() error {
 		if err != nil {
 			return err
 		}
-		if c.system.answers && c.tape == nil {
+		if c.system.answers && !c.tape.repeats() {
 			c.mod.answered.spent.Add(before - c.budget.Fuel)
 		}
 		if next == abi.NextStop {
@@ -171,7 +175,7 @@ func (c *Call) reserve(size uint32) error {
 
 // Call implements [sandbox.Host].
 func (c *Call) Call(in *sandbox.Instance, importIndex int, args []uint32) (uint32, error) {
-	if c.calls++; c.tape != nil && c.phase == running {
+	if c.calls++; c.tape != nil && !c.tape.cut && c.phase == running {
 		return c.tape.call(c, importIndex, args)
 	}
 	return c.serve(in, importIndex, args)
@@ -200,7 +204,7 @@ func (c *Call) serve(in *sandbox.Instance, importIndex int, args []uint32) (uint
 
 // Log implements [sandbox.Host].
 func (c *Call) Log(line string) {
-	if c.tape == nil {
+	if !c.tape.repeats() {
 		c.mod.log.line(line)
 	}
 }

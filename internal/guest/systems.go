@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
@@ -32,6 +33,8 @@ type system struct {
 	readOnly, spatial bool
 	// answers says that it is a condition, or handles a type that is not the mod's own.
 	answers bool
+	// watchedUntil is the tick before which its runs are taped; see [Capture].
+	watchedUntil atomic.Uint64
 }
 
 type slotKind uint8

@@ -1,6 +1,7 @@
 package integration_test
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -77,6 +78,35 @@ func TestAFaultFileRepeatsItsFaultUntilTheModIsFixed(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestASlowRunIsNotMadeAgainInAServedTick(t *testing.T) {
+	mod := peeker(1<<16, false, `(if (i64.eq (i64.load (local.get $frame)) (i64.const 2)) (then (return (i32.const 0)))) (unreachable)`)
+	// No machine does 40 million divisions, each of which waits for the last, in the time that a capture has.
+	mod.run = `(if (i32.eqz (local.get $first)) (then (loop $slow
+		(local.set $flags (i32.div_u (i32.const -1) (i32.or (local.get $flags) (i32.const 3))))
+		(br_if $slow (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 40000000))))))` + mod.run
+	engines.Each(t, func(t *testing.T, engine host.Engine) {
+		dir := writeMods(t, `{"Limits": {"Fuel": 2000000000, "DeadlineSeconds": 100}}`, mod)
+		ctx, stop := context.WithCancel(t.Context())
+		defer stop()
+		s := open(t, dir, host.Options{Engine: engine, FaultDir: t.TempDir(), OnFault: func(f host.Fault) {
+			if f.Tick >= 3 {
+				stop()
+			}
+		}})
+		s.spawnScores(3000)
+		s.Run(ctx)
+		s.Close()
+		faults := s.Faults()
+		if len(faults) != 2 || faults[0].File != "" || faults[1].File == "" {
+			t.Fatalf("want no file for tick 1, and one for tick 3: %v", faults)
+		}
+		got, err := replay.RunFault(faults[1].File, dir, engine, "", func(string) {})
+		if err != nil || got.Fault == nil || got.Fault.Error != faults[1].Error || got.Cut || got.Unanswered > 0 {
+			t.Errorf("got %+v, %v", got, err)
+		}
+	})
 }
 
 func TestAFaultThatNeedsTheModsMemoryIsSaidNotToRecur(t *testing.T) {
