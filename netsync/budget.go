@@ -51,7 +51,7 @@ func (v *Viewer) entityBudget() int {
 }
 
 type candidate struct {
-	id       id
+	*seen
 	priority float32
 }
 
@@ -68,45 +68,56 @@ const (
 func (v *Viewer) ration(budget int) {
 	r, now := v.r, v.r.world.Now()
 	spare := budget
-	if r.fulls.count() > 0 {
+	if len(r.fulls) > 0 {
 		spare -= budget / 4
 	}
-	for _, c := range v.rank(r.changes) {
-		if size := int(v.changeRecord(c.id).Len) + recordOverhead/4; size <= spare || math.IsInf(float64(c.priority), 1) {
+	r.candidates = r.candidates[:0]
+	for i, s := range v.view {
+		if v.changeDue(s).Len > 0 {
+			r.candidates = append(r.candidates, v.candidate(&v.view[i]))
+		}
+	}
+	for _, c := range byUrgency(r.candidates) {
+		if size := int(v.changeDue(*c.seen).Len) + recordOverhead/4; size <= spare || math.IsInf(float64(c.priority), 1) {
 			spare, budget = spare-size, budget-size
 			continue
 		}
-		r.changes.remove(c.id)
-		v.stale.add(c.id)
+		c.status |= stale
 		v.waiting[c.id] = now
 	}
-	for i, c := range v.rank(r.fulls) {
+	r.candidates = r.candidates[:0]
+	for _, s := range r.fulls {
+		r.candidates = append(r.candidates, v.candidate(s))
+	}
+	v.findDue()
+	r.fulls = r.fulls[:0]
+	for i, c := range byUrgency(r.candidates) {
 		// One always goes, so that an entity larger than the budget is not left out for ever.
 		if budget > 0 || i == 0 || math.IsInf(float64(c.priority), 1) && budget > -mostOverdraft {
-			budget -= int(v.fullRecord(c.id).Len) + recordOverhead
+			budget -= int(v.fullRecord(*c.seen).Len) + recordOverhead
 			delete(v.waiting, c.id)
-			continue
+			r.fulls = append(r.fulls, c.seen)
+		} else {
+			v.waiting[c.id] = cmp.Or(v.waiting[c.id], now)
 		}
-		r.fulls.remove(c.id)
-		v.waiting[c.id] = cmp.Or(v.waiting[c.id], now)
 	}
+	slices.SortFunc(r.fulls, func(a, b *seen) int { return cmp.Compare(a.id, b.id) })
 }
 
-// rank lists the entities, most urgent first. The player's own never waits, nor does one that an event is about to name.
-func (v *Viewer) rank(entities idSet) []candidate {
+// candidate weighs an entity. The player's own never waits, nor does one that an event is about to name.
+func (v *Viewer) candidate(s *seen) candidate {
 	const halfPriorityBlocks = 16
-	r, now, self := v.r, v.r.world.Now(), v.r.idOf(v.entity)
-	r.candidates = r.candidates[:0]
-	for n := range entities.each {
-		priority := math.Inf(1)
-		if n != self && (v.known.has(n) || !r.events.about(r.entities[n])) {
-			priority = float64(1 + now - cmp.Or(v.waiting[n], now))
-			if distance := math.Sqrt(float64(r.places[n].distanceSquared(v.at))); n != worldID && distance > 0 {
-				priority /= 1 + distance/halfPriorityBlocks
-			}
+	r, now, priority := v.r, v.r.world.Now(), math.Inf(1)
+	if e := r.entities[s.id]; e != v.entity && (s.status.is(known) || !r.events.about(e)) {
+		priority = float64(1 + now - cmp.Or(v.waiting[s.id], now))
+		if distance := math.Sqrt(float64(r.places[s.id].distanceSquared(v.at))); s.id != worldID && distance > 0 {
+			priority /= 1 + distance/halfPriorityBlocks
 		}
-		r.candidates = append(r.candidates, candidate{n, float32(priority)})
 	}
-	slices.SortFunc(r.candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(a.id, b.id)) })
-	return r.candidates
+	return candidate{s, float32(priority)}
+}
+
+func byUrgency(candidates []candidate) []candidate {
+	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(a.id, b.id)) })
+	return candidates
 }

@@ -16,11 +16,12 @@ type replica struct {
 type capture struct {
 	replicas []replica // by id
 	shapes   []*shape  // by archetype
-	// captured holds the entities whose replicas are up to date, and changed those that have a record in changeSpans.
-	captured, changed idSet
-	changeSpans       []wire.Span
+	// captured holds the entities whose replicas are up to date. The span of one that has not changed is empty.
+	captured    idSet
+	changeSpans []wire.Span
 	// referring holds those whose replicas refer to other entities.
 	referring    idSet
+	anyRefers    bool
 	fullyEncoded idSet
 
 	visits []visit
@@ -50,8 +51,9 @@ func (r *Replicator) queueUpdates() {
 	if r.traffic != nil {
 		r.traffic.weights = r.traffic.weights[:0]
 	}
-	clear(r.changed)
 	clear(r.fullyEncoded)
+	clear(r.referring)
+	r.anyRefers = false
 	// The search is over, so its set serves to note whom this walk meets.
 	met := r.found
 	clear(met)
@@ -72,10 +74,15 @@ func (r *Replicator) queueUpdates() {
 
 // dropVanished takes from every view what a system has removed since the search.
 func (r *Replicator) dropVanished(met idSet) {
+	var vanished uint64
 	for i, word := range r.watched {
-		for j := 0; word&^met[i] != 0 && j < len(r.viewers); j++ {
-			if v := r.viewers[j]; v.out != nil {
-				v.forget(i, v.inView[i]&^met[i])
+		vanished |= word &^ met[i]
+	}
+	for i := 0; vanished != 0 && i < len(r.viewers); i++ {
+		v := r.viewers[i]
+		for j := range v.view {
+			if !met.has(v.view[j].id) {
+				v.forget(&v.view[j])
 			}
 		}
 	}
@@ -142,13 +149,11 @@ func (r *Replicator) share(i int) (*scribe, []visit) {
 }
 
 func (r *Replicator) noteCapture(v *visit, base uint32) {
-	if r.referring.remove(v.id); v.refers {
+	if v.refers {
 		r.referring.add(v.id)
+		r.anyRefers = true
 	}
-	if v.change.Len > 0 {
-		r.changeSpans[v.id] = wire.Span{Start: base + v.change.Start, Len: v.change.Len}
-		r.changed.add(v.id)
-	}
+	r.changeSpans[v.id] = wire.Span{Start: base + v.change.Start, Len: v.change.Len}
 }
 
 // fullRecord encodes the shared replica at most once a tick.

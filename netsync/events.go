@@ -1,6 +1,8 @@
 package netsync
 
 import (
+	"slices"
+
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/netsync/wire"
 	"github.com/modhost/modhost/schema"
@@ -27,8 +29,10 @@ type eventLog struct {
 	heard      []event
 	values     []byte
 	overflowed bool
-	// public lists those for all who see their targets. The others go to their viewer's inbox, and cost nobody else anything.
-	public   [timings][]*event
+	// public counts those for all who see their targets. The others go to their viewer's inbox, and cost nobody else anything.
+	public [timings]int
+	// chosen holds, by their order, those of the viewer at hand.
+	chosen   idSet
 	subjects map[ecs.Entity]bool
 	// gone holds the targets that have been despawned, with who owned them.
 	gone map[id]*Viewer
@@ -43,21 +47,27 @@ type event struct {
 	only *Viewer
 
 	// order is its place among the tick's events.
-	order  int
+	order uint32
+	when  timing
+	// next is the next public one with the same target.
+	next   *event
 	id     id
 	wire   *wire.Type
 	owner  *Viewer
 	shared wire.Span
 }
 
-func (l *eventLog) reset() {
+func (r *Replicator) resetEvents() {
+	l := &r.events
+	for i := range l.heard {
+		if n := l.heard[i].id; int(n) < len(r.firstEvents) { // ids end when the last viewer leaves
+			r.firstEvents[n] = nil
+		}
+	}
 	clear(l.heard)
 	clear(l.subjects)
 	clear(l.gone)
-	l.heard, l.values, l.overflowed = l.heard[:0], l.values[:0], false
-	for when := range timings {
-		l.public[when] = l.public[when][:0]
-	}
+	l.heard, l.values, l.overflowed, l.public = l.heard[:0], l.values[:0], false, [timings]int{}
 }
 
 // about reports whether an event of this tick has the entity as its target.
@@ -80,7 +90,7 @@ func (r *Replicator) note(e event, value []byte) {
 		l.overflowed = true
 	} else if r.clients > 0 {
 		l.values = append(l.values, value...)
-		e.id, e.order, e.value = r.idOf(e.target), len(l.heard), l.values[len(l.values)-len(value):]
+		e.id, e.order, e.value = r.idOf(e.target), uint32(len(l.heard)), l.values[len(l.values)-len(value):]
 		l.heard = append(l.heard, e)
 	}
 }
@@ -89,7 +99,9 @@ func (r *Replicator) note(e event, value []byte) {
 func (r *Replicator) addressEvents() {
 	l := &r.events
 	r.findFormerOwners()
-	for i := range l.heard {
+	l.chosen = l.chosen[:0]
+	lengthen(&l.chosen, len(l.heard)/64+1)
+	for i := range slices.Backward(l.heard) {
 		e := &l.heard[i]
 		if e.wire = r.content.types[e.typ]; e.wire == nil {
 			continue // a reload has changed its type
@@ -97,17 +109,17 @@ func (r *Replicator) addressEvents() {
 		switch row, alive := r.world.Row(e.target); {
 		case e.target == ecs.Nobody:
 			e.owner = e.only
-			l.post(e, afterUpdates)
-		case !alive && e.id != worldID:
+			r.post(e, afterUpdates)
+		case !alive && e.id != worldID && int(e.id) < len(r.entities):
 			e.owner = l.gone[e.id]
-			l.post(e, beforeUpdates)
+			r.post(e, beforeUpdates)
 		case alive && r.idOf(e.target) != worldID:
 			e.id, e.owner = r.idOf(e.target), r.byEntity[e.target]
 			if owner := r.ownedBy.Read(row); owner != nil && e.owner == nil {
 				e.owner = r.byPlayer[owner[0].Player]
 			}
 			l.subjects[e.target] = true
-			l.post(e, afterUpdates)
+			r.post(e, afterUpdates)
 		}
 	}
 }
@@ -131,10 +143,11 @@ func (r *Replicator) findFormerOwners() {
 	}
 }
 
-func (l *eventLog) post(e *event, when timing) {
+func (r *Replicator) post(e *event, when timing) {
 	to := e.only
 	if to == nil && e.wire.Schema.Audience != schema.ToOwner {
-		l.public[when] = append(l.public[when], e)
+		e.when, e.next, r.firstEvents[e.id] = when, r.firstEvents[e.id], e
+		r.events.public[when]++
 		return
 	}
 	if to == nil {

@@ -69,13 +69,11 @@ func (r *Replicator) releaseIDs() {
 
 // makeRoom lengthens everything that goes by id.
 func (r *Replicator) makeRoom(words int) {
-	for _, set := range [...]*idSet{&r.taken, &r.found, &r.watched, &r.offered, &r.captured, &r.changed, &r.referring, &r.fullyEncoded, &r.changes, &r.fulls} {
+	for _, set := range [...]*idSet{&r.taken, &r.found, &r.watched, &r.offered, &r.captured, &r.referring, &r.fullyEncoded, &r.clientHas} {
 		lengthen(set, words)
 	}
 	lengthen(&r.places, 64*words)
 	lengthen(&r.replicas, 64*words)
 	lengthen(&r.changeSpans, 64*words)
-	for _, v := range r.viewers {
-		v.makeRoom(words)
-	}
+	lengthen(&r.firstEvents, 64*words)
 }

@@ -15,13 +15,6 @@ func (s idSet) has(n id) bool { return s[n/64]>>(n%64)&1 != 0 }
 func (s idSet) add(n id)      { s[n/64] |= 1 << (n % 64) }
 func (s idSet) remove(n id)   { s[n/64] &^= 1 << (n % 64) }
 
-func (s idSet) count() (n int) {
-	for _, word := range s {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
-
 func (s idSet) each(yield func(id) bool) {
 	for i, word := range s {
 		for n := range idsIn(i, word) {
@@ -38,6 +31,13 @@ func idsIn(i int, word uint64) func(func(id) bool) {
 		for ; word != 0 && yield(id(64*i+bits.TrailingZeros64(word))); word &= word - 1 {
 		}
 	}
+}
+
+func bit(set bool) uint64 {
+	if set {
+		return 1
+	}
+	return 0
 }
 
 func lengthen[S ~[]T, T any](s *S, length int) {

@@ -38,38 +38,20 @@ func (v *Viewer) renewEventRoom() {
 
 // sendEvents sends those that are for the viewer, and whose targets the client has, in the order in which they happened.
 func (v *Viewer) sendEvents(when timing) {
-	r, public, private := v.r, v.r.events.public[when], v.private[when]
+	r, count, justLost := v.r, 0, v.removed[:0]
 	r.events.list.Reset()
-	count, justLost := 0, v.removed[:0]
 	if when == afterUpdates {
 		count = v.writeHeld()
-	} else if len(public)+len(private) > 0 {
-		justLost = v.removed[v.removedEarlier:]
-		slices.Sort(justLost)
 	}
-	for len(public)+len(private) > 0 {
-		var e *event
-		if len(private) == 0 || len(public) > 0 && public[0].order < private[0].order {
-			e, public = public[0], public[1:]
-		} else {
-			e, private = private[0], private[1:]
+	if r.events.public[when]+len(v.private[when]) > 0 {
+		if when == beforeUpdates {
+			justLost = v.removed[v.removedEarlier:]
+			slices.Sort(justLost)
 		}
-		_, lost := slices.BinarySearch(justLost, e.id)
-		switch room := &v.eventRoom[bit(e.only != nil)]; {
-		case e.target != ecs.Nobody && !lost && !v.known.has(e.id):
-			if (e.only == v || e.owner == v) && when == afterUpdates && v.inView.has(e.id) {
-				v.hold(*e)
-			}
-		case *room >= 0:
-			*room, count = *room-v.writeEvent(e), count+1
-		default:
-			if v.warn(tooManyEvents); e.only == nil {
-				public = nil
-			}
-		}
+		v.chooseEvents(when, justLost)
+		count += v.writeChosen(when, justLost)
 	}
-	clear(v.private[when])
-	if v.private[when] = v.private[when][:0]; r.events.overflowed {
+	if r.events.overflowed {
 		v.warn("mods send too many events in one tick, so some are left out")
 	}
 	if count > 0 {
@@ -81,12 +63,57 @@ func (v *Viewer) sendEvents(when timing) {
 	}
 }
 
+// chooseEvents goes by what the viewer sees, so that events elsewhere cost it nothing.
+func (v *Viewer) chooseEvents(when timing, justLost []id) {
+	r, chosen := v.r, v.r.events.chosen
+	choose := func(target id) {
+		for e := r.firstEvents[target]; e != nil; e = e.next {
+			if e.when == when {
+				chosen.add(e.order)
+			}
+		}
+	}
+	if r.events.public[when] > 0 {
+		for _, s := range v.view {
+			choose(s.id)
+		}
+		for _, n := range justLost {
+			choose(n)
+		}
+	}
+	for _, e := range v.private[when] {
+		chosen.add(e.order)
+	}
+	clear(v.private[when])
+	v.private[when] = v.private[when][:0]
+}
+
+func (v *Viewer) writeChosen(when timing, justLost []id) (count int) {
+	l := &v.r.events
+	for order := range l.chosen.each {
+		e := &l.heard[order]
+		_, lost := slices.BinarySearch(justLost, e.id)
+		switch room := &v.eventRoom[bit(e.only != nil)]; {
+		case e.target != ecs.Nobody && !lost && !v.view.knows(e.id):
+			if (e.only == v || e.owner == v) && when == afterUpdates && v.view.find(e.id) != nil {
+				v.hold(*e)
+			}
+		case *room >= 0:
+			*room, count = *room-v.writeEvent(e), count+1
+		default:
+			v.warn(tooManyEvents)
+		}
+	}
+	clear(l.chosen)
+	return count
+}
+
 func (v *Viewer) hold(e event) {
 	if v.heldBytes+len(e.value)+heldOverhead > maxHeldBytes {
 		v.warn(tooManyEvents)
 		return
 	}
-	e.value = slices.Clone(e.value)
+	e.value, e.next = slices.Clone(e.value), nil
 	v.held, v.heldBytes = append(v.held, e), v.heldBytes+len(e.value)+heldOverhead
 }
 

@@ -1,7 +1,6 @@
 package netsync
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/modhost/modhost/ecs"
@@ -15,8 +14,7 @@ const disguiseOverhead = 64
 
 // personalView holds the entities that one viewer sees differently from the others.
 type personalView struct {
-	personal idSet
-	own      map[id]*ownReplica
+	own map[id]*ownReplica
 
 	disguises     map[ecs.Entity][]disguise
 	disguiseBytes int
@@ -24,9 +22,8 @@ type personalView struct {
 
 type ownReplica struct {
 	wire.State
-	// change is the record of the tick capturedOn, and is empty if nothing changed.
-	change     wire.Span
-	capturedOn uint64
+	// change is this tick's record, and is empty if nothing changed.
+	change wire.Span
 }
 
 type disguise struct {
@@ -48,6 +45,9 @@ func (v *Viewer) Show(e ecs.Entity, component *ecs.Type, value []byte) {
 		return
 	}
 	v.disguises[e], v.disguiseBytes = append(v.disguises[e], disguise{component, slices.Clone(value)}), v.disguiseBytes+size
+	if v.Sees(e) {
+		v.view.find(v.r.idOf(e)).status |= disguised
+	}
 }
 
 // ShowTruth undoes [Viewer.Show].
@@ -78,35 +78,35 @@ func (v *Viewer) dropUnknownDisguises() {
 func (v *Viewer) capturePersonal() {
 	r := v.r
 	for _, n := range v.owned {
-		v.captureOwn(n, true)
+		if s := v.view.find(n); s != nil {
+			s.status |= owned
+		}
 	}
 	for e := range v.disguises {
-		if n := r.idOf(e); !r.world.Alive(e) {
+		if !r.world.Alive(e) {
 			v.dropDisguises(e, func(disguise) bool { return true })
-		} else if n != worldID {
-			v.captureOwn(n, false)
 		}
 	}
-	for i, word := range r.referring {
-		for n := range idsIn(i, word&v.inView[i]) {
-			if !v.knowsReferences(&r.replicas[n].State) {
-				v.captureOwn(n, false)
-			}
+	for i := 0; r.anyRefers && i < len(v.view); i++ {
+		if s := v.view[i]; s.status.is(known) {
+			r.clientHas.add(s.id)
 		}
 	}
-	maps.DeleteFunc(v.own, func(n id, own *ownReplica) bool {
-		if own.capturedOn != r.world.Now() {
-			v.personal.remove(n)
-			v.stale.add(n)
+	anyRefers := r.anyRefers
+	for i, s := range v.view {
+		if s.status.is(owned|disguised|personal) || anyRefers && r.referring.has(s.id) {
+			v.captureOwn(&v.view[i])
 		}
-		return own.capturedOn != r.world.Now()
-	})
+	}
+	for i := 0; anyRefers && i < len(v.view); i++ {
+		r.clientHas.remove(v.view[i].id)
+	}
 }
 
-func (v *Viewer) knowsReferences(s *wire.State) bool {
+func (r *Replicator) clientHasReferences(s *wire.State) bool {
 	for t, cells := range s.Each {
 		for _, i := range t.EntityCells {
-			if cells[i] != 0 && !v.known.has(id(cells[i])) {
+			if cells[i] != 0 && !r.clientHas.has(id(cells[i])) {
 				return false
 			}
 		}
@@ -114,39 +114,42 @@ func (v *Viewer) knowsReferences(s *wire.State) bool {
 	return true
 }
 
-func (v *Viewer) captureOwn(n id, forOwner bool) {
-	r, own := v.r, v.own[n]
-	if !v.inView.has(n) || !r.captured.has(n) || own != nil && own.capturedOn == r.world.Now() {
+func (v *Viewer) captureOwn(s *seen) {
+	r, forOwner := v.r, s.status.is(owned)
+	disguises := v.disguises[r.entities[s.id]]
+	if s.status &^= owned; disguises == nil {
+		s.status &^= disguised
+	}
+	if !r.captured.has(s.id) {
 		return
 	}
-	r.paint(&r.portrait, r.entities[n], forOwner)
-	for _, d := range v.disguises[r.entities[n]] {
+	if !forOwner && disguises == nil && (!r.referring.has(s.id) || r.clientHasReferences(&r.replicas[s.id].State)) {
+		if s.status.is(personal) {
+			s.status = s.status&^personal | stale
+			delete(v.own, s.id)
+		}
+		return
+	}
+	r.paint(&r.portrait, r.entities[s.id], forOwner)
+	for _, d := range disguises {
 		r.portrait.disguise(r.content.types[d.typ], d.row)
 	}
 	r.portrait.quantise(&r.next, forOwner, v.knownID)
-	start := r.records.Len()
+	start, own := r.records.Len(), v.own[s.id]
 	if own == nil {
 		own = &ownReplica{}
 		own.Set(&r.next)
-		v.own[n] = own
-		v.personal.add(n)
-		v.stale.add(n)
+		v.own[s.id] = own
+		s.status |= personal | stale
 	} else {
 		r.differ.WriteChange(&r.records, &own.State, &r.next)
 	}
-	own.change, own.capturedOn = r.records.Since(start), r.world.Now()
+	own.change = r.records.Since(start)
 }
 
-func (v *Viewer) changeRecord(n id) wire.Span {
-	if v.personal.has(n) {
-		return v.own[n].change
+func (v *Viewer) fullRecord(s seen) wire.Span {
+	if s.status.is(personal) {
+		return v.r.encodeFull(&v.own[s.id].State)
 	}
-	return v.r.changeSpans[n]
-}
-
-func (v *Viewer) fullRecord(n id) wire.Span {
-	if v.personal.has(n) {
-		return v.r.encodeFull(&v.own[n].State)
-	}
-	return v.r.fullRecord(n)
+	return v.r.fullRecord(s.id)
 }

@@ -1,7 +1,6 @@
 package netsync
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/modhost/modhost/netsync/wire"
@@ -10,17 +9,22 @@ import (
 // assembly is the packet that is being put together.
 type assembly struct {
 	packet wire.Writer
-	// changes and fulls hold the entities that get each kind of record.
-	changes, fulls idSet
-	candidates     []candidate
-	scratch        []byte
+	// changes holds the records of the entities that have changed, and fulls the entities that go in full.
+	changes []wire.Ranked
+	fulls   []*seen
+	// clientHas holds the known entities while references are checked, and is otherwise empty.
+	clientHas idSet
+	// firstEvents holds, by id, the first of this tick's public events about each entity.
+	firstEvents []*event
+	candidates  []candidate
+	scratch     []byte
 	// firstServed takes turns, so that every viewer gets some of a tick's work on terrain.
 	firstServed int
 }
 
 func (r *Replicator) sendPackets() {
 	if r.clients == 0 {
-		r.events.reset()
+		r.resetEvents()
 		return
 	}
 	r.columns.beginTick(r.terrain, r.world.Now())
@@ -31,7 +35,7 @@ func (r *Replicator) sendPackets() {
 			v.send()
 		}
 	}
-	r.events.reset()
+	r.resetEvents()
 }
 
 func (v *Viewer) send() {
@@ -52,17 +56,18 @@ func (v *Viewer) send() {
 
 // missChanges is for a tick on which the viewer gets no update. Its own replicas just wait.
 func (v *Viewer) missChanges() {
-	for i, changed := range v.r.changed {
-		v.stale[i] |= changed &^ v.personal[i]
+	for i := range v.view {
+		if s := &v.view[i]; !s.status.is(personal) && v.r.changeSpans[s.id].Len > 0 {
+			s.status |= stale
+		}
 	}
 }
 
 func (v *Viewer) sendEntities() {
 	r := v.r
 	v.capturePersonal()
-	v.findDue()
 	budget := 8 * v.entityBudget()
-	if !v.writeUpdates(budget) {
+	if v.findDue() > budget || !v.writeUpdates(budget) {
 		v.ration(budget)
 		v.writeUpdates(8 * wire.MaxServerPayload)
 	} else if len(v.waiting) > 0 {
@@ -71,26 +76,45 @@ func (v *Viewer) sendEntities() {
 	if r.traffic != nil {
 		r.traffic.countUpdates(v)
 	}
-	for i, full := range r.fulls {
-		v.known[i] |= full
-		v.stale[i] &^= full
+	for _, s := range r.fulls {
+		s.status = s.status&^stale | known
 	}
 	v.removed = v.removed[:0]
 	v.out.send(wire.IDEntityUpdates, r.packet.Bytes())
 }
 
-// findDue chooses a record for every entity that the client does not have as it is.
-func (v *Viewer) findDue() {
+// findDue chooses a record for every entity that the client does not have as it is, and returns the bits of the changes.
+func (v *Viewer) findDue() (bits int) {
 	r := v.r
-	for i, inView := range v.inView {
-		current := v.known[i] &^ v.stale[i]
-		r.changes[i], r.fulls[i] = r.changed[i]&current&^v.personal[i], inView&r.captured[i]&^current
-	}
-	for n, own := range v.own {
-		if own.change.Len > 0 && !r.fulls.has(n) {
-			r.changes.add(n)
+	r.fulls = r.fulls[:0]
+	changes, spans, count, rank := slices.Grow(r.changes[:0], len(v.view))[:len(v.view)], r.changeSpans, 0, uint32(0)
+	for i, s := range v.view {
+		change := spans[s.id]
+		if s.status != known {
+			if change = v.changeDue(s); v.fullDue(s) {
+				r.fulls = append(r.fulls, &v.view[i])
+			}
 		}
+		changes[count] = wire.Ranked{Rank: rank, Span: change}
+		count, rank, bits = count+int(bit(change.Len > 0)), rank+uint32(s.status&known), bits+int(change.Len)
 	}
+	r.changes = changes[:count]
+	return bits
+}
+
+// changeDue returns an empty span if the entity has not changed, or the client has nothing to build on.
+func (v *Viewer) changeDue(s seen) wire.Span {
+	switch s.status & (known | stale | personal) {
+	case known:
+		return v.r.changeSpans[s.id]
+	case known | personal:
+		return v.own[s.id].change
+	}
+	return wire.Span{}
+}
+
+func (v *Viewer) fullDue(s seen) bool {
+	return s.status&(known|stale) != known && v.r.captured.has(s.id)
 }
 
 // writeUpdates writes the EntityUpdates packet, unless its records take more than this many bits.
@@ -108,42 +132,21 @@ func (v *Viewer) writeUpdates(budget int) (fits bool) {
 	}
 	budget += w.Len()
 
-	w.Number(uint64(r.changes.count()))
-	v.writeChanges()
+	w.Number(uint64(len(r.changes)))
+	w.CopyRanked(&r.records, r.changes)
 
-	w.Number(uint64(r.fulls.count()))
+	w.Number(uint64(len(r.fulls)))
 	next = worldID
-	for n := range r.fulls.each {
+	for _, s := range r.fulls {
 		if w.Len() > budget {
 			return false
 		}
-		w.Number(uint64(n - next))
-		w.Flag(!v.known.has(n))
-		w.Copy(&r.records, v.fullRecord(n))
-		next = n + 1
+		w.Number(uint64(s.id - next))
+		w.Flag(!s.status.is(known))
+		w.Copy(&r.records, v.fullRecord(*s))
+		next = s.id + 1
 	}
 	return w.Len() <= budget
-}
-
-// writeChanges names each entity by how many of the client's it skips, which is mostly none.
-func (v *Viewer) writeChanges() {
-	r, w, skipped := v.r, &v.r.packet, 0
-	for i, changes := range r.changes {
-		known := v.known[i]
-		if changes == known && skipped == 0 && v.personal[i] == 0 {
-			for n := range idsIn(i, changes) {
-				w.CopyAfterZero(&r.records, r.changeSpans[n])
-			}
-			continue
-		}
-		for n := range idsIn(i, changes) {
-			before := uint64(1)<<(n%64) - 1
-			w.Number(uint64(skipped + bits.OnesCount64(known&before)))
-			w.Copy(&r.records, v.changeRecord(n))
-			known, skipped = known&^(before<<1|1), 0
-		}
-		skipped += bits.OnesCount64(known)
-	}
 }
 
 func (v *Viewer) sendEffectsRecord() {

@@ -20,8 +20,10 @@ type Sights struct {
 type Sight struct {
 	Viewer   ecs.Entity
 	Crowding float32
-	// InView has a bit for each id.
-	InView []uint64
+	// Seen lists the ids in view, in order.
+	Seen []uint32
+	// InView is what older saves have in its place: a bit for each id.
+	InView []uint64 `json:",omitempty"`
 }
 
 // Sights returns a copy of who sees whom.
@@ -31,7 +33,11 @@ func (r *Replicator) Sights() Sights {
 		s.Resting = append(s.Resting, [2]uint64{uint64(free.id), free.until})
 	}
 	for _, v := range r.viewers {
-		s.Viewers = append(s.Viewers, Sight{v.entity, v.crowding, slices.Clone(v.inView)})
+		sight := Sight{Viewer: v.entity, Crowding: v.crowding, Seen: make([]id, len(v.view)-1)}
+		for i, s := range v.view[1:] {
+			sight.Seen[i] = s.id
+		}
+		s.Viewers = append(s.Viewers, sight)
 	}
 	return s
 }
@@ -70,8 +76,10 @@ func (r *Replicator) RestoreSights(s Sights) error {
 			continue // their entity had just been despawned
 		}
 		v.crowding = min(max(sight.Crowding, 0), 1)
-		for word := range copy(v.inView, sight.InView) {
-			v.inView[word] &= r.taken[word]
+		for _, n := range slices.AppendSeq(sight.Seen, idSet(sight.InView).each) {
+			if n > v.view[len(v.view)-1].id && int(n) < len(r.entities) && r.taken.has(n) {
+				v.view = append(v.view, seen{id: n})
+			}
 		}
 	}
 	return nil

@@ -56,18 +56,17 @@ func (t *traffic) countUpdates(v *Viewer) {
 		return
 	}
 	count := func(typ *wire.Type, bits int) { t.bits[typ.Schema.Name] += int64(bits * turns) }
-	for n := range r.changes.each {
-		record := v.changeRecord(n)
+	for _, record := range r.changes {
 		// A record's values follow its header, so none is at its very start.
 		i, _ := slices.BinarySearchFunc(t.weights, int(record.Start)+1, func(w weight, at int) int { return cmp.Compare(w.at, at) })
 		for ; i < len(t.weights) && t.weights[i].at <= int(record.Start+record.Len); i++ {
 			count(t.weights[i].typ, t.weights[i].bits)
 		}
 	}
-	for n := range r.fulls.each {
-		state := &r.replicas[n].State
-		if v.personal.has(n) {
-			state = &v.own[n].State
+	for _, s := range r.fulls {
+		state := &r.replicas[s.id].State
+		if s.status.is(personal) {
+			state = &v.own[s.id].State
 		}
 		t.scales.Full(r.differ.Catalog, state, count)
 	}

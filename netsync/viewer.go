@@ -18,9 +18,7 @@ type Viewer struct {
 	out     *Outbox
 
 	sighting
-	// known holds the entities that the client has, and stale those of them whose last change it has missed.
-	known, stale idSet
-	// removed lists those that it has yet to be told have gone.
+	// removed lists the entities that the client has yet to be told have gone.
 	removed []id
 	// removedEarlier is how many of them left before this tick.
 	removedEarlier int
@@ -40,33 +38,26 @@ type Viewer struct {
 
 func newViewer(r *Replicator, e ecs.Entity, account abi.Account, out *Outbox) *Viewer {
 	v := &Viewer{r: r, entity: e, account: account, out: out, waiting: map[id]uint64{}, sentRadius: -1, recordDue: true}
-	v.crowding, v.joinedOn = 1, r.world.Now()
+	v.view, v.crowding, v.joinedOn = view{{id: worldID}}, 1, r.world.Now()
 	v.own, v.disguises = map[id]*ownReplica{}, map[ecs.Entity][]disguise{}
 	v.sent, v.shown, v.unshown = map[terrain.ColumnPos]bool{}, map[terrain.ColumnPos]map[terrain.Pos]shownBlock{}, map[terrain.Pos]struct{}{}
-	v.makeRoom(len(r.taken))
 	return v
 }
 
 // inherit goes on from the player's last connection, since mods do not hear of the new one.
 func (v *Viewer) inherit(old *Viewer) {
 	v.sighting, v.shownBlocks, v.disguises, v.disguiseBytes = old.sighting, old.shownBlocks, old.disguises, old.disguiseBytes
-}
-
-func (v *Viewer) makeRoom(words int) {
-	lengthen(&v.inView, words)
-	lengthen(&v.reached, words)
-	if v.out != nil {
-		lengthen(&v.known, words)
-		lengthen(&v.stale, words)
-		lengthen(&v.personal, words)
+	for i := range v.view {
+		v.view[i].status &= disguised
 	}
 }
 
 // startAfresh is for new content, in which nothing that the client has is a base to build on.
 func (v *Viewer) startAfresh() {
 	v.hasSchemas, v.recordDue = false, true
-	copy(v.stale, v.known)
-	clear(v.personal)
+	for i := range v.view {
+		v.view[i].status = v.view[i].status&^personal | stale
+	}
 	clear(v.own)
 	v.dropUnknownDisguises()
 }
@@ -77,12 +68,12 @@ func (v *Viewer) Entity() ecs.Entity { return v.entity }
 // Sees reports whether the entity was in view at the end of the last tick.
 func (v *Viewer) Sees(e ecs.Entity) bool {
 	n := v.r.idOf(e)
-	return n != worldID && v.inView.has(n)
+	return n != worldID && v.view.find(n) != nil
 }
 
 // Resolve returns the entity in view that has a network id, or nobody.
 func (v *Viewer) Resolve(networkID uint64) ecs.Entity {
-	if networkID >= uint64(len(v.r.entities)) || !v.inView.has(id(networkID)) {
+	if networkID >= uint64(len(v.r.entities)) || v.view.find(id(networkID)) == nil {
 		return ecs.Nobody
 	}
 	return v.r.entities[networkID]
@@ -93,27 +84,20 @@ func (v *Viewer) Acknowledge(sequence uint64) { v.acknowledged, v.recordDue = se
 
 // knownID returns the id by which the client has an entity, or worldID.
 func (v *Viewer) knownID(e ecs.Entity) id {
-	if n := v.r.idOf(e); v.known.has(n) {
+	if n := v.r.idOf(e); n != worldID && v.view.knows(n) {
 		return n
 	}
 	return worldID
 }
 
-// forget takes the entities of word i that have left the view from what the client has.
-func (v *Viewer) forget(i int, left uint64) {
-	if v.out == nil {
-		return
+// forget takes an entity that has left the view from what the client has.
+func (v *Viewer) forget(s *seen) {
+	if s.status.is(known) {
+		v.removed = append(v.removed, s.id)
 	}
-	for n := range idsIn(i, left) {
-		if v.known.has(n) {
-			v.removed = append(v.removed, n)
-		}
-		delete(v.waiting, n)
-		delete(v.own, n)
-	}
-	v.known[i] &^= left
-	v.stale[i] &^= left
-	v.personal[i] &^= left
+	delete(v.waiting, s.id)
+	delete(v.own, s.id)
+	s.status &= disguised
 }
 
 // greet sends what must come before anything else.

@@ -23,27 +23,26 @@ func TestNumbersAreWrittenAsDocumented(t *testing.T) {
 }
 
 func TestWhatIsWrittenAndCopiedIsRead(t *testing.T) {
-	number := rapid.OneOf(rapid.Uint64(), rapid.SampledFrom([]uint64{math.MaxUint64, math.MaxUint64 - 1, 1<<31 - 1, 1 << 31, 1<<28 - 2, 1<<28 - 1}))
+	number := rapid.OneOf(rapid.Uint64(), rapid.Uint64Range(56, 63), rapid.SampledFrom([]uint64{math.MaxUint64, math.MaxUint64 - 1, 1<<31 - 1, 1 << 31, 1<<28 - 2, 1<<28 - 1}))
 	rapid.Check(t, func(t *rapid.T) {
 		groups := rapid.SliceOf(rapid.SliceOfN(number, 0, 3)).Draw(t, "groups")
 		var records, packet wire.Writer
-		var spans []wire.Span
-		for _, group := range groups {
+		var ranked []wire.Ranked
+		gaps, next := rapid.SliceOfN(rapid.Uint32Range(0, 200), len(groups), len(groups)).Draw(t, "gaps"), uint32(0)
+		for i, group := range groups {
 			start := records.Len()
 			for _, n := range group {
 				records.Number(n)
 				records.Signed(int64(n))
 				records.Bits(n>>(n%64), uint(64-n%64))
 			}
-			spans = append(spans, records.Since(start))
+			ranked, next = append(ranked, wire.Ranked{Rank: next + gaps[i], Span: records.Since(start)}), next+gaps[i]+1
 		}
-		for _, span := range spans {
-			packet.CopyAfterZero(&records, span)
-		}
+		packet.CopyRanked(&records, ranked)
 		r := wire.NewReader(packet.Bytes())
-		for _, group := range groups {
-			if r.Number() != 0 {
-				t.Fatal("a zero is missing")
+		for i, group := range groups {
+			if gap := r.Number(); gap != uint64(gaps[i]) {
+				t.Fatalf("the gap %d was read as %d", gaps[i], gap)
 			}
 			for _, n := range group {
 				if a, b, c := r.Number(), r.Signed(), r.Bits(uint(64-n%64)); a != n || b != int64(n) || c != n>>(n%64) {

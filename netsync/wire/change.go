@@ -29,9 +29,9 @@ func compare(s *State, values []int64) (changed bool, started int) {
 	was, speeds := s.Values[:len(values)], s.Speeds[:len(values)]
 	var differences int64
 	for i, now := range values {
-		if differences |= now ^ was[i]; speeds[i] == 0 && now != was[i] {
-			started++
-		}
+		difference, speed := now^was[i], speeds[i]
+		differences |= difference
+		started += int(uint64((difference|-difference)&^(speed|-speed)) >> 63)
 	}
 	return differences != 0, started
 }
@@ -57,27 +57,28 @@ func (d *Differ) writeValues(w *Writer, s *State, values []int64, started int) {
 	writeMotion(w, values, was, speeds)
 }
 
-// writeMotion gathers small numbers in a register, with no branch on which cells move: that is too irregular to predict.
+// writeMotion gathers small numbers in a register. It takes no branch on which cells start to move: that is too irregular to predict.
 func writeMotion(w *Writer, values, was, speeds []int64) {
-	var gathered uint64
-	var used uint
 	was, speeds = was[:len(values)], speeds[:len(values)]
-	for i, now := range values {
-		speed, before := now-was[i], speeds[i]
-		moving := uint64((before | -before) >> 63)
-		n := zigzag(speed-before) & moving
-		was[i], speeds[i] = now, speed
-		if n >= 1<<15 || used > 32 {
-			w.Bits(gathered, used)
-			if gathered, used = 0, 0; n >= 1<<15 {
-				w.Number(n)
+	for i := 0; i < len(values); {
+		var gathered, used, large uint64
+		for ; i < len(values) && used < 48; i++ {
+			speed, before := values[i]-was[i], speeds[i]
+			if speed|before == 0 {
 				continue
 			}
+			moving := uint64((before | -before) >> 63)
+			n := zigzag(speed-before) & moving
+			if was[i], speeds[i] = values[i], speed; n >= uint64(len(smallNumbers)) {
+				large, i = n, i+1
+				break
+			}
+			gathered, used = gathered|uint64(smallNumbers[n].code)&moving<<(used&63), used+uint64(smallNumbers[n].length)&moving
 		}
-		code, length := smallNumber(n)
-		gathered, used = gathered|code&moving<<(used&63), used+length&uint(moving)
+		if w.Bits(gathered, uint(used)); large != 0 {
+			w.Number(large)
+		}
 	}
-	w.Bits(gathered, used)
 }
 
 // WriteChange is [Differ.WriteCells] for a next state that may have other parts.

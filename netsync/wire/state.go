@@ -40,6 +40,11 @@ func appendZeros(cells []int64, count int) []int64 {
 
 // Set makes s a copy of other.
 func (s *State) Set(other *State) {
+	if count := len(other.Values); count > min(cap(s.Values), cap(s.Speeds)) {
+		// Side by side, they take fewer lines of the cache.
+		both := make([]int64, 2*count)
+		s.Values, s.Speeds = both[:0:count], both[count:count]
+	}
 	s.Parts, s.Values, s.Speeds = append(s.Parts[:0], other.Parts...), append(s.Values[:0], other.Values...), append(s.Speeds[:0], other.Speeds...)
 }
 

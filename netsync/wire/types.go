@@ -126,7 +126,7 @@ func (t *Type) Quantise(cells []int64, row []byte, forOwner bool) {
 		case c.private && !forOwner:
 			cells[i] = 0
 		case c.kind == schema.KindFloat32 && c.perUnit != 0:
-			cells[i] = round(float64(math.Float32frombits(binary.LittleEndian.Uint32(row[c.offset:]))) * c.perUnit)
+			cells[i] = round(float64(math.Float32frombits(binary.LittleEndian.Uint32(row[c.offset:][:4]))) * c.perUnit)
 		default:
 			cells[i] = c.load(row[c.offset:])
 		}
