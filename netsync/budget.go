@@ -83,13 +83,13 @@ func (v *Viewer) ration(budget int) {
 			continue
 		}
 		c.status |= stale
+		r.changes--
 		v.waiting[c.id] = now
 	}
 	r.candidates = r.candidates[:0]
 	for _, s := range r.fulls {
 		r.candidates = append(r.candidates, v.candidate(s))
 	}
-	v.findDue()
 	r.fulls = r.fulls[:0]
 	for i, c := range byUrgency(r.candidates) {
 		// One always goes, so that an entity larger than the budget is not left out for ever.

@@ -19,6 +19,7 @@ type capture struct {
 	// captured holds the entities whose replicas are up to date. The span of one that has not changed is empty.
 	captured    idSet
 	changeSpans []wire.Span
+	briefs      []wire.Brief
 	// referring holds those whose replicas refer to other entities.
 	referring    idSet
 	anyRefers    bool
@@ -40,6 +41,7 @@ type visit struct {
 	// whole is set if more than its components' values may have changed.
 	whole, refers bool
 	change        wire.Span
+	brief         wire.Brief
 }
 
 func (r *Replicator) queueUpdates() {
@@ -89,18 +91,23 @@ func (r *Replicator) dropVanished(met idSet) {
 }
 
 func (r *Replicator) listVisits(chunk ecs.Chunk, met idSet) {
-	var s *shape
-	changes := r.effects.Changes()
-	for row, e := range chunk.Entities() {
-		n := r.idOf(e)
-		if n == worldID || !r.watched.has(n) {
-			continue
+	entities, first := chunk.Entities(), len(r.visits)
+	visits, ids, watched := r.visits, &r.networkIDs, r.watched
+	for row, e := range entities {
+		if n := ids.idOf(e); n != worldID && watched.has(n) {
+			met.add(n)
+			visits = append(visits, visit{id: n, row: int32(row), whole: !r.captured.has(n)})
 		}
-		if s == nil {
-			s = r.prepare(chunk)
+	}
+	if r.visits = visits; len(visits) == first {
+		return
+	}
+	s, changes := r.prepare(chunk), r.effects.Changes()
+	for i := first; i < len(visits); i++ {
+		v := &visits[i]
+		if v.shape = s; s.living {
+			v.whole = v.whole || s.derived || changes.Has(entities[v.row])
 		}
-		met.add(n)
-		r.visits = append(r.visits, visit{shape: s, id: n, row: int32(row), whole: !r.captured.has(n) || s.derived || s.living && changes.Has(e)})
 	}
 }
 
@@ -154,6 +161,7 @@ func (r *Replicator) noteCapture(v *visit, base uint32) {
 		r.anyRefers = true
 	}
 	r.changeSpans[v.id] = wire.Span{Start: base + v.change.Start, Len: v.change.Len}
+	r.briefs[v.id] = v.brief
 }
 
 // fullRecord encodes the shared replica at most once a tick.

@@ -75,5 +75,6 @@ func (r *Replicator) makeRoom(words int) {
 	lengthen(&r.places, 64*words)
 	lengthen(&r.replicas, 64*words)
 	lengthen(&r.changeSpans, 64*words)
+	lengthen(&r.briefs, 64*words)
 	lengthen(&r.firstEvents, 64*words)
 }

@@ -77,11 +77,6 @@ func (v *Viewer) dropUnknownDisguises() {
 // between its shared replica and one of these has no base to build on.
 func (v *Viewer) capturePersonal() {
 	r := v.r
-	for _, n := range v.owned {
-		if s := v.view.find(n); s != nil {
-			s.status |= owned
-		}
-	}
 	for e := range v.disguises {
 		if !r.world.Alive(e) {
 			v.dropDisguises(e, func(disguise) bool { return true })
@@ -92,13 +87,10 @@ func (v *Viewer) capturePersonal() {
 			r.clientHas.add(s.id)
 		}
 	}
-	anyRefers := r.anyRefers
-	for i, s := range v.view {
-		if s.status.is(owned|disguised|personal) || anyRefers && r.referring.has(s.id) {
-			v.captureOwn(&v.view[i])
-		}
+	for _, s := range r.special {
+		v.captureOwn(s)
 	}
-	for i := 0; anyRefers && i < len(v.view); i++ {
+	for i := 0; r.anyRefers && i < len(v.view); i++ {
 		r.clientHas.remove(v.view[i].id)
 	}
 }

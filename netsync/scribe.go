@@ -1,40 +1,66 @@
 package netsync
 
 import (
-	"slices"
-
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/netsync/wire"
 )
 
-// visitsAtOnce is few enough for their replicas to stay in the first-level cache.
-const visitsAtOnce = 64
+// So few that their replicas stay in the first-level cache.
+const (
+	visitsAtOnce = 64
+	cellsAtOnce  = 1024
+)
 
 // scribe brings replicas up to date, and encodes their changes. It writes nothing else, so several can work at once.
 type scribe struct {
 	records wire.Writer
 	differ  wire.Differ
 
-	touched    uint64
-	cells      []int64
-	head, next wire.State
-	portrait   portrait
+	touched  uint64
+	rows     []int32
+	cells    []int64
+	next     wire.State
+	portrait portrait
 }
 
 func (c *scribe) captureAll(r *Replicator, visits []visit) {
 	c.differ.Catalog = r.content.catalog
-	for few := range slices.Chunk(visits, visitsAtOnce) {
+	for len(visits) > 0 {
+		few := c.quantiseFirst(visits)
 		c.fetch(r, few)
 		for i := range few {
 			v, start := &few[i], c.records.Len()
 			if v.whole || r.replicas[v.id].shape != v.shape {
 				c.captureWhole(r, v)
 			} else {
-				c.captureRow(r, v)
+				c.captureRow(r, v, c.cells[i*v.shape.cells:][:v.shape.cells])
 			}
 			v.change = c.records.Since(start)
+			v.brief = c.records.Brief(v.change)
 		}
+		visits = visits[len(few):]
 	}
+}
+
+// quantiseFirst takes a few visits of one shape, and fills the cells from their components.
+func (c *scribe) quantiseFirst(visits []visit) (few []visit) {
+	s := visits[0].shape
+	if s == nil {
+		return visits[:1] // the world
+	}
+	c.rows = c.rows[:0]
+	for _, v := range visits[:min(len(visits), visitsAtOnce, 1+cellsAtOnce/(1+s.cells))] {
+		if v.shape != s {
+			break
+		}
+		c.rows = append(c.rows, v.row)
+	}
+	lengthen(&c.cells, len(c.rows)*s.cells)
+	for i, at := 0, 0; i < len(s.columns) && !s.derived; i++ {
+		s.columns[i].wire.QuantiseRows(c.cells[at:], s.cells, s.columns[i].rows, c.rows)
+		at += s.columns[i].wire.Cells()
+	}
+	return visits[:len(c.rows)]
 }
 
 // fetch brings replicas into the cache. They lie in no order, and only in tight loops does the processor overlap the waits.
@@ -70,23 +96,15 @@ func (c *scribe) fetch(r *Replicator, visits []visit) {
 }
 
 // captureRow is for the usual case, in which only the values of components can have changed.
-func (c *scribe) captureRow(r *Replicator, v *visit) {
+func (c *scribe) captureRow(r *Replicator, v *visit, cells []int64) {
 	s := v.shape
-	lengthen(&c.cells, s.cells)
-	cells, at := c.cells[:s.cells], 0
-	for i := range s.columns {
-		column := &s.columns[i]
-		column.wire.Quantise(cells[at:], column.rows[int(v.row)*column.size:], false)
-		at += column.wire.Cells()
-	}
 	for _, i := range s.references {
 		cells[i] = int64(r.idOf(ecs.Entity(cells[i])))
 		v.refers = v.refers || cells[i] != 0
 	}
 	// The shape's list of parts is in the cache, and the replica's own is not.
 	state := &r.replicas[v.id].State
-	c.head = wire.State{Parts: s.parts, Values: state.Values[:s.cells], Speeds: state.Speeds[:s.cells]}
-	c.differ.WriteCells(&c.records, &c.head, cells)
+	c.differ.WriteCells(&c.records, s.parts, state, cells)
 }
 
 func (c *scribe) captureWhole(r *Replicator, v *visit) {

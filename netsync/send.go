@@ -9,9 +9,11 @@ import (
 // assembly is the packet that is being put together.
 type assembly struct {
 	packet wire.Writer
-	// changes holds the records of the entities that have changed, and fulls the entities that go in full.
-	changes []wire.Ranked
+	// changes counts the entities that get a change, and fulls lists those that go in full.
+	changes int
 	fulls   []*seen
+	// special lists those that may need anything but their shared change.
+	special []*seen
 	// clientHas holds the known entities while references are checked, and is otherwise empty.
 	clientHas idSet
 	// firstEvents holds, by id, the first of this tick's public events about each entity.
@@ -57,7 +59,7 @@ func (v *Viewer) send() {
 // missChanges is for a tick on which the viewer gets no update. Its own replicas just wait.
 func (v *Viewer) missChanges() {
 	for i := range v.view {
-		if s := &v.view[i]; !s.status.is(personal) && v.r.changeSpans[s.id].Len > 0 {
+		if s := &v.view[i]; !s.status.is(personal) && v.r.briefs[s.id] != 0 {
 			s.status |= stale
 		}
 	}
@@ -65,9 +67,9 @@ func (v *Viewer) missChanges() {
 
 func (v *Viewer) sendEntities() {
 	r := v.r
-	v.capturePersonal()
+	v.findDue()
 	budget := 8 * v.entityBudget()
-	if v.findDue() > budget || !v.writeUpdates(budget) {
+	if !v.writeUpdates(budget) {
 		v.ration(budget)
 		v.writeUpdates(8 * wire.MaxServerPayload)
 	} else if len(v.waiting) > 0 {
@@ -83,23 +85,39 @@ func (v *Viewer) sendEntities() {
 	v.out.send(wire.IDEntityUpdates, r.packet.Bytes())
 }
 
-// findDue chooses a record for every entity that the client does not have as it is, and returns the bits of the changes.
-func (v *Viewer) findDue() (bits int) {
+// findDue chooses a record for every entity that the client does not have as it is.
+func (v *Viewer) findDue() {
 	r := v.r
-	r.fulls = r.fulls[:0]
-	changes, spans, count, rank := slices.Grow(r.changes[:0], len(v.view))[:len(v.view)], r.changeSpans, 0, uint32(0)
-	for i, s := range v.view {
-		change := spans[s.id]
-		if s.status != known {
-			if change = v.changeDue(s); v.fullDue(s) {
-				r.fulls = append(r.fulls, &v.view[i])
-			}
+	for _, n := range v.owned {
+		if s := v.view.find(n); s != nil {
+			s.status |= owned
 		}
-		changes[count] = wire.Ranked{Rank: rank, Span: change}
-		count, rank, bits = count+int(bit(change.Len > 0)), rank+uint32(s.status&known), bits+int(change.Len)
 	}
-	r.changes = changes[:count]
-	return bits
+	r.special, r.fulls, r.changes = r.special[:0], r.fulls[:0], 0
+	for rest := v.view; ; rest = rest[1:] {
+		if rest = r.countPlain(rest); len(rest) == 0 {
+			break
+		}
+		r.special = append(r.special, &rest[0])
+	}
+	v.capturePersonal()
+	for _, s := range r.special {
+		if v.changeDue(*s).Len > 0 {
+			r.changes++
+		} else if s.status&(known|stale) != known && r.captured.has(s.id) {
+			r.fulls = append(r.fulls, s)
+		}
+	}
+}
+
+// countPlain counts changes up to the first special entity, and returns the view from there.
+func (r *Replicator) countPlain(rest view) view {
+	i, count, briefs, anyRefers := 0, uint64(0), r.briefs, r.anyRefers
+	for ; i < len(rest) && rest[i].status == known && (!anyRefers || !r.referring.has(rest[i].id)); i++ {
+		count += bit(briefs[rest[i].id] != 0)
+	}
+	r.changes += int(count)
+	return rest[i:]
 }
 
 // changeDue returns an empty span if the entity has not changed, or the client has nothing to build on.
@@ -111,10 +129,6 @@ func (v *Viewer) changeDue(s seen) wire.Span {
 		return v.own[s.id].change
 	}
 	return wire.Span{}
-}
-
-func (v *Viewer) fullDue(s seen) bool {
-	return s.status&(known|stale) != known && v.r.captured.has(s.id)
 }
 
 // writeUpdates writes the EntityUpdates packet, unless its records take more than this many bits.
@@ -132,8 +146,8 @@ func (v *Viewer) writeUpdates(budget int) (fits bool) {
 	}
 	budget += w.Len()
 
-	w.Number(uint64(len(r.changes)))
-	w.CopyRanked(&r.records, r.changes)
+	w.Number(uint64(r.changes))
+	v.writeChanges(budget)
 
 	w.Number(uint64(len(r.fulls)))
 	next = worldID
@@ -147,6 +161,31 @@ func (v *Viewer) writeUpdates(budget int) (fits bool) {
 		next = s.id + 1
 	}
 	return w.Len() <= budget
+}
+
+// writeChanges names each entity by how many of the client's it skips. It may stop once the packet is past this many bits.
+func (v *Viewer) writeChanges(budget int) {
+	r, w, skipped := v.r, &v.r.packet, uint64(0)
+	for _, s := range v.view {
+		switch brief := r.briefs[s.id]; {
+		case s.status != known || brief == wire.Lengthy:
+			if change := v.changeDue(s); change.Len == 0 {
+				skipped += bit(s.status.is(known))
+			} else if w.Len() <= budget {
+				w.Number(skipped)
+				w.Copy(&r.records, change)
+				skipped = 0
+			}
+		case brief == 0:
+			skipped++
+		case skipped == 0:
+			w.Bits(brief.AfterZero())
+		default:
+			w.Number(skipped)
+			w.Bits(brief.Bits())
+			skipped = 0
+		}
+	}
 }
 
 func (v *Viewer) sendEffectsRecord() {

@@ -21,7 +21,6 @@ type shape struct {
 type shapeColumn struct {
 	typ  *ecs.Type
 	wire *wire.Type
-	size int
 	// rows is the column of this tick.
 	rows []byte
 }
@@ -38,7 +37,7 @@ func (r *Replicator) shapeOf(chunk ecs.Chunk) *shape {
 			s.references = append(s.references, s.cells+cell)
 		}
 		s.parts = append(s.parts, t)
-		s.columns, s.cells = append(s.columns, shapeColumn{typ: typ, wire: t, size: t.Schema.Size}), s.cells+t.Cells()
+		s.columns, s.cells = append(s.columns, shapeColumn{typ: typ, wire: t}), s.cells+t.Cells()
 	}
 	r.shapes[chunk.Archetype()] = s
 	return s

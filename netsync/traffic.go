@@ -56,10 +56,10 @@ func (t *traffic) countUpdates(v *Viewer) {
 		return
 	}
 	count := func(typ *wire.Type, bits int) { t.bits[typ.Schema.Name] += int64(bits * turns) }
-	for _, record := range r.changes {
-		// A record's values follow its header, so none is at its very start.
-		i, _ := slices.BinarySearchFunc(t.weights, int(record.Start)+1, func(w weight, at int) int { return cmp.Compare(w.at, at) })
-		for ; i < len(t.weights) && t.weights[i].at <= int(record.Start+record.Len); i++ {
+	for _, s := range v.view {
+		record := v.changeDue(s)
+		i, _ := slices.BinarySearchFunc(t.weights, int(record.Start), func(w weight, at int) int { return cmp.Compare(w.at, at) })
+		for ; i < len(t.weights) && t.weights[i].at < int(record.Start+record.Len); i++ {
 			count(t.weights[i].typ, t.weights[i].bits)
 		}
 	}

@@ -95,49 +95,30 @@ func (w *Writer) Copy(from *Writer, s Span) {
 	w.Bits(from.peek(s.Start)&(1<<(s.Len&63)-1), uint(s.Len))
 }
 
-// Ranked is the record of one item in a list.
-type Ranked struct {
-	Rank uint32
-	Span
+// Brief is a span's bits in one word, so that copying them looks nothing up. It is 0 for an empty span.
+type Brief uint32
+
+// Lengthy stands for a span that does not fit a [Brief].
+const Lengthy Brief = 1<<briefLengthBits - 1
+
+const briefLengthBits = 5
+
+// Brief returns a span of the writer in one word, if it fits.
+func (w *Writer) Brief(s Span) Brief {
+	if s.Len > 32-briefLengthBits {
+		return Lengthy
+	}
+	return Brief(w.peek(s.Start)&(1<<s.Len-1))<<briefLengthBits | Brief(s.Len)
 }
 
-// CopyRanked writes, for each record, the gap to its rank and then its span of another writer. That is most of what a server writes.
-func (w *Writer) CopyRanked(from *Writer, records []Ranked) {
-	next := uint32(0)
-	for len(records) > 0 {
-		if records, next = w.copyShort(from.bytes, records, next); len(records) > 0 {
-			w.Number(uint64(records[0].Rank - next))
-			w.Copy(from, records[0].Span)
-			records, next = records[1:], records[0].Rank+1
-		}
-	}
+// AfterZero returns the arguments of [Writer.Bits] for Number(0) and then the bits. That is most of what a server writes.
+func (b Brief) AfterZero() (value uint64, count uint) {
+	return uint64(b>>briefLengthBits)<<1 | 1, uint(b&Lengthy) + 1
 }
 
-// copyShort copies records for as long as each fits a word. It stores on every turn, as no branch on a full word could be predicted.
-func (w *Writer) copyShort(from []byte, records []Ranked, next uint32) (rest []Ranked, _ uint32) {
-	const most = 56
-	out, end, pending, used := w.bytes[:cap(w.bytes)], len(w.bytes), w.pending, uint64(w.used)
-	for ; len(records) > 0; records = records[1:] {
-		r := &records[0]
-		gap, start := r.Rank-next, int(r.Start/8)
-		if gap >= uint32(len(smallNumbers)) || start+8 > len(from) || end+8 > len(out) {
-			break
-		}
-		head := smallNumbers[gap]
-		length := uint64(head.length) + uint64(r.Len)
-		if length > most {
-			break
-		}
-		value := (binary.LittleEndian.Uint64(from[start:start+8])>>(r.Start%8)<<(head.length&63) | uint64(head.code)) & (1<<length - 1)
-		pending |= value << (used & 63)
-		binary.LittleEndian.PutUint64(out[end:end+8], pending)
-		overflow := value >> (-used & 63)
-		used += length
-		full := -(used >> 6)
-		end, pending, used, next = end+int(8&full), pending&^full|overflow&full, used&63, r.Rank+1
-	}
-	w.bytes, w.pending, w.used = out[:end], pending, uint(used)
-	return records, next
+// Bits returns the arguments of [Writer.Bits].
+func (b Brief) Bits() (value uint64, count uint) {
+	return uint64(b >> briefLengthBits), uint(b & Lengthy)
 }
 
 // peek returns at least the 56 bits from at.

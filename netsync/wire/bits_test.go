@@ -27,22 +27,32 @@ func TestWhatIsWrittenAndCopiedIsRead(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		groups := rapid.SliceOf(rapid.SliceOfN(number, 0, 3)).Draw(t, "groups")
 		var records, packet wire.Writer
-		var ranked []wire.Ranked
-		gaps, next := rapid.SliceOfN(rapid.Uint32Range(0, 200), len(groups), len(groups)).Draw(t, "gaps"), uint32(0)
-		for i, group := range groups {
+		var spans []wire.Span
+		for _, group := range groups {
 			start := records.Len()
 			for _, n := range group {
 				records.Number(n)
 				records.Signed(int64(n))
 				records.Bits(n>>(n%64), uint(64-n%64))
 			}
-			ranked, next = append(ranked, wire.Ranked{Rank: next + gaps[i], Span: records.Since(start)}), next+gaps[i]+1
+			spans = append(spans, records.Since(start))
 		}
-		packet.CopyRanked(&records, ranked)
+		for _, span := range spans {
+			switch brief := records.Brief(span); {
+			case brief == wire.Lengthy:
+				packet.Number(0)
+				packet.Copy(&records, span)
+			case span.Start%2 == 0:
+				packet.Number(0)
+				packet.Bits(brief.Bits())
+			default:
+				packet.Bits(brief.AfterZero())
+			}
+		}
 		r := wire.NewReader(packet.Bytes())
-		for i, group := range groups {
-			if gap := r.Number(); gap != uint64(gaps[i]) {
-				t.Fatalf("the gap %d was read as %d", gaps[i], gap)
+		for _, group := range groups {
+			if r.Number() != 0 {
+				t.Fatal("a zero is missing")
 			}
 			for _, n := range group {
 				if a, b, c := r.Number(), r.Signed(), r.Bits(uint(64-n%64)); a != n || b != int64(n) || c != n>>(n%64) {

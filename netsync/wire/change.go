@@ -5,96 +5,107 @@ import "slices"
 // Differ writes and reads the changes of states. It holds only scratch space.
 type Differ struct {
 	*Catalog
-	// OnValues, unless it is nil, is told of each change just before its values are written, at this bit of the writer.
+	// OnValues, unless it is nil, is told of each change just before it is made. Its record will start at this bit of the writer.
 	OnValues func(at int, s *State, values []int64)
 	// removed holds places among the old parts, and added among the new.
 	removed, added []int
 	addedTypes     []*Type
 	reshaped       State
+	// started lists the cells that change and were not moving. The numbers of the others are in motion, and then in the first bits of gathered.
+	started  []int
+	motion   Writer
+	gathered uint64
+	bits     uint
 }
 
-// WriteCells writes the change that gives s these values, and makes it. If nothing differs, it writes nothing and
-// returns false. The state may be just the first parts of an entity, if no cell after them is moving.
-func (d *Differ) WriteCells(w *Writer, s *State, values []int64) bool {
-	changed, started := compare(s, values)
-	if changed {
-		w.Number(uint64(2 * started))
-		d.writeValues(w, s, values, started)
+// WriteCells writes the change that gives the first parts of s these values, and makes it. No cell after them may be moving.
+// If nothing differs, it writes nothing and returns false.
+func (d *Differ) WriteCells(w *Writer, parts []*Type, s *State, values []int64) bool {
+	if slices.Equal(values, s.Values[:len(values)]) {
+		return false
 	}
-	return changed
-}
-
-// compare also counts the cells that change and were not moving.
-func compare(s *State, values []int64) (changed bool, started int) {
-	was, speeds := s.Values[:len(values)], s.Speeds[:len(values)]
-	var differences int64
-	for i, now := range values {
-		difference, speed := now^was[i], speeds[i]
-		differences |= difference
-		started += int(uint64((difference|-difference)&^(speed|-speed)) >> 63)
+	if d.advance(w, s, values); len(d.started) == 0 && d.motion.Len() == 0 {
+		w.Bits(d.gathered<<1|1, d.bits+1) // the usual record, at one stroke
+		return true
 	}
-	return differences != 0, started
+	w.Number(uint64(2 * len(d.started)))
+	d.writeValues(w, parts, s, values)
+	return true
 }
 
-// writeValues writes the cells that start to change, and then those that were moving.
-func (d *Differ) writeValues(w *Writer, s *State, values []int64, started int) {
+// advance moves the cells that were moving, and sorts out what there is to write.
+func (d *Differ) advance(w *Writer, s *State, values []int64) {
 	if d.OnValues != nil {
 		d.OnValues(w.Len(), s, values)
 	}
+	d.started, d.gathered, d.bits = d.started[:0], 0, 0
+	d.motion.Reset()
 	was, speeds := s.Values[:len(values)], s.Speeds[:len(values)]
-	at, next := cursor{parts: s.Parts}, 0
-	for i := 0; started > 0; i++ {
-		if speeds[i] != 0 || values[i] == was[i] {
+	for i := 0; ; i++ {
+		if i = d.gather(values, was, speeds, i); i == len(values) {
+			return
+		}
+		if speeds[i] == 0 {
+			d.started = append(d.started, i)
 			continue
 		}
-		how := at.coding(i)
-		w.Number(uint64(i - next))
-		if d.writeCell(w, how, was[i], values[i]); how != asMotion {
-			was[i] = values[i]
-		}
-		next, started = i+1, started-1
+		speed := values[i] - was[i]
+		d.motion.Bits(d.gathered, d.bits)
+		d.motion.Signed(speed - speeds[i])
+		was[i], speeds[i], d.gathered, d.bits = values[i], speed, 0, 0
 	}
-	writeMotion(w, values, was, speeds)
 }
 
-// writeMotion gathers small numbers in a register. It takes no branch on which cells start to move: that is too irregular to predict.
-func writeMotion(w *Writer, values, was, speeds []int64) {
+// gather advances cells from i on, and returns the first that starts to change or does not fit. It calls nothing, and so works in registers.
+func (d *Differ) gather(values, was, speeds []int64, i int) int {
 	was, speeds = was[:len(values)], speeds[:len(values)]
-	for i := 0; i < len(values); {
-		var gathered, used, large uint64
-		for ; i < len(values) && used < 48; i++ {
-			speed, before := values[i]-was[i], speeds[i]
-			if speed|before == 0 {
-				continue
-			}
-			moving := uint64((before | -before) >> 63)
-			n := zigzag(speed-before) & moving
-			if was[i], speeds[i] = values[i], speed; n >= uint64(len(smallNumbers)) {
-				large, i = n, i+1
-				break
-			}
-			gathered, used = gathered|uint64(smallNumbers[n].code)&moving<<(used&63), used+uint64(smallNumbers[n].length)&moving
+	for ; uint(i) < uint(len(values)); i++ {
+		speed, before := values[i]-was[i], speeds[i]
+		if speed|before == 0 {
+			continue
 		}
-		if w.Bits(gathered, uint(used)); large != 0 {
-			w.Number(large)
+		n := zigzag(speed - before)
+		if before == 0 || n >= uint64(len(smallNumbers)) || d.bits > 48 {
+			break
 		}
+		was[i], speeds[i] = values[i], speed
+		d.gathered |= uint64(smallNumbers[n].code) << (d.bits & 63)
+		d.bits += uint(smallNumbers[n].length)
 	}
+	return i
+}
+
+// writeValues writes and makes the changes of the cells that start, and then writes what advance has left.
+func (d *Differ) writeValues(w *Writer, parts []*Type, s *State, values []int64) {
+	at, next := cursor{parts: parts}, 0
+	for _, i := range d.started {
+		how := at.coding(i)
+		w.Number(uint64(i - next))
+		if d.writeCell(w, how, s.Values[i], values[i]); how == asMotion {
+			s.Speeds[i] = values[i] - s.Values[i]
+		}
+		s.Values[i], next = values[i], i+1
+	}
+	if d.motion.Len() > 0 {
+		w.Copy(&d.motion, d.motion.Since(0))
+	}
+	w.Bits(d.gathered, d.bits)
 }
 
 // WriteChange is [Differ.WriteCells] for a next state that may have other parts.
 func (d *Differ) WriteChange(w *Writer, s, next *State) bool {
 	if d.matchParts(s, next); len(d.removed)+len(d.added) == 0 {
-		return d.WriteCells(w, s, next.Values)
+		return d.WriteCells(w, s.Parts, s, next.Values)
 	}
 	d.reshape(s)
-	_, started := compare(s, next.Values)
-	w.Number(uint64(2*started + 1))
+	d.advance(w, s, next.Values)
+	w.Number(uint64(2*len(d.started) + 1))
 	writePlaces(w, d.removed)
 	writePlaces(w, d.added)
 	for _, t := range d.addedTypes {
 		w.Number(uint64(t.Number))
 	}
-	d.writeValues(w, s, next.Values, started)
+	d.writeValues(w, s.Parts, s, next.Values)
 	return true
 }
 

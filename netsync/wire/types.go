@@ -133,7 +133,38 @@ func (t *Type) Quantise(cells []int64, row []byte, forOwner bool) {
 	}
 }
 
+// QuantiseRows is [Type.Quantise] for some rows of a column, as others than the owner get them. Row i's cells start at i × stride.
+func (t *Type) QuantiseRows(cells []int64, stride int, column []byte, rows []int32) {
+	for i := range t.cells {
+		c, cells, column, size := &t.cells[i], cells[i:], column[t.cells[i].offset:], t.Schema.Size
+		switch {
+		case c.private:
+			for j := range rows {
+				cells[j*stride] = 0
+			}
+		case c.kind == schema.KindFloat32 && c.perUnit != 0:
+			roundEach(cells, stride, column, size, rows, c.perUnit)
+		default:
+			for j, row := range rows {
+				cells[j*stride] = c.load(column[int(row)*size:])
+			}
+		}
+	}
+}
+
+func roundEach(cells []int64, stride int, column []byte, size int, rows []int32, perUnit float64) {
+	for j, row := range rows {
+		at := int(row) * size
+		cells[j*stride] = round(float64(math.Float32frombits(binary.LittleEndian.Uint32(column[at:at+4:at+4]))) * perUnit)
+	}
+}
+
 func round(steps float64) int64 {
+	// Adding this leaves the nearest integer in the low bits, for all numbers of up to 51 bits.
+	const shift, shiftBits = 0x1.8p52, 0x4338 << 48
+	if n := int64(math.Float64bits(float64(steps)+shift)) - shiftBits; uint64(n+1<<50) < 1<<51 {
+		return n
+	}
 	switch {
 	case math.Abs(steps) < infinite:
 		return int64(math.RoundToEven(steps))
