@@ -10,7 +10,10 @@ import (
 // spawn makes entities from a bundle of two components on one tick, and despawns them on the next.
 // spawnPut makes them empty, and puts each component.
 var (
-	spawn    = workload{name: "spawn", size: 100_000, unit: perEntity, ticks: 2, subjects: nativeAndEachSDK("spawn", spawning(spawnFromBundle))}
+	spawn = workload{
+		name: "spawn", size: 100_000, unit: perEntity, ticks: 2,
+		subjects: append(nativeAndRust("spawn", spawning(spawnFromBundle)), besideRust("crossings", spawning(nil))...),
+	}
 	spawnPut = workload{name: "spawn-put", size: 100_000, unit: perEntity, ticks: 2, subjects: nativeAndRust("spawn_put", spawning(spawnThenPut))}
 )
 

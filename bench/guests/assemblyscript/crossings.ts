@@ -1,4 +1,5 @@
 // The main paths between a mod and the host. Each workload's systems act only on entities that have its marker.
+// Those of spawn have none, as it would be a third component to spawn.
 import {
   assetOf,
   Bundle,
@@ -59,8 +60,6 @@ class Ping {
 @component
 class ForChurn {}
 @component
-class ForSpawn {}
-@component
 class ForLookup {}
 @component
 class ForSerial {}
@@ -71,14 +70,14 @@ class ForApply {}
 @component
 class ForConditions {}
 
-const body = new Bundle().with<Position>({ x: 1, y: 2, z: 3 }).with<Velocity>({ x: 4, y: 5, z: 6 }).with<ForSpawn>({});
+const body = new Bundle().with<Position>({ x: 1, y: 2, z: 3 }).with<Velocity>({ x: 4, y: 5, z: 6 });
 // It exists in one workload only, so it cannot be required.
 const dazed = assetOf("Daze");
 
 system("add", add).with<ForChurn>().without<Push>();
 system("remove", remove).with<ForChurn>().with<Push>();
 system("spawn", spawn);
-system("despawn", despawn).with<ForSpawn>();
+system("despawn", despawn).with<Velocity>().without<ForChurn>().without<ForLookup>();
 system("aim", aim).with<ForLookup>();
 system("send", send).with<ForEvents>();
 handler("hear", hear);

@@ -1,4 +1,5 @@
 // The main paths between a mod and the host. Each workload's systems act only on entities that have its marker.
+// Those of spawn have none, as it would be a third component to spawn.
 #include "modhost.h"
 
 MH_COMPONENT(Push, MH_NAMED("host/Push"), (float, x), (float, y), (float, z));
@@ -9,14 +10,13 @@ MH_RESOURCE(Wave, MH_NAMED("host/Wave"), (uint32_t, size));
 MH_EVENT(Ping, (float, amount));
 
 MH_COMPONENT(ForChurn);
-MH_COMPONENT(ForSpawn);
 MH_COMPONENT(ForLookup);
 MH_COMPONENT(ForSerial);
 MH_COMPONENT(ForEvents);
 MH_COMPONENT(ForApply);
 MH_COMPONENT(ForConditions);
 
-MH_BUNDLE(body, (MhPosition, {1, 2, 3}), (MhVelocity, {4, 5, 6}), (ForSpawn));
+MH_BUNDLE(body, (MhPosition, {1, 2, 3}), (MhVelocity, {4, 5, 6}));
 
 MH_SYSTEM(add, MH_ENTITIES(entity), MH_HAS(ForChurn), MH_LACKS(Push)) {
     for (uint32_t i = 0; i < t->rows; i++) {
@@ -38,7 +38,7 @@ MH_SYSTEM(spawn, MH_READ_RESOURCE(Wave, wave)) {
     }
 }
 
-MH_SYSTEM(despawn, MH_ENTITIES(entity), MH_HAS(ForSpawn)) {
+MH_SYSTEM(despawn, MH_ENTITIES(entity), MH_HAS(MhVelocity), MH_LACKS(ForChurn), MH_LACKS(ForLookup)) {
     for (uint32_t i = 0; i < t->rows; i++) {
         mh_despawn(t, entity[i]);
     }

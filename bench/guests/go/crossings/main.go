@@ -1,4 +1,5 @@
 // The main paths between a mod and the host. Each workload's systems act only on entities that have its marker.
+// Those of spawn have none, as it would be a third component to spawn.
 package main
 
 import "github.com/modhost/modhost/sdk/go/mod"
@@ -12,7 +13,6 @@ type (
 	Ping   struct{ Amount float32 }
 
 	ForChurn      struct{}
-	ForSpawn      struct{}
 	ForLookup     struct{}
 	ForSerial     struct{}
 	ForEvents     struct{}
@@ -21,7 +21,7 @@ type (
 )
 
 var (
-	body = mod.NewBundle(mod.Position{X: 1, Y: 2, Z: 3}, mod.Velocity{X: 4, Y: 5, Z: 6}, ForSpawn{})
+	body = mod.NewBundle(mod.Position{X: 1, Y: 2, Z: 3}, mod.Velocity{X: 4, Y: 5, Z: 6})
 	// It exists in one workload only, so it cannot be required.
 	dazed = mod.EffectID(mod.AssetOf("Daze"))
 )
@@ -43,7 +43,7 @@ func init() {
 	mod.System("add", add, churned, mod.Lacks[Push]())
 	mod.System("remove", remove, churned, mod.Has[Push]())
 	mod.Task("spawn", spawn, mod.Reads[Wave]())
-	mod.System("despawn", despawn, marked[ForSpawn]("ForSpawn"))
+	mod.System("despawn", despawn, mod.Has[mod.Velocity](), mod.Lacks[ForChurn](), mod.Lacks[ForLookup]())
 	mod.System("aim", aim, marked[ForLookup]("ForLookup"), mod.Reads[mod.Position](), mod.Writes[Total]())
 	mod.System("send", send, marked[ForEvents]("ForEvents"))
 	mod.Handle("hear", hear, mod.Writes[Total]())

@@ -1,4 +1,5 @@
 //! The main paths between a mod and the host. Each workload's systems act only on entities that have its marker.
+//! Those of spawn have none, as it would be a third component to spawn.
 
 const mod = @import("modhost");
 const host = mod.host;
@@ -31,14 +32,13 @@ const Ping = extern struct {
 };
 
 const ForChurn = extern struct {};
-const ForSpawn = extern struct {};
 const ForLookup = extern struct {};
 const ForSerial = extern struct {};
 const ForEvents = extern struct {};
 const ForApply = extern struct {};
 const ForConditions = extern struct {};
 
-const body: mod.Bundle = .of(.{ host.Position{ .x = 1, .y = 2, .z = 3 }, host.Velocity{ .x = 4, .y = 5, .z = 6 }, ForSpawn{} });
+const body: mod.Bundle = .of(.{ host.Position{ .x = 1, .y = 2, .z = 3 }, host.Velocity{ .x = 4, .y = 5, .z = 6 } });
 /// It exists in one workload only, so it cannot be required.
 const dazed: host.EffectId = .named("Daze");
 
@@ -47,7 +47,7 @@ pub const declarations = .{
     mod.system("add", add, .{ .filter = .all(&.{ .has(ForChurn), .lacks(Push) }) }),
     mod.system("remove", remove, .{ .filter = .all(&.{ .has(ForChurn), .has(Push) }) }),
     mod.system("spawn", spawn, .{}),
-    mod.system("despawn", despawn, .{ .filter = .has(ForSpawn) }),
+    mod.system("despawn", despawn, .{ .filter = .all(&.{ .has(host.Velocity), .lacks(ForChurn), .lacks(ForLookup) }) }),
     mod.system("aim", aim, .{ .filter = .has(ForLookup) }),
     mod.system("send", send, .{ .filter = .has(ForEvents) }),
     mod.handler("hear", hear, .{}),
