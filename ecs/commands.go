@@ -227,17 +227,6 @@ func (t *Type) orDefault(value unsafe.Pointer) unsafe.Pointer {
 	return value
 }
 
-// RepeatBytes records the last command again, for another entity and with this value
-// unless it is empty. That must be an add, a put of a whole value, a removal or a despawn.
-func (t *Tick) RepeatBytes(e Entity, value []byte) {
-	last := &t.commands[len(t.commands)-1]
-	data, typ, op, reason := last.data, last.typ, last.op, last.reason
-	if len(value) > 0 {
-		data = t.store(value)
-	}
-	t.push(e, data, typ, op, reason)
-}
-
 // SendBytes is [Event.SendAfter] for a value laid out as the type's schema says.
 func (t *Tick) SendBytes(to Entity, typ *Type, value []byte, delay uint32) {
 	t.record(opSend, to, typ, t.storeAfterWord(uint64(delay), value[:typ.size]))

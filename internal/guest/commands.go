@@ -22,15 +22,25 @@ func (c *Call) submitCommands(stream []byte) error {
 		return errors.New("gave a command, and a condition may only read")
 	}
 	for rt := c.mod.rt; len(stream) > 0; {
-		r, content, rest, err := rt.next(stream, abi.Command)
-		if err == nil {
+		r := rt.first(stream, abi.Command)
+		if r == nil {
+			return rt.malformed(stream, abi.Command)
+		}
+		content, rest := split(stream)
+		var err error
+		if hasValue(r.Kind) {
+			err = c.commandWithValue(r, content)
+		} else {
 			err = c.command(r, content)
 		}
 		if err != nil {
 			return err
 		}
-		stream = c.repeat(r.Kind, stream[:len(stream)-len(rest)], len(content), rest)
-		if c.owed += fuelPerCommand + len(content)/bytesPerFuel; c.owed > settleEvery {
+		if len(rest) >= headerSize && *as[abi.Header](rest) == *as[abi.Header](stream) {
+			rest = c.takeAlike(r, stream[:len(stream)-len(rest)], content, rest)
+		}
+		stream = rest
+		if c.owed += commandFuel(content); c.owed > settleEvery {
 			if err := c.pay(); err != nil {
 				return err
 			}
@@ -39,49 +49,8 @@ func (c *Call) submitCommands(stream []byte) error {
 	return c.pay()
 }
 
-// repeat takes the records that differ from the previous one, which was valid, only
-// in their entity and value. Most do, and need none of its checks. It returns the rest.
-func (c *Call) repeat(kind abi.Kind, previous []byte, contentSize int, stream []byte) []byte {
-	// The bodies of these four records start alike: with a despawn, Type is its flag.
-	type start struct {
-		abi.Header
-		abi.Put
-	}
-	const startSize = int(unsafe.Sizeof(start{}))
-	if kind < abi.KindDespawn || kind > abi.KindRemove || headerSize+contentSize < startSize {
-		return stream
-	}
-	like, size, end, count := *as[start](previous), len(previous), headerSize+contentSize, 0
-	if kind == abi.KindAdd || kind == abi.KindPut {
-		if t := &c.mod.types[like.Type]; !t.verbatim || end-startSize != t.size {
-			return stream
-		}
-	}
-	for ; len(stream) >= size && count < settleEvery/fuelPerCommand; count++ {
-		next := as[start](stream)
-		if next.Header != like.Header || next.Type != like.Type || next.Entity.Provisional() {
-			break
-		}
-		if kind == abi.KindDespawn {
-			c.priceDespawn(next.Entity)
-		} else {
-			c.priceChange(next.Entity, next.Type)
-		}
-		c.Tick.RepeatBytes(next.Entity, stream[startSize:end])
-		stream = stream[size:]
-	}
-	c.owed += count * (fuelPerCommand + contentSize/bytesPerFuel)
-	return stream
-}
-
 func (c *Call) command(r *record, content []byte) (err error) {
-	switch r.Kind {
-	case abi.KindAdd, abi.KindPut, abi.KindSend:
-		if len(content) < r.body.Size {
-			return fmt.Errorf("gave a %s record that ends inside its body", r.body.Name)
-		}
-		return c.commandWithValue(r.Kind, content[:r.body.Size], content[r.body.Size:])
-	case abi.KindPutRow, abi.KindDeleteRow:
+	if r.Kind == abi.KindPutRow || r.Kind == abi.KindDeleteRow {
 		return c.writeRow(r.Kind, content)
 	}
 	// The core's own records have nothing to sanitise but flags, so whole ones are read in place.
@@ -135,13 +104,21 @@ func (c *Call) spawn(spawn *abi.Spawn) error {
 
 // Spawn records a spawn, and charges for it.
 func (c *Call) Spawn(bundle *ecs.Bundle, reason ecs.Reason) {
-	c.priceSpawn(bundle)
+	c.priceSpawns(bundle, 1)
 	c.Tick.Spawn(bundle, reason)
 }
 
-func (c *Call) commandWithValue(kind abi.Kind, body, value []byte) error {
-	// The three bodies start alike.
-	target := as[abi.Put](body)
+func hasValue(kind abi.Kind) bool {
+	return kind == abi.KindAdd || kind == abi.KindPut || kind == abi.KindSend
+}
+
+func (c *Call) commandWithValue(r *record, content []byte) error {
+	// The three bodies start alike, and have one size.
+	const bodySize = valueAt - headerSize
+	if len(content) < bodySize {
+		return fmt.Errorf("gave a %s record that ends inside its body", r.body.Name)
+	}
+	kind, target, value := r.Kind, as[abi.Put](content), content[bodySize:]
 	role := abi.RoleComponent
 	if kind == abi.KindSend {
 		role = abi.RoleEvent
@@ -156,10 +133,12 @@ func (c *Call) commandWithValue(kind abi.Kind, body, value []byte) error {
 	c.owed += max(0, t.link.Stored.Size-len(value)) / bytesPerFuel
 	switch {
 	case kind == abi.KindPut:
-		t.link.View.Sanitize(value)
+		if !t.verbatim {
+			t.link.View.Sanitize(value)
+		}
 		c.Tick.PutBytes(target.Entity, t.typ, t.link, value)
 	case kind == abi.KindSend:
-		c.Tick.SendBytes(target.Entity, t.typ, t.whole(value, &c.scratch), as[abi.Send](body).Delay)
+		c.Tick.SendBytes(target.Entity, t.typ, t.whole(value, &c.scratch), as[abi.Send](content).Delay)
 		return c.CheckHandle(target.Entity)
 	case len(value) == 0:
 		c.Tick.AddBytes(target.Entity, t.typ, t.link.Stored.Default)

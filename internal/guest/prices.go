@@ -53,11 +53,13 @@ func (c *Call) pay() error {
 	return c.Charge(owed)
 }
 
+func commandFuel(content []byte) int { return fuelPerCommand + len(content)/bytesPerFuel }
+
 // A component that is added may be removed again in the same run, so each addition pays for two of observers' copies.
 
-func (c *Call) priceSpawn(b *ecs.Bundle) {
-	c.owed += b.Weight() / bytesPerFuel
-	c.copies += 2 * min(b.Weight(), c.mod.rt.observed)
+func (c *Call) priceSpawns(b *ecs.Bundle, count int) {
+	c.owed += count * (b.Weight() / bytesPerFuel)
+	c.copies += count * 2 * min(b.Weight(), c.mod.rt.observed)
 	c.attachedWeight = max(c.attachedWeight, b.Weight())
 }
 

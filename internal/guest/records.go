@@ -1,7 +1,6 @@
 package guest
 
 import (
-	"encoding/binary"
 	"fmt"
 	"reflect"
 	"unsafe"
@@ -47,19 +46,41 @@ var classNames = [...]string{abi.Declaration: "declaration", abi.Command: "comma
 
 // next splits the first record off a stream. Its content is what follows the header.
 func (rt *Runtime) next(stream []byte, class abi.Class) (r *record, content, rest []byte, err error) {
+	if r = rt.first(stream, class); r == nil {
+		return nil, nil, nil, rt.malformed(stream, class)
+	}
+	content, rest = split(stream)
+	return r, content, rest, nil
+}
+
+// first returns the kind of a stream's first record, or nil if that is malformed or of another class.
+func (rt *Runtime) first(stream []byte, class abi.Class) *record {
+	if len(stream) >= headerSize {
+		h := (*abi.Header)(unsafe.Pointer(&stream[0]))
+		if h.Kind < uint32(abi.KindLimit) && int(h.Size) >= headerSize && int(h.Size) <= len(stream) {
+			if r := &rt.records[h.Kind]; r.body != nil && r.Class == class {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// split is for a stream whose first record is well formed.
+func split(stream []byte) (content, rest []byte) {
+	size := int(as[abi.Header](stream).Size)
+	return stream[headerSize:size], stream[min(len(stream), (size+abi.RecordAlignment-1)&^(abi.RecordAlignment-1)):]
+}
+
+func (rt *Runtime) malformed(stream []byte, class abi.Class) error {
 	if len(stream) < headerSize {
-		return nil, nil, nil, fmt.Errorf("gave a %s that ends inside its header", classNames[class])
+		return fmt.Errorf("gave a %s that ends inside its header", classNames[class])
 	}
-	kind, size := binary.LittleEndian.Uint32(stream), uint64(binary.LittleEndian.Uint32(stream[4:]))
-	if kind >= uint32(abi.KindLimit) || rt.records[kind].body == nil || rt.records[kind].Class != class {
-		return nil, nil, nil, fmt.Errorf("gave a %s of unknown kind %d; if its SDK is newer than this host, upgrade modhost", classNames[class], kind)
+	h := as[abi.Header](stream)
+	if h.Kind >= uint32(abi.KindLimit) || rt.records[h.Kind].body == nil || rt.records[h.Kind].Class != class {
+		return fmt.Errorf("gave a %s of unknown kind %d; if its SDK is newer than this host, upgrade modhost", classNames[class], h.Kind)
 	}
-	r = &rt.records[kind]
-	if size < uint64(headerSize) || size > uint64(len(stream)) {
-		return nil, nil, nil, fmt.Errorf("gave a %s record of %d bytes where %d were left", r.body.Name, size, len(stream))
-	}
-	padded := min(uint64(len(stream)), (size+abi.RecordAlignment-1)&^(abi.RecordAlignment-1))
-	return r, stream[headerSize:size], stream[padded:], nil
+	return fmt.Errorf("gave a %s record of %d bytes where %d were left", rt.records[h.Kind].body.Name, h.Size, len(stream))
 }
 
 // read copies a record's body, made harmless and at its full size, into scratch.
