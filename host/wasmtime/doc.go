@@ -1,6 +1,9 @@
 // Package wasmtime supplies the wasmtime engine, which runs mods faster than
 // the built-in wazero but needs cgo. Only programs that import this package
 // link wasmtime.
+//
+// On glibc, the first use sets malloc's trim and mmap thresholds for the whole
+// process, so that the compiler's memory goes back to the system.
 package wasmtime
 
 import "github.com/modhost/modhost/internal/sandbox"

@@ -43,6 +43,7 @@ func newEngine() (sandbox.Engine, error) {
 func (engine) Name() string { return "wasmtime" }
 
 func (engine) Compile(wasm []byte, dir string) (sandbox.Code, error) {
+	defer C.shim_release_free_memory() // glibc would keep the compiler's
 	if dir == "" {
 		return newCode(wasm, 0)
 	}

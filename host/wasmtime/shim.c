@@ -9,6 +9,10 @@
 #include <sys/resource.h>
 #endif
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 #include "capi.h"
 
 extern void modhostServe(uintptr_t handle, uint64_t *words);
@@ -37,7 +41,16 @@ size_t shim_thread_stack(void) {
   void wasmtime_config_wasm_##feature##_set(void *, bool); \
   wasmtime_config_wasm_##feature##_set(config, false)
 
+// Left alone, glibc raises these as it sees large blocks, and then keeps up to 64 MiB for each thread that has compiled.
+static void limit_free_memory(void) {
+#if defined(__GLIBC__)
+  mallopt(M_TRIM_THRESHOLD, 1 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+#endif
+}
+
 void *shim_engine_new(size_t stack_bytes) {
+  limit_free_memory();
   void *config = wasm_config_new();
   wasmtime_config_max_wasm_stack_set(config, stack_bytes);
   DISABLE(threads);
@@ -80,6 +93,12 @@ static shim_failure *failure(void *error, void *trap) {
 void shim_failure_delete(shim_failure *f) {
   free(f->message);
   free(f);
+}
+
+void shim_release_free_memory(void) {
+#if defined(__GLIBC__)
+  malloc_trim(0);
+#endif
 }
 
 shim_failure *shim_module_new(void *engine, const uint8_t *bytes, size_t size, int compiled, void **module) {

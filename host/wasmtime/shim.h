@@ -28,6 +28,7 @@ typedef struct {
 
 size_t shim_thread_stack(void);
 void *shim_engine_new(size_t stack_bytes);
+void shim_release_free_memory(void);
 shim_failure *shim_module_new(void *engine, const uint8_t *bytes, size_t size, int compiled, void **module);
 shim_failure *shim_module_serialize(void *module, shim_bytes *out);
 shim_failure *shim_guest_new(void *engine, void *module, uintptr_t handle, shim_guest **guest);
