@@ -15,12 +15,15 @@ const (
 	skippableFrame = 0x184d2a50
 	// A frame need not state a size below this.
 	unstatedBytes = 256
+	// The encoder keeps twice this for good, once it has met a large value.
+	windowBytes = 512 << 10
 )
 
 // Neither can fail with these options. Both are safe for concurrent use, and start no goroutine.
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true), zstd.WithEncoderConcurrency(1))
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true), zstd.WithEncoderConcurrency(1),
+			zstd.WithWindowSize(windowBytes))
 		return e
 	})
 	decoder = sync.OnceValue(func() *zstd.Decoder {

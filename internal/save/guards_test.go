@@ -35,6 +35,16 @@ func TestASmallSaveCannotUnpackToALargeOne(t *testing.T) {
 	}
 }
 
+func TestALargeValueLeavesLittleMemoryBehind(t *testing.T) {
+	saved(t, save.Memory{"k": make([]byte, 1<<20)})
+	// What the encoder keeps may date from an earlier test, so the whole heap counts.
+	var stats runtime.MemStats
+	runtime.GC()
+	if runtime.ReadMemStats(&stats); stats.HeapAlloc > 6<<20 {
+		t.Errorf("%d KiB are in use", stats.HeapAlloc>>10)
+	}
+}
+
 func TestDamageNeverPushesOutAGoodBackup(t *testing.T) {
 	dir := saved(t, save.Memory{"k": {1}})
 	s := open(t, dir)

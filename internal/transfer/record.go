@@ -76,7 +76,7 @@ func (r Record) trunk(id abi.PlayerID) (t travel.Trunk, err error) {
 // The options are constants, so neither can fail.
 var (
 	compressor = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest))
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(512<<10)) // it keeps twice that for each core
 		return e
 	})
 	decompressor = sync.OnceValue(func() *zstd.Decoder {

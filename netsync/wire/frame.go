@@ -54,7 +54,8 @@ const leastCompressed = 128
 
 var (
 	zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false)) // only bad options fail
+		// Once it has met large packets, it keeps twice the window for each core.
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithWindowSize(512<<10)) // only bad options fail
 		return encoder
 	})
 	zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
