@@ -135,7 +135,8 @@ func (w *Worlds) open(ctx context.Context, worlds []NamedWorld, options WorldsOp
 		if err != nil {
 			return err
 		}
-		w.couriers, w.hosts[i].gate.Usher = append(w.couriers, c), c
+		w.couriers = append(w.couriers, c)
+		w.hosts[i].gate.SetUsher(c)
 	}
 	return nil
 }

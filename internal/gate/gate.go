@@ -53,11 +53,10 @@ type Usher interface {
 
 // Gate serves the WebSocket requests of one world.
 type Gate struct {
-	// Usher is set, before the gate serves, for a world that is one of several.
-	Usher Usher
-	// OwnName, which is set then too, is the one by which other worlds send clients here.
+	// OwnName, which is set before the gate serves, is the one by which other worlds send clients here.
 	OwnName string
 
+	usher        Usher
 	desk         *players.Desk
 	authenticate Authenticator
 	rules        atomic.Pointer[Rules]
@@ -73,6 +72,11 @@ func New(desk *players.Desk, authenticate Authenticator) *Gate {
 	g := &Gate{desk: desk, authenticate: authenticate}
 	g.closing, g.close = context.WithCancel(context.Background())
 	return g
+}
+
+// SetUsher is for a world that is one of several, before it ticks or serves.
+func (g *Gate) SetUsher(usher Usher) {
+	g.usher, g.desk.Recheck = usher, func(who players.Identity) error { return usher.Admit(g.closing, who) }
 }
 
 // SetRules may be called at any time.
@@ -144,20 +148,20 @@ func (g *Gate) greet(c *connection, r *http.Request) (*players.Session, error) {
 }
 
 func (g *Gate) wantsTicket(r *http.Request) bool {
-	return g.Usher != nil && r.URL.Query().Has(wire.TicketQuery)
+	return g.usher != nil && r.URL.Query().Has(wire.TicketQuery)
 }
 
 func (g *Gate) identify(ctx context.Context, r *http.Request, hello wire.Hello) (players.Identity, error) {
-	if g.wantsTicket(r) || g.Usher != nil && hello.Ticket != "" {
-		return g.Usher.Redeem(hello.Ticket)
+	if g.wantsTicket(r) || g.usher != nil && hello.Ticket != "" {
+		return g.usher.Redeem(hello.Ticket)
 	}
 	return g.authenticate(ctx, r, Credentials{hello.Name, hello.Secret, hello.Locale})
 }
 
 // Connect brings a player whose identity is known to the desk, unless the usher refuses them.
 func (g *Gate) Connect(ctx context.Context, who players.Identity, codec wire.Codec, predicts bool) *players.Session {
-	if g.Usher != nil {
-		if err := g.Usher.Admit(ctx, who); err != nil {
+	if g.usher != nil {
+		if err := g.usher.Admit(ctx, who); err != nil {
 			return g.desk.Refuse(err)
 		}
 	}

@@ -37,6 +37,10 @@ type Rules struct {
 
 // Desk turns sessions into a roster's input.
 type Desk struct {
+	// Recheck, unless it is nil, is asked off the tick about a player who began to move to another
+	// world while their session was waiting. It returns nil if they are here after all.
+	Recheck func(Identity) error
+
 	roster *Roster
 	rules  atomic.Pointer[Rules]
 
@@ -96,10 +100,14 @@ func (d *Desk) Connect(who Identity, codec wire.Codec, predicts bool) *Session {
 		s.Outbox.Close(err.Error())
 		return s
 	}
+	d.enqueue(s)
+	return s
+}
+
+func (d *Desk) enqueue(s *Session) {
 	d.lock.Lock()
 	defer d.lock.Unlock()
 	d.arriving = append(slices.DeleteFunc(d.arriving, (*Session).abandoned), s)
-	return s
 }
 
 func (s *Session) abandoned() bool { return s.closed.Load() && len(s.messages) == 0 }
@@ -138,7 +146,7 @@ func (d *Desk) admitArrivals() {
 	d.arriving = slices.Delete(d.arriving, 0, count)
 	d.lock.Unlock()
 	for _, s := range batch[:count] {
-		if s.abandoned() {
+		if s.abandoned() || d.recheckIfAway(s) {
 			continue
 		}
 		if err := d.admit(s); err != nil {

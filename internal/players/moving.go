@@ -70,10 +70,33 @@ func (d *Desk) Hold(id abi.PlayerID) *netsync.Outbox {
 // Refuse returns a session that is over. Its outbox says why, and where to go if the reason is a [wire.Goodbye].
 func (d *Desk) Refuse(reason error) *Session {
 	s := d.newSession(wire.Raw, false)
+	s.refuse(reason)
+	return s
+}
+
+func (s *Session) refuse(reason error) {
 	goodbye, ok := errors.AsType[wire.Goodbye](reason)
 	if !ok {
 		goodbye.Reason = reason.Error()
 	}
 	s.Outbox.CloseWith(goodbye)
-	return s
+}
+
+// maxRechecks ends the wait of a session whose player is frozen again and again.
+const maxRechecks = 8
+
+// recheckIfAway reports whether the session is being seen to: it will be sent on, refused or queued again.
+func (d *Desk) recheckIfAway(s *Session) bool {
+	if d.Recheck == nil || s.rechecks == maxRechecks || d.roster.Borders.Away(s.who.PlayerID()) == nil {
+		return false
+	}
+	s.rechecks++
+	go func() {
+		if err := d.Recheck(s.who); err != nil {
+			s.refuse(err)
+		} else {
+			d.enqueue(s)
+		}
+	}()
+	return true
 }

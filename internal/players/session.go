@@ -32,6 +32,8 @@ type Session struct {
 	closed   atomic.Bool
 	// viewer is set once the player has joined.
 	viewer *netsync.Viewer
+	// rechecks counts how often the player has turned out to be away when their turn came.
+	rechecks int
 	// kicked makes whatever else they send count for nothing.
 	kicked bool
 	// muted holds the messages that have made a handler fault, by name.

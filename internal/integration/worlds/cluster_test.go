@@ -110,16 +110,13 @@ func TestWhileNATSIsDownWorldsTickAndTransfersFailCleanly(t *testing.T) {
 		t.Fatalf("the transfer gave %v, and left the entity %v", err, a.entity("a", "Ada"))
 	}
 	leave()
-	leave = play(t, a.url, "Ada") // which takes ticks
+	play(t, a.url, "Ada") // which takes ticks
 	if refused, _ := knock(t.Context(), b.url, helloOf("Ada")); !strings.Contains(refused.Reason, "cannot find out") {
 		t.Errorf("another world said %+v", refused)
 	}
 
 	startBroker(t, options)
 	eventually(t, "a transfer worked again", func() bool { return a.transfer("Ada", "a", "b") == nil })
-	// If one attempt began while she was coming back from another that failed, she has been told to join again.
-	leave()
-	play(t, b.url, "Ada")
 	b.await("b", "Ada")
 }
 
