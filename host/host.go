@@ -40,6 +40,9 @@ type Options struct {
 	Engine Engine
 	// Seed decides all randomness. A saved world keeps its own: 0 accepts that, and another seed is an error.
 	Seed uint64
+	// RandomSeed gives a new world whose Seed is 0 a random one, which its save and recordings keep.
+	// Set it for a world that is served: players who can guess the seed know its terrain and its luck in advance.
+	RandomSeed bool
 	// Workers is how many systems may run at once. The default is GOMAXPROCS. Results do not depend on it.
 	Workers int
 	// BatchRows is the most rows that a mod gets in one call. Leave it 0 except in tests.
@@ -125,7 +128,7 @@ func Open(dir string, options Options) (*Host, error) {
 	h.faults = newFaultLog(h.logger, options.OnFault)
 	var problems problem.List
 	g, err := game.Load(dir, game.Options{
-		Engine: cmp.Or(options.Engine, Wazero()), Logger: h.logger, Seed: options.Seed, ConfigFile: options.ConfigFile,
+		Engine: cmp.Or(options.Engine, Wazero()), Logger: h.logger, Seed: options.Seed, RandomSeed: options.RandomSeed, ConfigFile: options.ConfigFile,
 		Workers: options.Workers, BatchRows: options.BatchRows, CacheDir: cmp.Or(options.CacheDir, sandbox.DefaultCacheDir()),
 		DropRemovedFields: options.DropRemovedFields, Save: options.Save, StartFrom: options.StartFrom,
 		OnFault:    func(f Fault) { h.faults.record(f); h.metrics.Faulted(f) },
@@ -200,6 +203,9 @@ func (h *Host) Between(work func()) {
 func (h *Host) Settle() {
 	_ = game.Settle.Apply(h.game, struct{}{}) // it never fails
 }
+
+// Seed returns the world's, which may be that of its save, or a random one. Keep it from players.
+func (h *Host) Seed() uint64 { return h.game.Seed() }
 
 // Hash sums up the world's whole state. The same mods, seed and inputs give the same hash.
 func (h *Host) Hash() string { return h.game.Hash() }

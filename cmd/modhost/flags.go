@@ -19,10 +19,10 @@ type worldFlags struct {
 }
 
 type engineFlags struct {
-	Engine  string `placeholder:"wazero|wasmtime" predictor:"engine" help:"What runs the mods. The default is wasmtime if this build has it."`
-	Seed    uint64 `placeholder:"N" help:"Decides all randomness. A saved world keeps its own."`
-	Workers int    `placeholder:"N" help:"How many systems may run at once. The default is one for each core."`
-	Config  string `placeholder:"FILE" help:"The tick rate, limits and mods' settings. The default is modhost.json in DIR."`
+	Engine  string  `placeholder:"wazero|wasmtime" predictor:"engine" help:"What runs the mods. The default is wasmtime if this build has it."`
+	Seed    *uint64 `placeholder:"N" help:"Decides all randomness. The default is 0, but a random one under run. A saved world keeps its own."`
+	Workers int     `placeholder:"N" help:"How many systems may run at once. The default is one for each core."`
+	Config  string  `placeholder:"FILE" help:"The tick rate, limits and mods' settings. The default is modhost.json in DIR."`
 }
 
 // options checks the flags and DIR, and returns options with Engine, Logger and CacheDir filled in.
@@ -34,7 +34,10 @@ func (f *worldFlags) options(c *console) (host.Options, error) {
 }
 
 func (f *engineFlags) options(c *console) (host.Options, error) {
-	options := host.Options{Seed: f.Seed, Workers: f.Workers, ConfigFile: f.Config, Logger: c.log, CacheDir: sandbox.DefaultCacheDir()}
+	options := host.Options{Workers: f.Workers, ConfigFile: f.Config, Logger: c.log, CacheDir: sandbox.DefaultCacheDir()}
+	if f.Seed != nil {
+		options.Seed = *f.Seed
+	}
 	if f.Workers < 0 || f.Workers > maxWorkers {
 		return options, wrongCallf("--workers must be from 1 to %d", maxWorkers)
 	}

@@ -44,6 +44,7 @@ func (r *runCommand) Run(c *console) error {
 	}
 	options.Save, options.FaultDir, options.PublicMetrics = r.Save, filepath.Join(r.Save, "faults"), r.PublicMetrics
 	c.begin("loading")
+	options.RandomSeed = r.Seed == nil
 	if len(r.World) > 0 {
 		return r.runWorlds(ctx, c, door, options, requests)
 	}

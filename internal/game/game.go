@@ -29,6 +29,8 @@ type Options struct {
 	Engine sandbox.Engine
 	Logger *slog.Logger
 	Seed   uint64
+	// RandomSeed draws one for a new world if Seed is 0.
+	RandomSeed bool
 	// ConfigFile defaults to ConfigName in the mods directory. TickRate overrides the file's.
 	ConfigFile string
 	TickRate   int

@@ -1,10 +1,12 @@
 package game
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 
 	"github.com/modhost/modhost/internal/save"
+	"github.com/modhost/modhost/schema"
 )
 
 // openSave comes before the world is made, as the save decides its seed.
@@ -17,13 +19,14 @@ func (g *Game) openSave() (err error) {
 	case g.options.StartFrom != "":
 		s.path = g.options.StartFrom
 		s.store, err = save.OpenCopy(s.path)
-	default:
-		return nil
 	}
-	if err == nil && s.store.Version > 0 {
+	if err == nil && s.store != nil && s.store.Version > 0 {
 		s.past, err = readHeader(s.store.Contents, s.store.Reader)
 	}
 	if err != nil || s.past == nil {
+		if g.options.RandomSeed && g.options.Seed == 0 {
+			_, _ = rand.Read(schema.Bytes(&g.options.Seed)) // it never fails
+		}
 		return Refusal(s.path, err)
 	}
 	if seed := g.options.Seed; seed != 0 && seed != s.past.Seed {
