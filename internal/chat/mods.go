@@ -26,15 +26,8 @@ const (
 	maxReplyBytes, maxReplyLines, maxParameters = 2048, 16, 32
 )
 
-func (s *Service) defineReply() error {
-	layout, err := schema.Of("Reply!", abi.Reply{})
-	if err == nil {
-		s.reply, err = s.world.DefineAction(layout, func(value []byte) {
-			var r abi.Reply
-			copy(schema.Bytes(&r), value)
-			s.landReply(&r)
-		})
-	}
+func (s *Service) defineReply() (err error) {
+	s.reply, err = guest.DefineAction(s.world, "Reply", s.landReply)
 	return err
 }
 

@@ -1,7 +1,6 @@
 package game
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -54,15 +53,13 @@ func (g *Game) spokenNames() []string {
 	return names
 }
 
-func getJSON(r save.Reader, key string, into any) error {
-	data, err := r.Get(key)
-	if err != nil {
-		return err
+// readFromHeader is for the values that every save has.
+func readFromHeader(r save.Reader, key string, into any) error {
+	found, err := save.GetJSON(r, key, into)
+	if err == nil && !found {
+		err = fmt.Errorf("the value %q is missing", key)
 	}
-	if err := json.Unmarshal(data, into); err != nil {
-		return save.Damaged("its %s cannot be read: %w", key, err)
-	}
-	return nil
+	return inPart(headerPartName, err)
 }
 
 // readHeader also refuses a save that has a part which this release would drop.
@@ -73,12 +70,12 @@ func readHeader(contents save.Contents, reader func(part string) save.Reader) (*
 		}
 	}
 	h := &header{}
-	return h, getJSON(reader(headerPartName), "header", h)
+	return h, readFromHeader(reader(headerPartName), "header", h)
 }
 
 func readNames(r save.Reader) (map[schema.Asset]string, error) {
 	var ids []string
-	err := getJSON(r, "names", &ids)
+	err := readFromHeader(r, "names", &ids)
 	names := make(map[schema.Asset]string, len(ids))
 	for _, id := range ids {
 		names[schema.AssetOf(id)] = id

@@ -95,7 +95,7 @@ func (v *SaveView) Summary() (*SaveSummary, error) {
 			continue
 		}
 		if s.Counts[part.Name], err = part.Count(v.Reader(part.Name)); err != nil {
-			return nil, Refusal(v.path, inPart(part, err))
+			return nil, Refusal(v.path, inPart(part.Name, err))
 		}
 	}
 	return s, nil
@@ -134,7 +134,7 @@ func (v *SaveView) Export(to io.Writer) error {
 		opening, separator = "],\n", "\n"
 		err := part.Export(v.Reader(part.Name), func(asset schema.Asset) string { return names[asset] }, emit)
 		if err != nil {
-			return cmp.Or(unwritten, Refusal(v.path, inPart(part, err)))
+			return cmp.Or(unwritten, Refusal(v.path, inPart(part.Name, err)))
 		}
 	}
 	fmt.Fprint(out, "]}}\n")

@@ -63,7 +63,7 @@ func (g *Game) resume() error {
 	}
 	for _, part := range Parts() {
 		if err := part.Load(g, s.store.Reader(part.Name)); err != nil || g.problems.Failed() {
-			return Refusal(s.path, inPart(part, err))
+			return Refusal(s.path, inPart(part.Name, err))
 		}
 	}
 	if len(g.Migrations) == 0 {
@@ -74,9 +74,9 @@ func (g *Game) resume() error {
 }
 
 // inPart treats a value that a part cannot read as damage.
-func inPart(part Part, err error) error {
+func inPart(name string, err error) error {
 	if err == nil || errors.Is(err, save.ErrDamaged) || errors.Is(err, save.ErrNewer) {
 		return err
 	}
-	return save.Damaged("in its part %q: %w", part.Name, err)
+	return save.Damaged("in its part %q: %w", name, err)
 }

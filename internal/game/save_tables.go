@@ -100,12 +100,8 @@ func pagesOf(index []savedTable) map[string]bool {
 }
 
 func readTableIndex(r save.Reader) (index []savedTable, err error) {
-	text, err := r.Get(tableIndexKey)
-	if text == nil {
+	if _, err := save.GetJSON(r, tableIndexKey, &index); err != nil {
 		return nil, err
-	}
-	if err := json.Unmarshal(text, &index); err != nil {
-		return nil, save.Damaged("its list of tables cannot be read: %w", err)
 	}
 	names := map[string]bool{}
 	for i := range index {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/internal/guest"
 	"github.com/modhost/modhost/schema"
 	"github.com/modhost/modhost/terrain"
 )
@@ -42,30 +43,18 @@ func (b *Binding) bindEdits() error {
 	e.places = map[terrain.Pos]struct{}{}
 	var errs [3]error
 	errs[0] = e.event.Bind(b.world)
-	e.fillType, errs[1] = defineAction[fill](b.world, "Fill!")
-	e.shapeType, errs[2] = defineAction[abi.ShapeColumn](b.world, "ShapeColumn!")
+	// These have nothing left to do in their turn, as preview takes them.
+	e.fillType, errs[1] = guest.DefineAction(b.world, "Fill", func(*fill) {})
+	e.shapeType, errs[2] = guest.DefineAction(b.world, "ShapeColumn", func(*abi.ShapeColumn) {})
 	return errors.Join(errs[:]...)
-}
-
-func defineAction[T any](world *ecs.World, name string) (*ecs.Type, error) {
-	layout, err := schema.Of(name, *new(T))
-	if err != nil {
-		return nil, err
-	}
-	return world.DefineAction(layout, func([]byte) {})
-}
-
-func read[T any](value []byte) (v T) {
-	copy(schema.Bytes(&v), value)
-	return v
 }
 
 func (b *Binding) preview(action *ecs.Type, value []byte) {
 	switch e := &b.edits; action {
 	case e.fillType:
-		e.fills = append(e.fills, read[fill](value))
+		e.fills = append(e.fills, *guest.ViewAction[fill](value))
 	case e.shapeType:
-		shape := read[abi.ShapeColumn](value)
+		shape := guest.ViewAction[abi.ShapeColumn](value)
 		b.Terrain.Shape(terrain.ColumnPos(shape.Column), boxOf(shape.Area), cellOf(shape.Fill))
 	}
 }

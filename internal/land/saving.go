@@ -22,12 +22,11 @@ type index struct {
 }
 
 func readIndex(r save.Reader) (x *index, err error) {
-	data, err := r.Get(indexKey)
-	if data == nil || err != nil {
+	x = &index{}
+	if found, err := save.GetJSON(r, indexKey, x); !found {
 		return nil, err
 	}
-	x = &index{}
-	return x, json.Unmarshal(data, x)
+	return x, nil
 }
 
 // Capture notes the columns that have changed since the last one that committed. Once it has, those that are not loaded leave memory.

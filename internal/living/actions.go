@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"unsafe"
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
@@ -33,16 +32,9 @@ const (
 	fuelPerWeight = 250
 )
 
-func view[T any](value []byte) *T { return (*T)(unsafe.Pointer(unsafe.SliceData(value))) }
-
 func defineAction[Command any](b *Binding, check func(*Command) error, land func(c *Command, source schema.Asset) error) error {
 	commandType := reflect.TypeFor[Command]()
-	layout, err := schema.Of(commandType.Name()+"!", stamped[Command]{})
-	if err != nil {
-		return err
-	}
-	typ, err := b.world.DefineAction(layout, func(value []byte) {
-		c := view[stamped[Command]](value)
+	typ, err := guest.DefineAction(b.world, commandType.Name(), func(c *stamped[Command]) {
 		// What is left to fail after check is a target that has gone, died or is full.
 		_ = land(&c.Command, c.Source)
 	})
@@ -61,7 +53,7 @@ func actionOf[Command any](b *Binding) *action[Command] {
 func (a *action[Command]) record(t *ecs.Tick, c *Command, source schema.Asset) error {
 	// The copy that is checked is the one in the run's buffer, so that c stays on the stack.
 	value := stamped[Command]{*c, source}
-	if err := a.check(&view[stamped[Command]](t.DoBytes(a.typ, schema.Bytes(&value))).Command); err != nil {
+	if err := a.check(&guest.ViewAction[stamped[Command]](t.DoBytes(a.typ, schema.Bytes(&value))).Command); err != nil {
 		return fmt.Errorf("gave a bad %s (%w)", reflect.TypeFor[Command]().Name(), err)
 	}
 	return nil
@@ -81,7 +73,7 @@ func serveCommand[Command any](b *Binding, rt *guest.Runtime, grows func(*Comman
 		if counts := b.Engine.Counts(); grows(c) && counts.Instances+counts.Extras+b.Withdrawn+call.Tick.Actions() >= b.limits.Entries {
 			return guest.Excuse(fmt.Errorf("would take the world past %d effects, modifiers and tags; add fewer, or raise the limit Effects", b.limits.Entries))
 		}
-		target := *view[ecs.Entity](schema.Bytes(c))
+		target := *guest.ViewAction[ecs.Entity](schema.Bytes(c))
 		fuel := fuelPerCommand + b.Engine.Entries(target)*fuelPerEntry
 		if apply, ok := any(c).(*abi.ApplyEffect); ok {
 			fuel += max(0, b.Engine.Catalog().Weight(abi.Asset(apply.Effect))-1) * fuelPerWeight

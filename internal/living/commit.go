@@ -4,6 +4,7 @@ import (
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/effects"
+	"github.com/modhost/modhost/internal/guest"
 )
 
 // commit holds the applications and hits of the commit in progress. They are
@@ -29,7 +30,7 @@ type commit struct {
 func (b *Binding) preview(action *ecs.Type, value []byte) {
 	switch c := &b.commit; action {
 	case c.applyType:
-		a := application(&view[stamped[abi.ApplyEffect]](value).Command)
+		a := application(&guest.ViewAction[stamped[abi.ApplyEffect]](value).Command)
 		late := !b.Engine.Has(a.Target)
 		if c.isLate = append(c.isLate, late); late {
 			c.late = append(c.late, a)
@@ -37,7 +38,7 @@ func (b *Binding) preview(action *ecs.Type, value []byte) {
 			c.judged = append(c.judged, a)
 		}
 	case c.damageType:
-		c.hits = append(c.hits, hit(&view[stamped[abi.Damage]](value).Command))
+		c.hits = append(c.hits, hit(&guest.ViewAction[stamped[abi.Damage]](value).Command))
 	}
 }
 

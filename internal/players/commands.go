@@ -26,8 +26,8 @@ type actions struct{ tell, show, showBlock, showTrueBlock *ecs.Type }
 
 func (r *Roster) defineActions() error {
 	return errors.Join(
-		defineAction(r, &r.tell, func(v *netsync.Viewer, c *abi.Tell, typ *ecs.Type, value []byte) { v.Tell(c.Entity, typ, value) }),
-		defineAction(r, &r.show, func(v *netsync.Viewer, c *abi.Show, typ *ecs.Type, value []byte) {
+		defineForViewer(r, &r.tell, func(v *netsync.Viewer, c *abi.Tell, typ *ecs.Type, value []byte) { v.Tell(c.Entity, typ, value) }),
+		defineForViewer(r, &r.show, func(v *netsync.Viewer, c *abi.Show, typ *ecs.Type, value []byte) {
 			switch c.Showing {
 			case abi.ShowingValue:
 				v.Show(c.Entity, typ, value)
@@ -37,28 +37,24 @@ func (r *Roster) defineActions() error {
 				v.ShowTruth(c.Entity, typ)
 			}
 		}),
-		defineAction(r, &r.showBlock, func(v *netsync.Viewer, c *abi.ShowBlock, _ *ecs.Type, _ []byte) {
+		defineForViewer(r, &r.showBlock, func(v *netsync.Viewer, c *abi.ShowBlock, _ *ecs.Type, _ []byte) {
 			v.ShowBlock(terrain.Pos(c.At), terrain.Block{Type: abi.Asset(c.Block), Rotation: c.Rotation})
 		}),
-		defineAction(r, &r.showTrueBlock, func(v *netsync.Viewer, c *abi.ShowTrueBlock, _ *ecs.Type, _ []byte) {
+		defineForViewer(r, &r.showTrueBlock, func(v *netsync.Viewer, c *abi.ShowTrueBlock, _ *ecs.Type, _ []byte) {
 			v.ShowTrueBlock(terrain.Pos(c.At))
 		}),
 	)
 }
 
-// defineAction is for commands that start with the player's entity.
-func defineAction[Command any](r *Roster, action **ecs.Type, land func(*netsync.Viewer, *Command, *ecs.Type, []byte)) error {
+// defineForViewer is for commands that may have a tail, and start with the player's entity.
+func defineForViewer[Command any](r *Roster, action **ecs.Type, land func(*netsync.Viewer, *Command, *ecs.Type, []byte)) error {
 	layout, err := schema.OfType(reflect.TypeFor[Command]().Name()+"!", reflect.TypeFor[Command]())
 	if err != nil {
 		return err
 	}
 	*action, err = r.world.DefineTailedAction(layout, func(value []byte, tailType *ecs.Type, tail []byte) {
-		var c Command
-		var player ecs.Entity
-		copy(schema.Bytes(&c), value)
-		copy(schema.Bytes(&player), value)
-		if v := r.sync.Viewer(player); v != nil {
-			land(v, &c, tailType, tail)
+		if v := r.sync.Viewer(*guest.ViewAction[ecs.Entity](value)); v != nil {
+			land(v, guest.ViewAction[Command](value), tailType, tail)
 		}
 	})
 	return err

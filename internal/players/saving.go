@@ -1,7 +1,6 @@
 package players
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -48,20 +47,12 @@ func (r *Roster) Capture() save.Capture {
 	}
 }
 
-func getJSON(from save.Reader, key string, into any) error {
-	data, err := from.Get(key)
-	if err != nil || data == nil {
-		return err
-	}
-	return json.Unmarshal(data, into)
-}
-
 // Each visits the players of a save, until visit fails.
 func Each(from save.Reader, visit func(Player) error) error {
 	keys, err := from.Keys(playerPrefix)
 	for i := 0; err == nil && i < len(keys); i++ {
 		var p Player
-		if err = getJSON(from, keys[i], &p); err == nil && keys[i] != shelfKey(p.PlayerID()) {
+		if _, err = save.GetJSON(from, keys[i], &p); err == nil && keys[i] != shelfKey(p.PlayerID()) {
 			err = fmt.Errorf("%s holds another player", keys[i])
 		}
 		if err == nil {
@@ -83,7 +74,7 @@ func (r *Roster) Load(from save.Reader) error {
 	clear(r.unsaved)
 	var online []abi.PlayerID
 	if err == nil {
-		err = getJSON(from, onlineKey, &online)
+		_, err = save.GetJSON(from, onlineKey, &online)
 	}
 	for i := 0; err == nil && i < len(online); i++ {
 		p := r.byID[online[i]]
@@ -100,7 +91,7 @@ func (r *Roster) Load(from save.Reader) error {
 	}
 	var sights *netsync.Sights
 	if err == nil {
-		err = getJSON(from, sightsKey, &sights)
+		_, err = save.GetJSON(from, sightsKey, &sights)
 	}
 	if err == nil && sights != nil {
 		err = r.sync.RestoreSights(*sights)

@@ -109,10 +109,7 @@ func (l *Ledger) Capture() save.Capture {
 
 // Read returns what a save holds.
 func Read(from save.Reader) (saved Saved, err error) {
-	data, err := from.Get(savedKey)
-	if err == nil && data != nil {
-		err = json.Unmarshal(data, &saved)
-	}
+	_, err = save.GetJSON(from, savedKey, &saved)
 	return saved, err
 }
 

@@ -1,6 +1,9 @@
 package save
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"fmt"
+)
 
 // PutJSON stores a value as JSON.
 func PutJSON(w Writer, key string, value any) error {
@@ -9,4 +12,16 @@ func PutJSON(w Writer, key string, value any) error {
 		return err
 	}
 	return w.Put(key, data)
+}
+
+// GetJSON reads what [PutJSON] stored. If there is no such value, it leaves into as it is.
+func GetJSON(r Reader, key string, into any) (found bool, err error) {
+	data, err := r.Get(key)
+	if err != nil || data == nil {
+		return false, err
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return false, fmt.Errorf("the value %q cannot be read: %w", key, err)
+	}
+	return true, nil
 }

@@ -85,12 +85,8 @@ func (o *Office) Load(from save.Reader) error {
 	if err := Each(from, func(id abi.PlayerID, v Visit) error { o.set(id, v); return nil }); err != nil {
 		return err
 	}
-	data, err := from.Get(directoryKey)
-	if data == nil || err != nil {
-		return err
-	}
 	var d Directory
-	if err := json.Unmarshal(data, &d); err != nil {
+	if found, err := save.GetJSON(from, directoryKey, &d); !found {
 		return err
 	}
 	return o.setDirectory(d)

@@ -124,14 +124,8 @@ func (o *Office) Deliver(m Mail) error {
 	return o.world.SendFromAbroad(info.Address, m.Events)
 }
 
-func (o *Office) defineTransfer() error {
-	layout, err := schema.Of("Transfer!", abi.Transfer{})
-	if err != nil {
-		return err
-	}
-	o.transfer, err = o.world.DefineAction(layout, func(value []byte) {
-		var c abi.Transfer
-		copy(schema.Bytes(&c), value)
+func (o *Office) defineTransfer() (err error) {
+	o.transfer, err = guest.DefineAction(o.world, "Transfer", func(c *abi.Transfer) {
 		// A clone of a player has their Account, but is not them.
 		account, _ := o.account.Of(o.world, c.Player)
 		if p, known := o.roster.Player(account.Player); known && p.Entity == c.Player && o.OnTransfer != nil {
