@@ -41,11 +41,13 @@ func (w *World) tableFor(b *Bundle) *table {
 // find returns the entity's component, or nil.
 func (w *World) find(e Entity, typ *Type) unsafe.Pointer { return typ.find(w.slots, e) }
 
-func (t *Type) find(slots []slot, e Entity) unsafe.Pointer {
+func (t *Type) find(slots []slot, e Entity) unsafe.Pointer { return t.findSized(slots, e, t.size) }
+
+func (t *Type) findSized(slots []slot, e Entity, size uintptr) unsafe.Pointer {
 	if i := int(uint32(e)); i < len(slots) {
 		s := &slots[i]
 		if table := int(s.home >> ownerBits); s.generation == uint32(e>>32) && table < len(t.columns) && t.columns[table] != nil {
-			return unsafe.Add(t.columns[table].data, uintptr(s.row)*t.size)
+			return unsafe.Add(t.columns[table].data, uintptr(s.row)*size)
 		}
 	}
 	return nil

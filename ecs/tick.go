@@ -123,18 +123,6 @@ func (t *Tick) find(e Entity, typ *Type) unsafe.Pointer {
 	return t.world.find(e, typ)
 }
 
-// get is find for a system that may not have declared the type. Look-ups wait
-// on memory, and the fewer instructions each has, the more of them overlap:
-// hence no stack check, and no values kept across a call.
-//
-//go:nosplit
-func (t *Tick) get(e Entity, typ *Type) unsafe.Pointer {
-	if uint(typ.id) < uint(len(t.direct)) && t.direct[typ.id] != 0 {
-		return typ.find(t.slots, e)
-	}
-	return t.requireAndFind(e, typ)
-}
-
 func (t *Tick) requireAndFind(e Entity, typ *Type) unsafe.Pointer {
 	t.require(typ, readable)
 	return t.find(e, typ)

@@ -162,7 +162,15 @@ func (c Component[T]) Observed(chunk Chunk) []T { return rows[T](chunk.subject(c
 
 // Get returns any entity's component, which must not be written, or nil. The
 // system must have declared it.
-func (c Component[T]) Get(t *Tick, e Entity) *T { return (*T)(t.get(e, c.typ)) }
+//
+//go:nosplit
+func (c Component[T]) Get(t *Tick, e Entity) *T {
+	// Look-ups wait on memory, and the fewer instructions each has, the more of them overlap.
+	if typ := c.typ; uint(typ.id) < uint(len(t.direct)) && t.direct[typ.id] != 0 {
+		return (*T)(typ.findSized(t.slots, e, unsafe.Sizeof(*new(T))))
+	}
+	return (*T)(t.requireAndFind(e, c.typ))
+}
 
 // GetEach appends what [Component.Get] gives for each entity. For many scattered entities it is about twice as fast.
 func (c Component[T]) GetEach(t *Tick, entities []Entity, out []*T) []*T {
