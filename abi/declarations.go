@@ -109,6 +109,13 @@ const (
 // The tail is the name that the field or nested struct had.
 type DeclareDiscard struct{}
 
+// DeclareResidence lets the host keep whole columns in the reserved buffer between runs, and copy them in only when they
+// have changed. The buffer may then be tens of megabytes, and the module must not write to it outside a batch's own slots.
+type DeclareResidence struct {
+	// The module never writes to a column that it has not declared Write, so those may be kept too.
+	ConstantReads bool
+}
+
 // DeclareAsset names an asset that the mod uses, so that a missing one is a load
 // error. The tail is its id.
 type DeclareAsset struct {

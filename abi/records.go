@@ -26,6 +26,7 @@ const (
 	KindDeclareHandling    Kind = 14
 	KindDeclareWire        Kind = 15
 	KindDeclareDiscard     Kind = 16
+	KindDeclareResidence   Kind = 17
 
 	KindSpawn       Kind = 32
 	KindClone       Kind = 33
@@ -109,6 +110,7 @@ func worldRecords() []Record {
 		declaration[DeclareHandling](KindDeclareHandling),
 		declaration[DeclareWire](KindDeclareWire),
 		declaration[DeclareDiscard](KindDeclareDiscard),
+		declaration[DeclareResidence](KindDeclareResidence),
 
 		core(command[Spawn](KindSpawn)),
 		core(command[Clone](KindClone)),

@@ -131,6 +131,7 @@ func (t *Tick) resolveWrites() {
 func (t *Tick) landWrites(done int) {
 	s := t.system
 	t.world.noteRun(s)
+	s.seen.whole = done == s.rows
 	if s.Transactional {
 		for _, typ := range s.resources {
 			typ.copy(typ.value, typ.shadow)
@@ -139,10 +140,7 @@ func (t *Tick) landWrites(done int) {
 	if s.Serial || len(s.written) == 0 {
 		return
 	}
-	for _, typ := range s.written {
-		typ.touch()
-	}
-	if !s.Transactional {
+	if s.touchWritten(); !s.Transactional {
 		return
 	}
 	for _, chunk := range t.cut(t.from, done) {
@@ -155,6 +153,12 @@ func (t *Tick) landWrites(done int) {
 				typ.copyRows(c.at(chunk.from), c.shadowAt(chunk.from), chunk.Len())
 			}
 		}
+	}
+}
+
+func (s *system) touchWritten() {
+	for _, typ := range s.written {
+		typ.touch()
 	}
 }
 

@@ -118,7 +118,7 @@ func (w *World) depart(from *table, run []command) []uint32 {
 		rows[n], entities[row], slots[last.Index()].row, s.home = row, last, row, s.owner()
 	}
 	from.entities = entities[:len(entities)-n]
-	w.moves++
+	w.noteMove(from)
 	return rows[:n]
 }
 
@@ -136,8 +136,13 @@ func (w *World) arrive(to *table, run []command) (first int) {
 		s := &slots[e.Index()]
 		entities[i], s.row, s.home = e, uint32(first+i), home|s.owner()
 	}
-	w.moves++
+	w.noteMove(to)
 	return first
+}
+
+func (w *World) noteMove(t *table) {
+	w.moves++
+	t.moved = w.moves
 }
 
 // move takes entities from one table to that with one component more or less.

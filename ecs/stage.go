@@ -76,6 +76,7 @@ func (w *World) prepare(s *system, jobs []*Tick) []*Tick {
 		w.noteRun(s)
 		return jobs
 	}
+	s.sightColumns()
 	if s.failed.Load() {
 		s.failed.Store(false)
 	}
@@ -133,6 +134,9 @@ func (w *World) dropFailed(ticks []*Tick) []*Tick {
 			parts++
 		}
 		if i := slices.IndexFunc(ticks[:parts], failed); i >= 0 {
+			if s := ticks[i].system; !s.Transactional {
+				s.touchWritten() // what it wrote in place stays
+			}
 			w.report(ticks[i].system, ticks[i].err, Nobody)
 		} else {
 			kept = append(kept, ticks[:parts]...)

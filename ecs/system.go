@@ -148,6 +148,7 @@ type system struct {
 	changes     []changeFilter
 	batchRows   int
 
+	seen     sighting
 	spans    []span
 	marks    []byte // scratch for finding changed rows
 	rows     int
@@ -180,6 +181,7 @@ func (w *World) AddSystem(declared System) error {
 	}
 	w.systems = append(w.systems, s)
 	s.sizeBatches(w.options.BatchRows)
+	s.startSighting()
 	w.compileQuery(s)
 	return nil
 }

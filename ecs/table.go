@@ -27,6 +27,8 @@ type table struct {
 	tracked bool
 	// peak is the most rows held since the last trim, and trimmedPeak the most before it.
 	peak, trimmedPeak int
+	// moved is the world's count of moves when a row last came or went.
+	moved uint64
 
 	edges    map[*Type]*edge
 	lastEdge *edge

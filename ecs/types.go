@@ -81,7 +81,7 @@ type Type struct {
 	hook    func(Entity, Reason) // see World.Watch
 	tracker *tracker             // set if a system asks what has changed
 	indexed bool                 // the spatial index is built from it
-	version atomic.Uint64        // rises when a tracked or indexed component may have changed
+	version atomic.Uint64        // rises when a value may have changed and, if it is watched, when one comes or goes
 
 	value, shadow unsafe.Pointer                                  // a resource and its pending write; for other roles, shadow is scratch
 	apply         func(value []byte, tailType *Type, tail []byte) // of an action
@@ -203,11 +203,7 @@ func (t *Type) heard() bool { return t.hook != nil || t.channel != nil }
 
 func (t *Type) watched() bool { return t.heard() || t.tracker != nil || t.indexed }
 
-func (t *Type) touch() {
-	if t.tracker != nil || t.indexed {
-		t.version.Add(1)
-	}
-}
+func (t *Type) touch() { t.version.Add(1) }
 
 // Value is one value of a type.
 type Value struct {

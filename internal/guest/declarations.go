@@ -34,6 +34,8 @@ type declarations struct {
 	groups  []*placement
 	assets  []AssetUse
 	tables  []*declaredTable
+	// residence is nil unless columns may stay in the module's memory.
+	residence *abi.DeclareResidence
 
 	table   *declaredTable // the latest, unless a type has followed it
 	placing *placement     // the latest system or group
@@ -98,6 +100,9 @@ func (d *declarations) add(kind abi.Kind, body, tail []byte) error {
 	switch kind {
 	case abi.KindDeclareRename, abi.KindDeclareHandling, abi.KindDeclareDefault, abi.KindDeclareBundleValue, abi.KindDeclareBundle, abi.KindDeclareFilter, abi.KindDeclareAccess:
 		return d.addUnnamed(kind, body, bytes.Clone(tail))
+	case abi.KindDeclareResidence:
+		d.residence = new(*as[abi.DeclareResidence](body))
+		return nil
 	case abi.KindDeclareKey:
 		return d.table.addKey(as[abi.DeclareKey](body))
 	case abi.KindDeclareTableAccess:

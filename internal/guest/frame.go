@@ -14,19 +14,25 @@ const (
 	cacheLine = 64
 )
 
+// place is where a slot's data is, and whether it is there already.
+type place struct {
+	abi.Slot
+	filled bool
+}
+
 // layOut sets c.layout to where each slot's data goes, counting from the start of
 // the buffer. The host works from this copy, never from what is in guest memory.
 func (c *Call) layOut(rows int) (flags, size uint32) {
 	s := c.system
 	size = frameSize + slotSize*uint32(len(s.slots))
 	take := func(bytes int) uint32 {
-		at := (c.buffer+size+cacheLine-1)&^(cacheLine-1) - c.buffer
+		at := uint32(wholeLines(int(c.buffer+size))) - c.buffer
 		size = at + uint32(bytes)
 		return at
 	}
 	c.layout = c.layout[:0]
 	for i := range s.slots {
-		slot, place := &s.slots[i], abi.Slot{}
+		slot, place := &s.slots[i], place{}
 		if slot.kind == slotResource {
 			place.Data = take(slot.size)
 		} else {
@@ -58,6 +64,9 @@ func (c *Call) copyIn(buffer []byte, flags uint32) {
 	for i, place := range c.layout {
 		*as[abi.Slot](buffer[frameSize+uint32(i)*slotSize:]) = abi.Slot{Data: address(place.Data), Present: address(place.Present)}
 		slot, data := &s.slots[i], buffer[place.Data:]
+		if place.filled {
+			continue
+		}
 		if slot.kind == slotResource {
 			slot.link.Read(data[:slot.size], t.ResourceBytes(slot.typ))
 			continue

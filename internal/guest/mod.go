@@ -47,6 +47,8 @@ type Mod struct {
 	tables []linkedTable
 	// typeShapes is for captures.
 	typeShapes []uint64
+	// residences counts its systems' residents.
+	residences int
 
 	budgets
 	strikes []strike

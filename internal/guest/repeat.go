@@ -112,8 +112,8 @@ func (p *player) play(c *Call, batch *CapturedBatch, system uint32) (abi.Next, e
 	if size < frameSize || size > MaxCaptureBytes || !p.index(batch) {
 		return 0, errBadCapture
 	}
-	if size > c.reserved {
-		if err := c.reserve(size + cacheLine); err != nil {
+	if size > c.frameRoom {
+		if err := c.reserveFrame(size + cacheLine); err != nil {
 			return 0, err
 		}
 	}

@@ -20,13 +20,16 @@ type Call struct {
 	phase    phase
 	// declarations is nil unless this is the mod's first instance, starting.
 	declarations *declarations
-	// buffer is the address of the reserved bytes.
-	buffer, reserved uint32
+	// buffer is the address of the reserved bytes, the first frameRoom of which are for a frame and its data.
+	buffer, frameRoom uint32
+	residents
 
 	system *system
 	batch  ecs.Batch
 	budget sandbox.Budget
-	layout []abi.Slot
+	layout []place
+	// run is the system's count of runs, or 0 if no column is resident in this one.
+	run uint64
 	progress
 	// tape is nil unless the run is being captured.
 	tape *tape
@@ -71,6 +74,7 @@ func (s *system) attempt(t *ecs.Tick) (abandoned bool, err error) {
 	if t.Now() < s.watchedUntil.Load() {
 		c.tape = &tape{}
 	}
+	c.countRun()
 	crash := c.runBatches()
 	t.NoteFuel(grant.Fuel - max(c.budget.Fuel, 0))
 	if err = m.settle(grant, c.budget.Fuel, c.commandBytes(), crash); err == nil {
@@ -99,6 +103,11 @@ func (c *Call) runBatches() error {
 		if c.commandBytes() > c.mostBytes {
 			return c.mod.tooManyCommands()
 		}
+		if c.run != 0 && batch.First == 0 {
+			if err := c.settleIn(batch.Rows); err != nil {
+				return err
+			}
+		}
 		before := c.budget.Fuel
 		next, err := c.runBatch(batch)
 		if err != nil {
@@ -117,12 +126,15 @@ func (c *Call) runBatches() error {
 func (c *Call) runBatch(batch ecs.Batch) (abi.Next, error) {
 	c.batch = batch
 	flags, size := c.layOut(batch.Rows)
-	if size > c.reserved {
+	if size > c.frameRoom {
 		// The layout shifts by up to a cache line with the buffer's address.
-		if err := c.reserve(max(size+cacheLine, min(2*c.reserved, 1<<20))); err != nil {
+		if err := c.reserveFrame(max(size+cacheLine, min(2*c.frameRoom, 1<<20))); err != nil {
 			return 0, err
 		}
 		flags, size = c.layOut(batch.Rows)
+	}
+	if c.run != 0 {
+		c.placeResidents(batch.Rows)
 	}
 	c.budget.Fuel -= batchFuel(size)
 	c.copyIn(c.instance.Memory()[c.buffer:], flags)
@@ -158,6 +170,12 @@ func (c *Call) enter(entry int, arg uint32) (result uint32, err error) {
 	return result, err
 }
 
+func (c *Call) reserveFrame(size uint32) error {
+	c.evict()
+	c.frameRoom = size
+	return c.reserve(size)
+}
+
 func (c *Call) reserve(size uint32) error {
 	address, err := c.enter(entryReserve, size)
 	if err != nil {
@@ -169,7 +187,7 @@ func (c *Call) reserve(size uint32) error {
 	if address%abi.ColumnAlignment != 0 {
 		return fmt.Errorf("gave a buffer at address %d, which is not a multiple of %d", address, abi.ColumnAlignment)
 	}
-	c.buffer, c.reserved = address, size
+	c.buffer = address
 	return nil
 }
 

@@ -35,6 +35,9 @@ type system struct {
 	answers bool
 	// watchedUntil is the tick before which its runs are taped; see [Capture].
 	watchedUntil atomic.Uint64
+	residents    []resident
+	// runs counts those of a system with residents, of which there is one at a time.
+	runs uint64
 }
 
 type slotKind uint8
@@ -126,6 +129,9 @@ func (m *Mod) linkSystems(d *declarations) error {
 		if err := errors.Join(s.linkTrigger(declared, &native), s.linkAccess(declared, &native), s.linkTableAccess(declared, &native)); err != nil {
 			problems = append(problems, fmt.Errorf("system %q %w", declared.name, err))
 			continue
+		}
+		if d.residence != nil && declared.Trigger == abi.TriggerTick && !declared.Parallel {
+			s.findResidents(d.residence.ConstantReads)
 		}
 		s.hasRows = s.flagsIn || native.HasQuery()
 		problems = append(problems, m.rt.world.AddSystem(native))

@@ -41,6 +41,7 @@ type Instance struct {
 	guest  Guest
 	host   Host
 	memory []byte
+	lent   int64
 	words  [3]uint64
 	args   [meter.HostArgs]uint32
 
@@ -163,7 +164,7 @@ func (in *Instance) dispatch(op uint32) (result uint32) {
 }
 
 func (in *Instance) allowMemory(pages int64) error {
-	if limit := in.module.runtime.config.MemoryBytes; int64(len(in.memory))+pages*pageBytes > limit {
+	if limit := in.MemoryLimit(); int64(len(in.memory))+pages*pageBytes > min(limit+in.lent, meter.MaxMemoryBytes) {
 		return in.fail(OutOfMemory, "exceeded its memory limit of "+size(limit))
 	}
 	return in.Charge(pages * pageFuel)
@@ -200,6 +201,12 @@ func (in *Instance) FuelLeft() int64 { return max(in.fuel, 0) }
 
 // Memory is the guest's memory. The slice is valid until the guest next runs or is closed.
 func (in *Instance) Memory() []byte { return in.memory }
+
+// MemoryLimit is Config.MemoryBytes, or its default.
+func (in *Instance) MemoryLimit() int64 { return in.module.runtime.config.MemoryBytes }
+
+// Lend sets how many bytes the memory may take beyond its limit, for data that the host keeps in it.
+func (in *Instance) Lend(bytes int64) { in.lent = bytes }
 
 // Close frees the instance. Host.Call must not call it.
 func (in *Instance) Close() {

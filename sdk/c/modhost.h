@@ -108,6 +108,7 @@ enum {
     MH_KIND_DECLARE_HANDLING_ = 14,
     MH_KIND_DECLARE_WIRE_ = 15,
     MH_KIND_DECLARE_DISCARD_ = 16,
+    MH_KIND_DECLARE_RESIDENCE_ = 17,
     MH_KIND_DECLARE_TABLE_ = 20,
     MH_KIND_DECLARE_KEY_ = 21,
     MH_KIND_DECLARE_LIST_ = 22,
@@ -705,6 +706,14 @@ MH_LIES_AT_(MhRawDeclareWire, secrecy, 8);
 typedef struct MhRawDeclareDiscard {
 } MhRawDeclareDiscard;
 static_assert(MH_SIZE_(MhRawDeclareDiscard) == 0, "the layout must be the ABI's");
+
+/// MhRawDeclareResidence lets the host keep whole columns in the reserved buffer between runs, and copy them in only when they have changed. The buffer may then be tens of megabytes, and the module must not write to it outside a batch's own slots.
+typedef struct MhRawDeclareResidence {
+    /// The module never writes to a column that it has not declared Write, so those may be kept too.
+    bool constant_reads MH_ZERO_;
+} MhRawDeclareResidence;
+static_assert(MH_SIZE_(MhRawDeclareResidence) == 1, "the layout must be the ABI's");
+MH_LIES_AT_(MhRawDeclareResidence, constant_reads, 0);
 
 /// MhRawDeclareTable declares the next table; tables are numbered from 1. The tail is its name, written as a type's is. The fields and the default that follow are its row's. Renames and discards are the whole table's.
 typedef struct MhRawDeclareTable {
@@ -3986,6 +3995,8 @@ MH_EXPORT_(MH_EXPORT_DECLARE_) uint32_t modhost_v1_declare(MH_UNUSED_ uint32_t z
             entry->declare();
         }
     }
+    const MhRawDeclareResidence residence = {false}; // C lets a const column be written, with only a warning
+    mh_declaration_(MH_KIND_DECLARE_RESIDENCE_, &residence, sizeof residence, "", 0);
     mh_declared_.open = false;
     mh_submit_(&mh_tick_);
     return 0;

@@ -23,6 +23,7 @@ export const enum Kind {
   DeclareHandling = 14,
   DeclareWire = 15,
   DeclareDiscard = 16,
+  DeclareResidence = 17,
   DeclareTable = 20,
   DeclareKey = 21,
   DeclareList = 22,
@@ -574,6 +575,13 @@ export class DeclareWire {
 /** DeclareDiscard lets a reload or a load drop stored values of the latest type that no longer fit. The tail is the name that the field or nested struct had. */
 @struct
 export class DeclareDiscard {
+}
+
+/** DeclareResidence lets the host keep whole columns in the reserved buffer between runs, and copy them in only when they have changed. The buffer may then be tens of megabytes, and the module must not write to it outside a batch's own slots. */
+@struct
+export class DeclareResidence {
+  /** The module never writes to a column that it has not declared Write, so those may be kept too. */
+  constantReads!: bool;
 }
 
 /** DeclareTable declares the next table; tables are numbered from 1. The tail is its name, written as a type's is. The fields and the default that follow are its row's. Renames and discards are the whole table's. */

@@ -1,4 +1,4 @@
-import { DeclareAsset, Header, Kind } from "./abi_gen";
+import { DeclareAsset, DeclareResidence, Header, Kind } from "./abi_gen";
 import { Arena } from "./arena";
 import * as host from "./modhost";
 import { Outbox } from "./outbox";
@@ -58,6 +58,8 @@ export class Declaration {
   }
 
   static submitAll(): void {
+    // A Read column can be written, so its reads are not constant.
+    new Declaration(Section.Asset).add<DeclareResidence>(Kind.DeclareResidence);
     Declaration.closed = true;
     const all = Declaration.all.sort((a, b) => (a.section !== b.section ? a.section - b.section : a.number - b.number));
     for (let i = 0; i < all.length; i++) {

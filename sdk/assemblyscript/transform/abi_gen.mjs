@@ -77,6 +77,7 @@ export const layouts = new Map([
   ["DeclareHandling", "0 1 2 3"],
   ["DeclareWire", "0 8 16"],
   ["DeclareDiscard", "0"],
+  ["DeclareResidence", "0 1"],
   ["DeclareTable", "0 4 8"],
   ["DeclareKey", "0 4"],
   ["DeclareList", "0 4 8"],

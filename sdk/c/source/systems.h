@@ -221,6 +221,8 @@ MH_EXPORT_(MH_EXPORT_DECLARE_) uint32_t modhost_v1_declare(MH_UNUSED_ uint32_t z
             entry->declare();
         }
     }
+    const MhRawDeclareResidence residence = {false}; // C lets a const column be written, with only a warning
+    mh_declaration_(MH_KIND_DECLARE_RESIDENCE_, &residence, sizeof residence, "", 0);
     mh_declared_.open = false;
     mh_submit_(&mh_tick_);
     return 0;

@@ -22,6 +22,7 @@ const (
 	kindDeclareHandling     = 14
 	kindDeclareWire         = 15
 	kindDeclareDiscard      = 16
+	kindDeclareResidence    = 17
 	kindDeclareTable        = 20
 	kindDeclareKey          = 21
 	kindDeclareList         = 22
@@ -701,6 +702,14 @@ type abiDeclareWire struct {
 // DeclareDiscard lets a reload or a load drop stored values of the latest type that no longer fit.
 // The tail is the name that the field or nested struct had.
 type abiDeclareDiscard struct {
+}
+
+// DeclareResidence lets the host keep whole columns in the reserved buffer between runs, and copy
+// them in only when they have changed. The buffer may then be tens of megabytes, and the module must
+// not write to it outside a batch's own slots.
+type abiDeclareResidence struct {
+	// The module never writes to a column that it has not declared Write, so those may be kept too.
+	ConstantReads bool
 }
 
 // DeclareTable declares the next table; tables are numbered from 1. The tail is its name, written as

@@ -35,6 +35,7 @@ func declare() {
 	declareEach(t, declared.bundles)
 	declareEach(t, declared.groups)
 	declareEach(t, declared.systems)
+	declaration(t, kindDeclareResidence, abiDeclareResidence{ConstantReads: false}, "") // any slice can be written
 	t.submit()
 }
 

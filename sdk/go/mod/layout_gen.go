@@ -27,6 +27,7 @@ const (
 	_ = -((unsafe.Sizeof(abiDeclareHandling{}) ^ 3) | (unsafe.Offsetof(abiDeclareHandling{}.Audience) ^ 0) | (unsafe.Offsetof(abiDeclareHandling{}.FromClients) ^ 1) | (unsafe.Offsetof(abiDeclareHandling{}.Unsaved) ^ 2))
 	_ = -((unsafe.Sizeof(abiDeclareWire{}) ^ 16) | (unsafe.Offsetof(abiDeclareWire{}.Precision) ^ 0) | (unsafe.Offsetof(abiDeclareWire{}.Secrecy) ^ 8))
 	_ = -(unsafe.Sizeof(abiDeclareDiscard{}) ^ 0)
+	_ = -((unsafe.Sizeof(abiDeclareResidence{}) ^ 1) | (unsafe.Offsetof(abiDeclareResidence{}.ConstantReads) ^ 0))
 	_ = -((unsafe.Sizeof(abiDeclareTable{}) ^ 8) | (unsafe.Offsetof(abiDeclareTable{}.Size) ^ 0) | (unsafe.Offsetof(abiDeclareTable{}.ReadOnly) ^ 4))
 	_ = -((unsafe.Sizeof(abiDeclareKey{}) ^ 4) | (unsafe.Offsetof(abiDeclareKey{}.Size) ^ 0))
 	_ = -((unsafe.Sizeof(abiDeclareList{}) ^ 8) | (unsafe.Offsetof(abiDeclareList{}.Offset) ^ 0) | (unsafe.Offsetof(abiDeclareList{}.Size) ^ 4))

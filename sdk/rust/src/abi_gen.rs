@@ -2182,6 +2182,16 @@ crate::plain! {
 const _: () = assert!(size_of::<DeclareDiscard>() == 0);
 
 crate::plain! {
+    /// DeclareResidence lets the host keep whole columns in the reserved buffer between runs, and copy them in only when they have changed. The buffer may then be tens of megabytes, and the module must not write to it outside a batch's own slots.
+    pub struct DeclareResidence {
+        /// The module never writes to a column that it has not declared Write, so those may be kept too.
+        pub constant_reads: bool,
+    }
+}
+const _: () = assert!(size_of::<DeclareResidence>() == 1);
+const _: () = assert!(std::mem::offset_of!(DeclareResidence, constant_reads) == 0);
+
+crate::plain! {
     /// DeclareTable declares the next table; tables are numbered from 1. The tail is its name, written as a type's is. The fields and the default that follow are its row's. Renames and discards are the whole table's.
     pub struct DeclareTable {
         /// Bytes in the fixed part of a row, as this mod lays it out.
@@ -2800,6 +2810,7 @@ impl outbox::Record for raw::DeclareRename { const KIND: u32 = 13; }
 impl outbox::Record for raw::DeclareHandling { const KIND: u32 = 14; }
 impl outbox::Record for raw::DeclareWire { const KIND: u32 = 15; }
 impl outbox::Record for raw::DeclareDiscard { const KIND: u32 = 16; }
+impl outbox::Record for raw::DeclareResidence { const KIND: u32 = 17; }
 impl outbox::Record for raw::DeclareTable { const KIND: u32 = 20; }
 impl outbox::Record for raw::DeclareKey { const KIND: u32 = 21; }
 impl outbox::Record for raw::DeclareList { const KIND: u32 = 22; }

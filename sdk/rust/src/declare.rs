@@ -1,7 +1,9 @@
 //! What a mod tells the host when an instance starts.
 
 use crate::abi_gen::declare_basics;
-use crate::abi_gen::raw::{DeclareAsset, DeclareBundle, DeclareBundleValue, DeclareGroup, Trigger};
+use crate::abi_gen::raw::{
+    DeclareAsset, DeclareBundle, DeclareBundleValue, DeclareGroup, DeclareResidence, Trigger,
+};
 use crate::batch::{self, Batch, Runner};
 use crate::options::{Order, Signature};
 use crate::{Asset, Component, GroupOptions, Reference, System, SystemOptions, Text, Type};
@@ -58,6 +60,9 @@ pub unsafe fn declare(describe: fn(&mut Mod)) {
         order.declare();
     }
     m.systems.iter().for_each(Signature::declare);
+    outbox::push(DeclareResidence {
+        constant_reads: true,
+    });
     outbox::flush();
     batch::install(m.runners);
 }

@@ -470,6 +470,18 @@ pub const DeclareDiscard = extern struct {
     }
 };
 
+/// DeclareResidence lets the host keep whole columns in the reserved buffer between runs, and copy them in only when they have changed. The buffer may then be tens of megabytes, and the module must not write to it outside a batch's own slots.
+pub const DeclareResidence = extern struct {
+    /// The module never writes to a column that it has not declared Write, so those may be kept too.
+    constant_reads: bool = false,
+
+    pub const record_kind = 17;
+    comptime {
+        std.debug.assert(@sizeOf(@This()) == 1);
+        std.debug.assert(@offsetOf(@This(), "constant_reads") == 0);
+    }
+};
+
 /// DeclareTable declares the next table; tables are numbered from 1. The tail is its name, written as a type's is. The fields and the default that follow are its row's. Renames and discards are the whole table's.
 pub const DeclareTable = extern struct {
     /// Bytes in the fixed part of a row, as this mod lays it out.

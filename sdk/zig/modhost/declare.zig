@@ -12,6 +12,7 @@ const wire = @import("wire.zig");
 pub fn all() void {
     @setEvalBranchQuota(std.math.maxInt(u32));
     const declared = registry.declared;
+    push(abi.DeclareResidence{ .constant_reads = true }, "");
     inline for (declared.types) |entry| {
         const fields = comptime types.fieldsOf(entry.T);
         const default = comptime types.defaultOf(entry.T);
