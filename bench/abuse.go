@@ -14,9 +14,9 @@ import (
 // abuse is a small crowd, beside ten clients each that stop reading, that flood, and that send
 // malformed frames. Each comes back when it is dropped. Every good client must keep getting its updates.
 var abuse = workload{name: "abuse", size: 10_000, unit: unit{name: "ms/tick"}, maxRounds: 1, subjects: []subject{
-	{name: "calm", role: yardstick, start: startCrowd(0, func(r crowdRun) float64 { return median(r.times) })},
-	{name: "abused", against: "calm", start: startCrowd(10, func(r crowdRun) float64 { return median(r.times) })},
-	{name: "abused-heap", unit: "bytes/tick", start: startCrowd(10, func(r crowdRun) float64 { return r.heapGrowth })},
+	{name: "calm", role: yardstick, start: startCrowd(seenEach, 0, func(r crowdRun) float64 { return median(r.times) })},
+	{name: "abused", against: "calm", start: startCrowd(seenEach, 10, func(r crowdRun) float64 { return median(r.times) })},
+	{name: "abused-heap", unit: "bytes/tick", start: startCrowd(seenEach, 10, func(r crowdRun) float64 { return r.heapGrowth })},
 }}
 
 // misbehave starts so many clients of each bad kind.

@@ -26,9 +26,16 @@ import (
 // crowd is a whole server in real time. Five Rust mods steer, move, hunger, hunt and take players' input. Every entity has three
 // effects that hit once a second. There is a client on a socket for each 500 entities, who sees about 500 and sends ten messages
 // a second. The world is saved three times in a run. The clients share the machine, so only one of them decodes what it reads.
-var crowd = workload{name: "crowd", size: 100_000, unit: unit{name: "p99 ms/tick"}, maxRounds: 1, subjects: []subject{
-	{name: "host", start: startCrowd(0, func(r crowdRun) float64 { return slices.Sorted(slices.Values(r.times))[len(r.times)*99/100] })},
+var crowd = workload{name: "crowd", size: 100_000, unit: perSlowTick, maxRounds: 1, subjects: []subject{
+	{name: "host", start: startCrowd(seenEach, 0, crowdRun.p99)},
 }}
+
+// crowdLarge has a client for each 250 entities, which makes 1,000.
+var crowdLarge = workload{name: "crowd-large", size: 250_000, unit: perSlowTick, maxRounds: 1, subjects: []subject{
+	{name: "host", start: startCrowd(250, 0, crowdRun.p99)},
+}}
+
+var perSlowTick = unit{name: "p99 ms/tick"}
 
 // crowdRun is each tick's milliseconds, and the bytes by which the live heap grew in a tick.
 type crowdRun struct {
@@ -36,23 +43,24 @@ type crowdRun struct {
 	heapGrowth float64
 }
 
+func (r crowdRun) p99() float64 { return slices.Sorted(slices.Values(r.times))[len(r.times)*99/100] }
+
 const (
 	crowdSaves      = 3
 	messagesASecond = 10
 	tickPeriod      = time.Second / tickRate
 )
 
-func startCrowd(pests int, figure func(crowdRun) float64) func(*trial) error {
-	return func(t *trial) error { return openCrowd(t, pests, figure) }
+func startCrowd(entitiesPerClient, pests int, figure func(crowdRun) float64) func(*trial) error {
+	return func(t *trial) error { return openCrowd(t, max(2, t.size/entitiesPerClient), pests, figure) }
 }
 
-func openCrowd(t *trial, pests int, figure func(crowdRun) float64) error {
+func openCrowd(t *trial, clients, pests int, figure func(crowdRun) float64) error {
 	files, aches := aches(1)
 	save, err := t.tempDir()
 	if err != nil {
 		return err
 	}
-	clients := max(2, t.size/seenEach)
 	return setup{
 		guest: rustGuest("move_simd"), engine: wasmtime.New, assets: files, save: save,
 		others: []guest{rustGuest("crowd_steer"), rustGuest("crowd_hunger"), rustGuest("crowd_hunt"), rustGuest("crowd_input")},

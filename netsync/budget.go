@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/modhost/modhost/netsync/wire"
 )
 
 const (
@@ -74,6 +76,7 @@ func (v *Viewer) ration(budget int) {
 	r.candidates = r.candidates[:0]
 	for i, s := range v.view {
 		if v.changeDue(s).Len > 0 {
+			r.plain[i] = wire.Lengthy // it may yet be left out
 			r.candidates = append(r.candidates, v.candidate(&v.view[i]))
 		}
 	}

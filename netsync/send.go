@@ -14,6 +14,8 @@ type assembly struct {
 	fulls   []*seen
 	// special lists those that may need anything but their shared change.
 	special []*seen
+	// plain goes along the view. It has the shared changes of the others, and is lengthy for these.
+	plain []wire.Brief
 	// clientHas holds the known entities while references are checked, and is otherwise empty.
 	clientHas idSet
 	// firstEvents holds, by id, the first of this tick's public events about each entity.
@@ -94,11 +96,9 @@ func (v *Viewer) findDue() {
 		}
 	}
 	r.special, r.fulls, r.changes = r.special[:0], r.fulls[:0], 0
-	for rest := v.view; ; rest = rest[1:] {
-		if rest = r.countPlain(rest); len(rest) == 0 {
-			break
-		}
-		r.special = append(r.special, &rest[0])
+	lengthen(&r.plain, len(v.view))
+	for i := r.takePlain(v.view, 0); i < len(v.view); i = r.takePlain(v.view, i+1) {
+		r.special, r.plain[i] = append(r.special, &v.view[i]), wire.Lengthy
 	}
 	v.capturePersonal()
 	for _, s := range r.special {
@@ -110,14 +110,15 @@ func (v *Viewer) findDue() {
 	}
 }
 
-// countPlain counts changes up to the first special entity, and returns the view from there.
-func (r *Replicator) countPlain(rest view) view {
-	i, count, briefs, anyRefers := 0, uint64(0), r.briefs, r.anyRefers
-	for ; i < len(rest) && rest[i].status == known && (!anyRefers || !r.referring.has(rest[i].id)); i++ {
-		count += bit(briefs[rest[i].id] != 0)
+// takePlain notes the changes of entities from i on, and returns the place of the first special one.
+func (r *Replicator) takePlain(view view, i int) int {
+	count, briefs, plain, anyRefers := uint64(0), r.briefs, r.plain[:len(view)], r.anyRefers
+	for ; uint(i) < uint(len(view)) && view[i].status == known && (!anyRefers || !r.referring.has(view[i].id)); i++ {
+		brief := briefs[view[i].id]
+		plain[i], count = brief, count+bit(brief != 0)
 	}
 	r.changes += int(count)
-	return rest[i:]
+	return i
 }
 
 // changeDue returns an empty span if the entity has not changed, or the client has nothing to build on.
@@ -166,23 +167,17 @@ func (v *Viewer) writeUpdates(budget int) (fits bool) {
 // writeChanges names each entity by how many of the client's it skips. It may stop once the packet is past this many bits.
 func (v *Viewer) writeChanges(budget int) {
 	r, w, skipped := v.r, &v.r.packet, uint64(0)
-	for _, s := range v.view {
-		switch brief := r.briefs[s.id]; {
-		case s.status != known || brief == wire.Lengthy:
-			if change := v.changeDue(s); change.Len == 0 {
-				skipped += bit(s.status.is(known))
-			} else if w.Len() <= budget {
-				w.Number(skipped)
-				w.Copy(&r.records, change)
-				skipped = 0
-			}
-		case brief == 0:
-			skipped++
-		case skipped == 0:
-			w.Bits(brief.AfterZero())
-		default:
+	for i := 0; w.Len() <= budget; i++ {
+		var passed int
+		passed, skipped = w.CopyBriefs(r.plain[i:len(v.view)], skipped)
+		if i += passed; i == len(v.view) {
+			return
+		}
+		if change := v.changeDue(v.view[i]); change.Len == 0 {
+			skipped += bit(v.view[i].status.is(known))
+		} else {
 			w.Number(skipped)
-			w.Bits(brief.Bits())
+			w.Copy(&r.records, change)
 			skipped = 0
 		}
 	}

@@ -95,32 +95,6 @@ func (w *Writer) Copy(from *Writer, s Span) {
 	w.Bits(from.peek(s.Start)&(1<<(s.Len&63)-1), uint(s.Len))
 }
 
-// Brief is a span's bits in one word, so that copying them looks nothing up. It is 0 for an empty span.
-type Brief uint32
-
-// Lengthy stands for a span that does not fit a [Brief].
-const Lengthy Brief = 1<<briefLengthBits - 1
-
-const briefLengthBits = 5
-
-// Brief returns a span of the writer in one word, if it fits.
-func (w *Writer) Brief(s Span) Brief {
-	if s.Len > 32-briefLengthBits {
-		return Lengthy
-	}
-	return Brief(w.peek(s.Start)&(1<<s.Len-1))<<briefLengthBits | Brief(s.Len)
-}
-
-// AfterZero returns the arguments of [Writer.Bits] for Number(0) and then the bits. That is most of what a server writes.
-func (b Brief) AfterZero() (value uint64, count uint) {
-	return uint64(b>>briefLengthBits)<<1 | 1, uint(b&Lengthy) + 1
-}
-
-// Bits returns the arguments of [Writer.Bits].
-func (b Brief) Bits() (value uint64, count uint) {
-	return uint64(b >> briefLengthBits), uint(b & Lengthy)
-}
-
 // peek returns at least the 56 bits from at.
 func (w *Writer) peek(at uint32) uint64 {
 	if i := int(at / 8); i+8 <= len(w.bytes) {

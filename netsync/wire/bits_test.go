@@ -38,16 +38,8 @@ func TestWhatIsWrittenAndCopiedIsRead(t *testing.T) {
 			spans = append(spans, records.Since(start))
 		}
 		for _, span := range spans {
-			switch brief := records.Brief(span); {
-			case brief == wire.Lengthy:
-				packet.Number(0)
-				packet.Copy(&records, span)
-			case span.Start%2 == 0:
-				packet.Number(0)
-				packet.Bits(brief.Bits())
-			default:
-				packet.Bits(brief.AfterZero())
-			}
+			packet.Number(0)
+			packet.Copy(&records, span)
 		}
 		r := wire.NewReader(packet.Bytes())
 		for _, group := range groups {
@@ -65,6 +57,33 @@ func TestWhatIsWrittenAndCopiedIsRead(t *testing.T) {
 		}
 		if r.Number(); r.Err() == nil {
 			t.Fatal("it read past the end")
+		}
+	})
+}
+
+func TestBriefsAreCopiedAsTheirSpansWouldBe(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var records, got, want wire.Writer
+		var briefs []wire.Brief
+		var lengthy []wire.Span
+		for _, length := range rapid.SliceOfN(rapid.UintRange(1, 32), 0, 200).Draw(t, "lengths") {
+			start, gap := records.Len(), rapid.SampledFrom([]int{0, 0, 0, 1, 127, 128}).Draw(t, "gap")
+			records.Bits(rapid.Uint64().Draw(t, "bits")*0x9e3779b97f4a7c15>>(64-length), length)
+			span := records.Since(start)
+			if briefs = append(append(briefs, make([]wire.Brief, gap)...), records.Brief(span)); records.Brief(span) == wire.Lengthy {
+				lengthy = append(lengthy, span)
+			}
+			want.Number(uint64(gap))
+			want.Copy(&records, span)
+		}
+		for _, span := range lengthy {
+			passed, skipped := got.CopyBriefs(briefs, 0)
+			got.Number(skipped)
+			got.Copy(&records, span)
+			briefs = briefs[passed+1:]
+		}
+		if got.CopyBriefs(briefs, 0); !bytes.Equal(got.Bytes(), want.Bytes()) {
+			t.Fatalf("the bytes are %x, want %x", got.Bytes(), want.Bytes())
 		}
 	})
 }

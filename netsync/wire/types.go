@@ -122,12 +122,9 @@ const infinite = 1 << 52
 func (t *Type) Quantise(cells []int64, row []byte, forOwner bool) {
 	cells = cells[:len(t.cells)]
 	for i := range t.cells {
-		switch c := &t.cells[i]; {
-		case c.private && !forOwner:
+		if c := &t.cells[i]; c.private && !forOwner {
 			cells[i] = 0
-		case c.kind == schema.KindFloat32 && c.perUnit != 0:
-			cells[i] = round(float64(math.Float32frombits(binary.LittleEndian.Uint32(row[c.offset:][:4]))) * c.perUnit)
-		default:
+		} else {
 			cells[i] = c.load(row[c.offset:])
 		}
 	}
@@ -142,8 +139,7 @@ func (t *Type) QuantiseRows(cells []int64, stride int, column []byte, rows []int
 			for j := range rows {
 				cells[j*stride] = 0
 			}
-		case c.kind == schema.KindFloat32 && c.perUnit != 0:
-			roundEach(cells, stride, column, size, rows, c.perUnit)
+		case c.kind == schema.KindFloat32 && c.perUnit != 0 && roundSmall(cells, stride, column, size, rows, c.perUnit):
 		default:
 			for j, row := range rows {
 				cells[j*stride] = c.load(column[int(row)*size:])
@@ -152,19 +148,21 @@ func (t *Type) QuantiseRows(cells []int64, stride int, column []byte, rows []int
 	}
 }
 
-func roundEach(cells []int64, stride int, column []byte, size int, rows []int32, perUnit float64) {
+// roundSmall rounds a float32 of each row. It is of no use, and returns false, if any comes to over 50 bits.
+func roundSmall(cells []int64, stride int, column []byte, size int, rows []int32, perUnit float64) bool {
+	// Adding shift leaves the nearest integer in the low bits.
+	const shift, shiftBits, limit = 0x1.8p52, 0x4338 << 48, 1 << 50
+	var all int64
 	for j, row := range rows {
 		at := int(row) * size
-		cells[j*stride] = round(float64(math.Float32frombits(binary.LittleEndian.Uint32(column[at:at+4:at+4]))) * perUnit)
+		steps := float64(float64(math.Float32frombits(binary.LittleEndian.Uint32(column[at:at+4:at+4]))) * perUnit)
+		n := int64(math.Float64bits(steps+shift)) - shiftBits
+		cells[j*stride], all = n, all|(n+limit)
 	}
+	return uint64(all) < 2*limit
 }
 
 func round(steps float64) int64 {
-	// Adding this leaves the nearest integer in the low bits, for all numbers of up to 51 bits.
-	const shift, shiftBits = 0x1.8p52, 0x4338 << 48
-	if n := int64(math.Float64bits(float64(steps)+shift)) - shiftBits; uint64(n+1<<50) < 1<<51 {
-		return n
-	}
 	switch {
 	case math.Abs(steps) < infinite:
 		return int64(math.RoundToEven(steps))
@@ -191,6 +189,10 @@ func (c *cell) load(bytes []byte) int64 {
 	switch unused := 64 - 8*c.size; c.kind {
 	case schema.KindInt8, schema.KindInt16, schema.KindInt32:
 		return int64(raw<<unused) >> unused
+	case schema.KindFloat32:
+		if c.perUnit != 0 {
+			return round(float64(math.Float32frombits(uint32(raw))) * c.perUnit)
+		}
 	case schema.KindFloat64:
 		if c.perUnit != 0 {
 			return round(math.Float64frombits(raw) * c.perUnit)
