@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/pack"
@@ -17,10 +18,12 @@ import (
 // maxParts bounds a command's subcommands at every depth, and each list of aliases, arguments or choices.
 const maxParts = 256
 
+// maxName is in letters. As a regular expression, the bound would cost every start a megabyte.
+const maxName = 32
+
 var (
-	nameForm = regexp.MustCompile(`^[\pL\pN_-]{1,32}$`)
-	notName  = regexp.MustCompile(`[^\pL\pN_-]+`)
-	keyForm  = regexp.MustCompile(`^\w+(\.\w+)+$`)
+	notName = regexp.MustCompile(`[^\pL\pN_-]+`)
+	keyForm = regexp.MustCompile(`^\w+(\.\w+)+$`)
 )
 
 // Events finds the event that a mod's file names. It returns neither if an error on record explains why there is none.
@@ -81,8 +84,8 @@ func (c *compiler) command(name string, f *file, node *jsonc.Node, above *Comman
 }
 
 func (c *compiler) name(written string, node *jsonc.Node) string {
-	if !nameForm.MatchString(written) {
-		c.problems.Errorf(node.Place, "%q cannot name a command; use 1 to 32 letters, digits, _ and -", written)
+	if length := utf8.RuneCountInString(written); length < 1 || length > maxName || notName.MatchString(written) {
+		c.problems.Errorf(node.Place, "%q cannot name a command; use 1 to %d letters, digits, _ and -", written, maxName)
 	}
 	return strings.ToLower(written)
 }

@@ -102,6 +102,13 @@ func (r *Runtime) Load(wasm []byte) (*Module, error) {
 
 func (r *Runtime) load(wasm []byte) (*Module, error) {
 	key := cacheKey(r.engine.Name(), r.config.Entries, wasm)
+	if keeping, ok := r.engine.(*keepingEngine); ok {
+		return keeping.load(r, key, wasm)
+	}
+	return r.compile(key, wasm)
+}
+
+func (r *Runtime) compile(key string, wasm []byte) (*Module, error) {
 	if entry, dir, ok := r.cache.get(key); ok {
 		m, err := r.link(entry.Outline)
 		if err != nil {

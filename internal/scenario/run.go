@@ -50,12 +50,33 @@ func Run(dir string, options Options) (*Report, error) {
 	return report, nil
 }
 
+// keepingCode returns options with which the many worlds of one mod's tests share compiled code, until free.
+func (o Options) keepingCode() (_ Options, free func()) {
+	var frees []func()
+	keep := func(engine sandbox.Engine) sandbox.Engine {
+		kept, free := sandbox.Keep(engine)
+		frees = append(frees, free)
+		return kept
+	}
+	o.Game.Engine, o.Engines = keep(o.Game.Engine), slices.Clone(o.Engines)
+	for i, engine := range o.Engines {
+		o.Engines[i] = keep(engine)
+	}
+	return o, func() {
+		for _, free := range frees {
+			free()
+		}
+	}
+}
+
 func (o Options) chooses(names ...string) bool {
 	return o.Only == nil || slices.ContainsFunc(names, o.Only.MatchString)
 }
 
 // test adds a mod's results. The problems of its tests folder go in folders.
 func (r *Report) test(mod *pack.Mod, options Options, folders *problem.List) {
+	options, free := options.keepingCode()
+	defer free()
 	var own problem.List
 	all := readAll(mod, &own)
 	folders.Merge(&own)
