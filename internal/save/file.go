@@ -39,7 +39,8 @@ func openFile(path, mode string, pragmas ...string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	query := url.Values{"mode": {mode}, "_pragma": append([]string{"trusted_schema(off)"}, pragmas...)}
+	// Without fullfsync, macOS leaves a commit in the drive's cache. Other systems ignore it.
+	query := url.Values{"mode": {mode}, "_pragma": append([]string{"trusted_schema(off)", "fullfsync(on)"}, pragmas...)}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
 	return sql.Open("sqlite", address.String())
 }
