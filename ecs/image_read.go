@@ -2,9 +2,6 @@ package ecs
 
 import "github.com/modhost/modhost/schema"
 
-// Tick returns the last tick that the world had run.
-func (im *Image) Tick() uint64 { return im.index.Tick }
-
 // Datum is a value in an image. Schema is nil for a Go type that holds pointers, and Row is empty unless values are saved.
 type Datum struct {
 	Name   string

@@ -81,18 +81,6 @@ func (q *Query) Chunks(yield func(Chunk) bool) {
 	}
 }
 
-// Parallel calls visit for pieces of the matching entities on all of the world's
-// workers, in no fixed order, and waits. Call it outside systems.
-func (q *Query) Parallel(visit func(Chunk)) {
-	var pieces []Chunk
-	for c := range q.Chunks {
-		for from := 0; from < c.to; from += partRows {
-			pieces = append(pieces, Chunk{table: c.table, from: from, to: min(from+partRows, c.to)})
-		}
-	}
-	q.world.Share(len(pieces), func(i int) { visit(pieces[i]) })
-}
-
 // Chunk is a stretch of rows that have the same components. It lasts until the loop that yielded it moves on.
 type Chunk struct {
 	table    *table

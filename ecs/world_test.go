@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -69,14 +68,14 @@ func TestOptionalColumnsAndParallelIteration(t *testing.T) {
 		w.Spawn(base.Value(number{}), bonus.Value(number{10}))
 	}
 	w.step(1)
-	var sum atomic.Int32
-	w.Query(ecs.Has(base)).Parallel(func(c ecs.Chunk) {
+	var sum int32
+	for c := range w.Query(ecs.Has(base)).Chunks {
 		for _, value := range base.Read(c) {
-			sum.Add(value.N)
+			sum += value.N
 		}
-	})
-	if sum.Load() != 3000*12 {
-		t.Errorf("the sum is %d", sum.Load())
+	}
+	if sum != 3000*12 {
+		t.Errorf("the sum is %d", sum)
 	}
 }
 

@@ -86,8 +86,8 @@ func (s *Schema) SetWire(name string, w Wire) error {
 	return nil
 }
 
-// ParseWire reads a struct tag such as "precision=0.01,owner". The other word is "server".
-func ParseWire(tag string) (w Wire, err error) {
+// parseWire reads a struct tag such as "precision=0.01,owner". The other word is "server".
+func parseWire(tag string) (w Wire, err error) {
 	for word := range strings.SplitSeq(tag, ",") {
 		switch name, value, _ := strings.Cut(strings.TrimSpace(word), "="); name {
 		case "owner":

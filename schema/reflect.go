@@ -15,7 +15,7 @@ type Reference interface{ AssetKind() string }
 
 // Of describes the struct T, whose default value is the one given. Fields may
 // be booleans, sized integers, floats, [Entity], a [Reference], [Text], and
-// arrays and structs of those. Fields named _ are padding. A field's `wire` tag is read by [ParseWire].
+// arrays and structs of those. Fields named _ are padding. A field's `wire` tag may hold "precision=0.01", and "owner" or "server".
 func Of[T any](name string, defaults T) (*Schema, error) {
 	return describe(name, reflect.TypeFor[T](), Bytes(&defaults))
 }
@@ -48,7 +48,7 @@ func (s *Schema) addStruct(t reflect.Type, prefix string, offset int) error {
 			return err
 		}
 		if tag, tagged := f.Tag.Lookup("wire"); tagged {
-			wire, err := ParseWire(tag)
+			wire, err := parseWire(tag)
 			if err != nil {
 				return fmt.Errorf("field %q of %s: %w", prefix+f.Name, s.Name, err)
 			}

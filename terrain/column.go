@@ -30,9 +30,6 @@ type Chunk struct {
 	light [2]levels
 }
 
-// Pos returns where the column is.
-func (c *Column) Pos() ColumnPos { return c.pos }
-
 // Chunk returns one of the column's chunks, counting from 0 at the bottom.
 func (c *Column) Chunk(i int) *Chunk { return &c.chunks[i] }
 

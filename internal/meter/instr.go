@@ -21,7 +21,7 @@ const (
 	opMemorySize, opMemoryGrow                          = 0x3f, 0x40
 	opI32Const, opI64Const, opF32Const, opF64Const      = 0x41, 0x42, 0x43, 0x44
 	opFirstNumeric, opLastNumeric                       = 0x45, 0xc4
-	opI32Eq, opI32Ne, opI64Ne, opI64LtS                 = 0x46, 0x47, 0x52, 0x53
+	opI32Eq, opI64Ne, opI64LtS                          = 0x46, 0x52, 0x53
 	opI32Add, opI32Sub                                  = 0x6a, 0x6b
 	opI64Add, opI64Sub, opI64And, opI64Shl              = 0x7c, 0x7d, 0x83, 0x86
 	opI32Wrap, opI64ExtendU                             = 0xa7, 0xad

@@ -110,7 +110,7 @@ func schedule(mods []*pack.Mod, build func(*pack.Mod)) {
 	first := map[string]*sync.Once{}
 	for _, m := range mods {
 		switch {
-		case RunsCommand(m):
+		case runsCommand(m):
 			commands = append(commands, m)
 		case setting(m) != "":
 			once := cmp.Or(first[setting(m)], new(sync.Once))
@@ -136,8 +136,8 @@ func schedule(mods []*pack.Mod, build func(*pack.Mod)) {
 
 func setting(m *pack.Mod) string { return strings.ToLower(strings.TrimSpace(m.Manifest.Build)) }
 
-// RunsCommand reports whether the mod's Build setting is a command line.
-func RunsCommand(m *pack.Mod) bool { return setting(m) != "" && compilers[setting(m)].compile == nil }
+// runsCommand reports whether the mod's Build setting is a command line.
+func runsCommand(m *pack.Mod) bool { return setting(m) != "" && compilers[setting(m)].compile == nil }
 
 // Output returns the Wasm file that building the mod writes, or "" if it is not built.
 func Output(m *pack.Mod) string {
@@ -153,7 +153,7 @@ func buildOne(ctx context.Context, m *pack.Mod) (Result, error) {
 	before, _ := fs.ReadFile(m.FS, m.Manifest.Wasm) // missing on the first build
 	wasm, err := makeWasm(ctx, m, &output)
 	changed := err == nil && !bytes.Equal(wasm, before)
-	if changed && !RunsCommand(m) {
+	if changed && !runsCommand(m) {
 		err = replaceFile(m.Dir, m.Manifest.Wasm, wasm)
 	} else if err == nil && NewerSource(m) != "" {
 		err = os.Chtimes(Output(m), time.Time{}, time.Now()) // it is up to date after all

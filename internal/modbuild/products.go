@@ -50,6 +50,6 @@ func (p *Products) changedUnderCommand(file string) bool {
 	}
 	return slices.ContainsFunc(p.mods, func(m *pack.Mod) bool {
 		inside, err := filepath.Rel(m.Dir, file)
-		return RunsCommand(m) && err == nil && filepath.IsLocal(inside)
+		return runsCommand(m) && err == nil && filepath.IsLocal(inside)
 	})
 }

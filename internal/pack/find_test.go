@@ -34,7 +34,6 @@ func TestLoadOrder(t *testing.T) {
 	equal(t, ids(mods), "d d b c a")
 	a := mods[3]
 	equal(t, []any{ids(a.Dependencies), a.Absent, a.DependsOn(mods[0]), a.DependsOn(mods[1])}, "[c [x:gone] true false]")
-	equal(t, ids(a.WithDependencies(mods)), "d d c a")
 }
 
 func TestLoadOrderMatchesModel(t *testing.T) {

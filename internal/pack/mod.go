@@ -84,11 +84,6 @@ func (m *Mod) allDependencies() map[*Mod]bool {
 	return m.ancestors
 }
 
-// WithDependencies returns m and all that it depends on, in their order in loaded.
-func (m *Mod) WithDependencies(loaded []*Mod) []*Mod {
-	return slices.DeleteFunc(slices.Clone(loaded), func(other *Mod) bool { return other != m && !m.DependsOn(other) })
-}
-
 // Incomplete reports whether m, or a mod that it depends on, is Broken. Names that
 // such a mod cannot find follow from that first error, and are not reported.
 func (m *Mod) Incomplete() bool {

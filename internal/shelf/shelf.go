@@ -54,11 +54,11 @@ func (s *Shelf) Hash() uint64 { return s.totals.Hash }
 // Put takes entities out of the world with reason Unload, and adds them to what the key holds. Events that are
 // waiting are delivered first, and entities that do not exist by then are skipped. See [ecs.World.Pack].
 func (s *Shelf) Put(key string, entities ...ecs.Entity) {
-	s.PutEach(entities, func(ecs.Entity) string { return key })
+	s.putEach(entities, func(ecs.Entity) string { return key })
 }
 
-// PutEach is [Shelf.Put] for entities with different keys. List those with one key together.
-func (s *Shelf) PutEach(entities []ecs.Entity, keyOf func(ecs.Entity) string) {
+// putEach is [Shelf.Put] for entities with different keys. List those with one key together.
+func (s *Shelf) putEach(entities []ecs.Entity, keyOf func(ecs.Entity) string) {
 	s.living.Settle()
 	var open parcel
 	var record []byte
@@ -100,8 +100,8 @@ func (s *Shelf) keep(p parcel) {
 // damaged or cannot be read: then nothing has changed, and the key keeps its entities for a later try.
 func (s *Shelf) Take(key string) ([]ecs.Entity, error) { return s.take(key, s.numbers[key]) }
 
-// TakeSome is [Shelf.Take] for the key's oldest parcel, which has at most [ParcelEntities].
-func (s *Shelf) TakeSome(key string) ([]ecs.Entity, error) {
+// takeSome is [Shelf.Take] for the key's oldest parcel, which has at most [ParcelEntities].
+func (s *Shelf) takeSome(key string) ([]ecs.Entity, error) {
 	numbers := s.numbers[key]
 	return s.take(key, numbers[:min(1, len(numbers))])
 }

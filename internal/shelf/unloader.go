@@ -18,8 +18,8 @@ const MovesPerTick = 1024
 // overheadPerTick bounds the average of [ecs.World.PackOverhead]: in a world with more, entities leave only every so many ticks.
 const overheadPerTick = 500_000
 
-// ColumnKey is the key of the entities that wait for a column.
-func ColumnKey(pos terrain.ColumnPos) string { return fmt.Sprintf("column %d,%d", pos.X, pos.Z) }
+// columnKey is the key of the entities that wait for a column.
+func columnKey(pos terrain.ColumnPos) string { return fmt.Sprintf("column %d,%d", pos.X, pos.Z) }
 
 // Unloader shelves Unloadable entities while their columns are not loaded. It
 // goes by the world's state alone: all that it remembers is a cache.
@@ -71,7 +71,7 @@ func (u *Unloader) columnChanged(pos terrain.ColumnPos, loaded bool) {
 	switch at, found := slices.BinarySearchFunc(u.waiting, pos, terrain.ColumnPos.Compare); {
 	case found && !loaded:
 		u.waiting = slices.Delete(u.waiting, at, at+1)
-	case !found && loaded && u.started && u.shelf.Len() > 0 && u.shelf.Has(ColumnKey(pos)):
+	case !found && loaded && u.started && u.shelf.Len() > 0 && u.shelf.Has(columnKey(pos)):
 		u.waiting = slices.Insert(u.waiting, at, pos)
 	}
 }
@@ -99,11 +99,11 @@ func (u *Unloader) shelveSome() {
 	entities, keys, key := make([]ecs.Entity, len(u.leaving)), make(map[ecs.Entity]string, len(u.leaving)), ""
 	for i, l := range u.leaving {
 		if i == 0 || l.column != u.leaving[i-1].column {
-			key = ColumnKey(l.column)
+			key = columnKey(l.column)
 		}
 		entities[i], keys[l.entity] = l.entity, key
 	}
-	u.shelf.PutEach(entities, func(e ecs.Entity) string { return keys[e] })
+	u.shelf.putEach(entities, func(e ecs.Entity) string { return keys[e] })
 }
 
 func (u *Unloader) findLeavers() {
@@ -129,8 +129,8 @@ func (u *Unloader) findLeavers() {
 // returnSome waits while there are too many periodic effects, or a mod could pass their limit a column at a time.
 func (u *Unloader) returnSome() {
 	for returned := 0; returned < MovesPerTick && len(u.waiting) > 0 && !u.shelf.living.Overloaded(); {
-		key := ColumnKey(u.waiting[0])
-		entities, err := u.shelf.TakeSome(key)
+		key := columnKey(u.waiting[0])
+		entities, err := u.shelf.takeSome(key)
 		if err != nil {
 			u.logger.Error(err.Error() + "; they stay in the save, and are tried again when their column next loads")
 		}

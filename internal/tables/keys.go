@@ -198,8 +198,8 @@ func copyText(to []byte, stored string) {
 	}
 }
 
-// MapEntities replaces every entity in a stored key by what f makes of it.
-func (k *Keys) MapEntities(stored []byte, f func(schema.Entity) schema.Entity) {
+// mapEntities replaces every entity in a stored key by what f makes of it.
+func (k *Keys) mapEntities(stored []byte, f func(schema.Entity) schema.Entity) {
 	if !k.Shape.Fixed.HasEntities() {
 		return
 	}

@@ -62,7 +62,7 @@ func (l *Layout) HasEntities() bool {
 
 // MapEntities replaces every entity in a stored key and row, which may be nil, by what f makes of it.
 func (l *Layout) MapEntities(key, row []byte, f func(schema.Entity) schema.Entity) {
-	if l.keys.MapEntities(key, f); row == nil {
+	if l.keys.mapEntities(key, f); row == nil {
 		return
 	}
 	l.fixed.mapEntities(row[:l.fixed.size], f)
