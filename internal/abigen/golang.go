@@ -67,7 +67,7 @@ func emitGo(m *model) ([]byte, error) {
 
 func (w *goWriter) command(r abi.Record) {
 	w.line("// Do appends the command to the system's others.")
-	w.line("func (c %[1]s) Do(t *Tick) { *command[%[1]s](t, kind%[1]s) = c }\n", r.Body.Name())
+	w.line("func (c %[1]s) Do(t *Tick) { *(*%[1]s)(place(kind%[1]s, %d, submit)) = c }\n", r.Body.Name(), r.Body.Size())
 }
 
 func (w *goWriter) name(t reflect.Type) string {

@@ -22,7 +22,12 @@ function takeCounts(keys: i32): usize {
 
 /** Turns counts of 0 or 1 into bytes, in the same memory. */
 function narrow(counts: usize, keys: i32): usize {
-  for (let i: usize = 0; i < usize(keys); i++) store<u8>(counts + i, load<u32>(counts + i * sizeof<u32>()));
+  let i: usize = 0;
+  for (; i + 4 <= usize(keys); i += 4) {
+    const four = load<u64>(counts + 4 * i) | (load<u64>(counts + 4 * i, 8) << 16);
+    store<u32>(counts + i, u32(four | (four >> 24)));
+  }
+  for (; i < usize(keys); i++) store<u8>(counts + i, load<u32>(counts + 4 * i));
   return counts;
 }
 

@@ -55,11 +55,8 @@ export class Tick extends TickRecords {
   }
 
   /** The entity of each row. The first use in a batch is a call to the host. */
-  get entities(): Slice<Entity> {
-    if (!Batch.entities) {
-      Outbox.request<BatchEntities>(Kind.BatchEntities);
-      Batch.entities = changetype<usize>(list<u64, Entity>(NO_KEY));
-    }
+  @inline get entities(): Slice<Entity> {
+    if (!Batch.entities) fetchEntities();
     return changetype<Slice<Entity>>(Batch.entities);
   }
 
@@ -81,13 +78,13 @@ export class Tick extends TickRecords {
   }
 
   /** Makes an entity. Its handle is provisional: it works at once in commands and in entity fields. */
-  spawn(bundle: Bundle | null = null): Entity {
-    return spawn(bundle, false);
+  @inline spawn(bundle: Bundle | null = null): Entity {
+    return spawn(Bundle.numberOf(bundle), false);
   }
 
   /** Like spawn, for an entity that comes back from storage: observers are told Load. */
-  load(bundle: Bundle | null = null): Entity {
-    return spawn(bundle, true);
+  @inline load(bundle: Bundle | null = null): Entity {
+    return spawn(Bundle.numberOf(bundle), true);
   }
 
   /** Spawns a copy of those of the source's components that this mod may write. */
@@ -212,9 +209,14 @@ export class Tick extends TickRecords {
   }
 }
 
-function spawn(bundle: Bundle | null, load: bool): Entity {
+function fetchEntities(): void {
+  Outbox.request<BatchEntities>(Kind.BatchEntities);
+  Batch.entities = changetype<usize>(list<u64, Entity>(NO_KEY));
+}
+
+function spawn(bundle: u32, load: bool): Entity {
   const command = Outbox.append<Spawn>(Kind.Spawn);
-  command.bundle = bundle ? bundle.number : 0;
+  command.bundle = bundle;
   command.load = load;
   return Batch.nextSpawn++;
 }

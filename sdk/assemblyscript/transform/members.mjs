@@ -26,7 +26,7 @@ export function members(name, struct, declared) {
     pieces(size, (type, at) => `__store<${type}>(to, __load<${type}>(${self}, ${at}), ${at});`) ??
     `ModhostGlue.copy(to, ${self}, ${size});`;
   return [
-    `constructor() { const at = ModhostGlue.take(${size}); ${zero} changetype<${name}>(at).__setDefaults();`,
+    `@inline constructor() { const at = ModhostGlue.take(${size}); ${zero} changetype<${name}>(at).__setDefaults();`,
     `return changetype<${name}>(at); }`,
     `__setDefaults(): void { ${fields.map(setDefault).join(" ")} }`,
     `@inline __size(): usize { return ${size}; }`,

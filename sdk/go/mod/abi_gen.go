@@ -2092,70 +2092,70 @@ type TransferFailed struct {
 }
 
 // Do appends the command to the system's others.
-func (c ApplyEffect) Do(t *Tick) { *command[ApplyEffect](t, kindApplyEffect) = c }
+func (c ApplyEffect) Do(t *Tick) { *(*ApplyEffect)(place(kindApplyEffect, 64, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c RemoveEffect) Do(t *Tick) { *command[RemoveEffect](t, kindRemoveEffect) = c }
+func (c RemoveEffect) Do(t *Tick) { *(*RemoveEffect)(place(kindRemoveEffect, 24, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c ClearEffects) Do(t *Tick) { *command[ClearEffects](t, kindClearEffects) = c }
+func (c ClearEffects) Do(t *Tick) { *(*ClearEffects)(place(kindClearEffects, 8, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c Damage) Do(t *Tick) { *command[Damage](t, kindDamage) = c }
+func (c Damage) Do(t *Tick) { *(*Damage)(place(kindDamage, 32, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c ChangeStat) Do(t *Tick) { *command[ChangeStat](t, kindChangeStat) = c }
+func (c ChangeStat) Do(t *Tick) { *(*ChangeStat)(place(kindChangeStat, 24, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c SetStat) Do(t *Tick) { *command[SetStat](t, kindSetStat) = c }
+func (c SetStat) Do(t *Tick) { *(*SetStat)(place(kindSetStat, 24, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c SetModifier) Do(t *Tick) { *command[SetModifier](t, kindSetModifier) = c }
+func (c SetModifier) Do(t *Tick) { *(*SetModifier)(place(kindSetModifier, 40, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c ClearModifier) Do(t *Tick) { *command[ClearModifier](t, kindClearModifier) = c }
+func (c ClearModifier) Do(t *Tick) { *(*ClearModifier)(place(kindClearModifier, 16, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c AdjustEffect) Do(t *Tick) { *command[AdjustEffect](t, kindAdjustEffect) = c }
+func (c AdjustEffect) Do(t *Tick) { *(*AdjustEffect)(place(kindAdjustEffect, 32, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c Revive) Do(t *Tick) { *command[Revive](t, kindRevive) = c }
+func (c Revive) Do(t *Tick) { *(*Revive)(place(kindRevive, 8, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c AddTag) Do(t *Tick) { *command[AddTag](t, kindAddTag) = c }
+func (c AddTag) Do(t *Tick) { *(*AddTag)(place(kindAddTag, 16, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c RemoveTag) Do(t *Tick) { *command[RemoveTag](t, kindRemoveTag) = c }
+func (c RemoveTag) Do(t *Tick) { *(*RemoveTag)(place(kindRemoveTag, 16, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c SetModel) Do(t *Tick) { *command[SetModel](t, kindSetModel) = c }
+func (c SetModel) Do(t *Tick) { *(*SetModel)(place(kindSetModel, 16, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c SetBlock) Do(t *Tick) { *command[SetBlock](t, kindSetBlock) = c }
+func (c SetBlock) Do(t *Tick) { *(*SetBlock)(place(kindSetBlock, 32, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c SetFluid) Do(t *Tick) { *command[SetFluid](t, kindSetFluid) = c }
+func (c SetFluid) Do(t *Tick) { *(*SetFluid)(place(kindSetFluid, 32, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c FillBlocks) Do(t *Tick) { *command[FillBlocks](t, kindFillBlocks) = c }
+func (c FillBlocks) Do(t *Tick) { *(*FillBlocks)(place(kindFillBlocks, 48, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c FillFluid) Do(t *Tick) { *command[FillFluid](t, kindFillFluid) = c }
+func (c FillFluid) Do(t *Tick) { *(*FillFluid)(place(kindFillFluid, 48, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c ShapeColumn) Do(t *Tick) { *command[ShapeColumn](t, kindShapeColumn) = c }
+func (c ShapeColumn) Do(t *Tick) { *(*ShapeColumn)(place(kindShapeColumn, 56, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c ShowBlock) Do(t *Tick) { *command[ShowBlock](t, kindShowBlock) = c }
+func (c ShowBlock) Do(t *Tick) { *(*ShowBlock)(place(kindShowBlock, 32, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c ShowTrueBlock) Do(t *Tick) { *command[ShowTrueBlock](t, kindShowTrueBlock) = c }
+func (c ShowTrueBlock) Do(t *Tick) { *(*ShowTrueBlock)(place(kindShowTrueBlock, 24, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c Reply) Do(t *Tick) { *command[Reply](t, kindReply) = c }
+func (c Reply) Do(t *Tick) { *(*Reply)(place(kindReply, 384, submit)) = c }
 
 // Do appends the command to the system's others.
-func (c Transfer) Do(t *Tick) { *command[Transfer](t, kindTransfer) = c }
+func (c Transfer) Do(t *Tick) { *(*Transfer)(place(kindTransfer, 72, submit)) = c }
 
 // WhyGone is [WhyGoneEach] for one key.
 func WhyGone(t *Tick, key Entity) (Removal, bool) {

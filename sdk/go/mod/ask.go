@@ -21,8 +21,8 @@ func ask[Body, Key, Row any](t *Tick, r record[Body], keys *Key, keyCount int, c
 	if keyCount == 0 {
 		return 0
 	}
-	if t.commandsUsed > 0 {
-		t.submit() // so that a serial system sees its commands
+	if commandsUsed > 0 {
+		submit() // so that a serial system sees its commands
 	}
 	return int(hostLookup(unsafe.Pointer(&r), unsafe.Pointer(keys), uint32(keyCount),
 		unsafe.Pointer(counts), unsafe.Pointer(rows), uint32(capacity)))
@@ -75,9 +75,15 @@ func askListEach[Row, Body, Key any](t *Tick, r record[Body], keys []Key) Lists[
 
 // narrow turns counts of 0 or 1 into booleans, in the same memory.
 func narrow(counts []uint32) []bool {
-	flags := unsafe.Slice((*bool)(unsafe.Pointer(unsafe.SliceData(counts))), len(counts))
-	for i, count := range counts {
-		flags[i] = count != 0
+	start, i := unsafe.Pointer(unsafe.SliceData(counts)), 0
+	for ; i+4 <= len(counts); i += 4 {
+		pairs := (*[2]uint64)(unsafe.Add(start, 4*i))
+		four := pairs[0] | pairs[1]<<16
+		*(*uint32)(unsafe.Add(start, i)) = uint32(four | four>>24)
+	}
+	flags := sliceAt[bool](start, len(counts))
+	for ; i < len(counts); i++ {
+		flags[i] = counts[i] != 0
 	}
 	return flags
 }
@@ -86,13 +92,13 @@ func narrow(counts []uint32) []bool {
 // make, it leaves no garbage. T must be plain data, as a component is: no pointers,
 // strings, slices or maps.
 func Scratch[T any](t *Tick, n int) []T {
-	values := scratchSlice[T](t, n)
+	values := unsafe.Slice((*T)(t.take(n*int(unsafe.Sizeof(*new(T))))), n) // which checks n
 	clear(values)
 	return values
 }
 
 func scratchSlice[T any](t *Tick, n int) []T {
-	return unsafe.Slice((*T)(t.take(n*int(unsafe.Sizeof(*new(T))))), n)
+	return sliceAt[T](t.take(n*int(unsafe.Sizeof(*new(T)))), n)
 }
 
 // take returns size bytes of scratch, aligned for any row. When the scratch is full it is

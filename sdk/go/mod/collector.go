@@ -19,8 +19,6 @@ var writeBarrier struct {
 // Allocations help it along, but the runtime suspends that help once collecting takes
 // half of a mod's time, and the heap would then grow until the mod faults.
 func finishCollection() {
-	if writeBarrier.enabled {
-		// Turning the collector off waits for the cycle in progress, without starting another.
-		debug.SetGCPercent(debug.SetGCPercent(-1))
-	}
+	// Turning the collector off waits for the cycle in progress, without starting another.
+	debug.SetGCPercent(debug.SetGCPercent(-1))
 }

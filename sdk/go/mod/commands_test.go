@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// Tick.typed writes all four as a Send.
+// The function typed writes all four as a Send.
 func TestTypedCommandsShareALayout(t *testing.T) {
 	send := reflect.TypeFor[abiSend]()
 	for _, body := range []reflect.Type{reflect.TypeFor[abiAdd](), reflect.TypeFor[abiPut](), reflect.TypeFor[abiRemove]()} {

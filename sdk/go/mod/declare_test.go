@@ -19,7 +19,7 @@ func declareNatively(declarations func()) (message string) {
 	before := declared
 	defer func() {
 		message = fmt.Sprint(recover())
-		declared, current = before, Tick{}
+		declared, current, commandsUsed = before, Tick{}, 0
 	}()
 	declarations()
 	declare()

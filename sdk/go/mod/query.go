@@ -65,8 +65,13 @@ func accessOf[C Column]() access {
 }
 
 // columnAt relies on every Column being laid out as a MaybeRead, or as its first field.
-func columnAt[C Column](t *Tick, i int) C {
-	slot := t.slot(t.system.firstColumn + i)
-	column := MaybeRead[byte]{rowsAt[byte](t, slot.Data), rowsAt[bool](t, slot.Present)}
-	return *(*C)(unsafe.Pointer(&column))
+// It fills in the slices one by one, as copying the whole would take a memory.copy.
+func columnAt[C Column](t *Tick, i int) (column C) {
+	slot, rows := t.slot(t.system.firstColumn+i), int(t.frame.Rows)
+	values := (*sliceHeader)(unsafe.Pointer(&column))
+	*values = sliceHeader{t.pointer(slot.Data), rows, rows}
+	if unsafe.Sizeof(column) > unsafe.Sizeof(*values) {
+		*(*sliceHeader)(unsafe.Add(unsafe.Pointer(values), unsafe.Sizeof(*values))) = sliceHeader{t.pointer(slot.Present), rows, rows}
+	}
+	return column
 }

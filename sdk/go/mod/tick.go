@@ -9,16 +9,14 @@ type Tick struct {
 	// Delta is the seconds between two runs of the system.
 	Delta float32
 
-	frame     *abiFrame
-	system    *system
-	next      abiNext
-	nextSpawn Entity
-	entities  []Entity
+	frame    *abiFrame
+	system   *system
+	next     abiNext
+	entities []Entity
 
-	reserved     []byte // where the host writes each frame
-	scratch      []byte // where look-ups are answered
-	scratchUsed  int
-	commandsUsed uintptr
+	reserved    []byte // where the host writes each frame
+	scratch     []byte // where look-ups are answered
+	scratchUsed int
 }
 
 // current is the only Tick: a module has one thread, and the host never re-enters it.
@@ -78,14 +76,16 @@ func reserve(size uint32) uint32 {
 func run(frame uint32) uint32 {
 	t := &current
 	t.frame = (*abiFrame)(t.pointer(frame))
-	t.Number, t.Delta, t.nextSpawn = t.frame.Tick, t.frame.Delta, t.frame.NextSpawn
+	t.Number, t.Delta, lastSpawn = t.frame.Tick, t.frame.Delta, t.frame.NextSpawn-1
 	t.system = declared.systems[t.frame.System-1]
 	t.next, t.entities, t.scratchUsed = abiNextContinue, nil, 0
 	t.system.run(t)
-	if t.commandsUsed > 0 {
-		t.submit()
+	if commandsUsed > 0 {
+		submit()
 	}
-	finishCollection()
+	if writeBarrier.enabled {
+		finishCollection()
+	}
 	return uint32(t.next)
 }
 
@@ -106,5 +106,15 @@ func (t *Tick) slot(i int) abiSlot {
 }
 
 func rowsAt[T any](t *Tick, address uint32) []T {
-	return unsafe.Slice((*T)(t.pointer(address)), t.frame.Rows)
+	return sliceAt[T](t.pointer(address), int(t.frame.Rows))
+}
+
+type sliceHeader struct {
+	data     unsafe.Pointer
+	len, cap int
+}
+
+// sliceAt is unsafe.Slice without its checks, which take a call in Wasm.
+func sliceAt[T any](data unsafe.Pointer, n int) []T {
+	return *(*[]T)(unsafe.Pointer(&sliceHeader{data, n, n}))
 }

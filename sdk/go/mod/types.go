@@ -159,6 +159,8 @@ var typeTable []typeEntry
 
 type typeEntry struct {
 	address uintptr
+	// number repeats the type's, which saves a command a load and a check.
+	number uint32
 	*dataType
 }
 
@@ -187,7 +189,7 @@ func indexTypes() {
 			misuse("%s is declared as both %q and %q; declare each Go type once, and built-in types not at all",
 				d.key.name(), e.name, d.name)
 		}
-		*e = typeEntry{d.key.address(), d}
+		*e = typeEntry{d.key.address(), d.number, d}
 	}
 }
 

@@ -121,6 +121,14 @@ pub fn take(comptime T: type, count: usize) []T {
 /// Turns counts of 0 or 1 into booleans, in the same memory.
 fn narrow(counts: []u32) []const bool {
     const flags: [*]bool = @ptrCast(counts.ptr);
-    for (counts, flags) |count, *flag| flag.* = count != 0;
+    const lanes = 16;
+    const whole = counts.len - counts.len % lanes;
+    var i: usize = 0;
+    while (i < whole) : (i += lanes) {
+        const some: @Vector(lanes, u32) = counts[i..][0..lanes].*;
+        const bytes: @Vector(lanes, u8) = @truncate(some);
+        @as([*]u8, @ptrCast(flags))[i..][0..lanes].* = bytes;
+    }
+    for (counts[whole..], flags + whole) |count, *flag| flag.* = count != 0;
     return flags[0..counts.len];
 }
