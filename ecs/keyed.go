@@ -9,8 +9,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/modhost/modhost/internal/tables"
 	"github.com/modhost/modhost/schema"
+	"github.com/modhost/modhost/tables"
 )
 
 // TableSpec describes a table for [World.DefineTable].

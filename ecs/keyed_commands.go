@@ -6,7 +6,7 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/modhost/modhost/internal/tables"
+	"github.com/modhost/modhost/tables"
 )
 
 // A write to a table is a command that holds a whole stored row. One that leaves fields out is completed when it is

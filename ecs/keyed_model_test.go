@@ -13,8 +13,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/modhost/modhost/ecs"
-	"github.com/modhost/modhost/internal/tables"
 	"github.com/modhost/modhost/schema"
+	"github.com/modhost/modhost/tables"
 )
 
 type (

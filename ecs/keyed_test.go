@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/modhost/modhost/ecs"
-	"github.com/modhost/modhost/internal/tables"
 	"github.com/modhost/modhost/schema"
+	"github.com/modhost/modhost/tables"
 )
 
 func keysOf[K, V any](s ecs.Scan[K, V]) (keys []K) {

@@ -10,8 +10,8 @@ import (
 	"math"
 
 	"github.com/modhost/modhost/internal/suggest"
-	"github.com/modhost/modhost/internal/tables"
 	"github.com/modhost/modhost/schema"
+	"github.com/modhost/modhost/tables"
 )
 
 // Table is a typed handle to an ordered map from keys to rows; see [schema.NewPacker] for what they may hold.

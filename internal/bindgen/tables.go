@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modhost/modhost/internal/tables"
 	"github.com/modhost/modhost/schema"
+	"github.com/modhost/modhost/tables"
 )
 
 // Table is one that a mod owns.

@@ -11,8 +11,8 @@ import (
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/jsonc"
 	"github.com/modhost/modhost/internal/save"
-	"github.com/modhost/modhost/internal/tables"
 	"github.com/modhost/modhost/schema"
+	"github.com/modhost/modhost/tables"
 )
 
 // The part holds an index, and the pages that it lists. Each page is under its hash, so only new ones are written.

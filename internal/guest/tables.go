@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/modhost/modhost/abi"
-	"github.com/modhost/modhost/internal/tables"
+	"github.com/modhost/modhost/tables"
 )
 
 // What reading a table costs, besides the bytes of the answer. Package ecs prices writing.

@@ -8,8 +8,8 @@ import (
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/suggest"
-	"github.com/modhost/modhost/internal/tables"
 	"github.com/modhost/modhost/schema"
+	"github.com/modhost/modhost/tables"
 )
 
 // declaredTable is a table's records. Its declaredType has the name, the row's fixed fields, the renames and the discards.

@@ -9,7 +9,7 @@ import (
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/jsonc"
-	"github.com/modhost/modhost/internal/tables"
+	"github.com/modhost/modhost/tables"
 )
 
 // namedRow is the row that a step names.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/modhost/modhost/internal/game"
 	"github.com/modhost/modhost/internal/jsonc"
-	"github.com/modhost/modhost/internal/tables"
 	"github.com/modhost/modhost/schema"
+	"github.com/modhost/modhost/tables"
 )
 
 // seenTable is a table as the recorder last saw it. Its rows are known by their stored keys, and spelt only when they change.

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/modhost/modhost/internal/tables"
+	"github.com/modhost/modhost/tables"
 )
 
 // Runs of keys make the store grow and shrink many times.

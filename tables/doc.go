@@ -1,5 +1,6 @@
 // Package tables stores ordered maps from keys to rows, both described by a [schema.Shape].
 // It knows nothing of systems or transactions: package ecs adds those.
+// A program that wants a table uses ecs.Table; this package is for hosts that handle tables as bytes.
 //
 //   - Describe a table with [NewLayout], and match a party's own shapes to it with [Layout.Link].
 //   - A [Link] turns that party's packed keys and rows into stored ones, and back.
