@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/modhost/modhost/internal/bindgen"
 	"github.com/modhost/modhost/internal/scaffold"
 	"github.com/modhost/modhost/internal/testkit"
@@ -16,7 +14,7 @@ func TestTheManualNamesEveryCommandAndLanguage(t *testing.T) {
 	page, err := os.ReadFile("../../docs/commands.md")
 	testkit.Must(t, err)
 	table, _, _ := strings.Cut(string(page), "\n## ")
-	for _, command := range kong.Must(&commands{}, kong.Vars{"templates": "", "bindings": ""}).Model.Children {
+	for _, command := range newParser().Model.Children {
 		if !strings.Contains(table, "`"+command.Name+" ") {
 			t.Errorf("the table of commands lacks %s", command.Name)
 		}
