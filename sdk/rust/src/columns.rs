@@ -3,6 +3,7 @@
 use crate::abi_gen::raw::Use;
 use crate::batch::{Batch, pointer};
 use crate::options::Signature;
+use crate::query::RowIter;
 use crate::{Component, Entity, Mod};
 use std::slice;
 
@@ -51,10 +52,25 @@ pub unsafe trait Columns {
     /// The row must be in the batch, and nothing else may refer to it during `'a`.
     #[doc(hidden)]
     unsafe fn row<'a>(start: Self::Start, row: usize) -> Self::Row<'a>;
+
+    #[doc(hidden)]
+    fn start_of(slices: Self::Slices<'_>) -> Self::Start;
+
+    /// # Safety
+    ///
+    /// Each slice must have `rows`.
+    #[doc(hidden)]
+    #[inline]
+    unsafe fn each<'a>(slices: Self::Slices<'a>, rows: usize, visit: impl FnMut(Self::Row<'a>))
+    where
+        Self: Sized,
+    {
+        RowIter::<Self>::new(Self::start_of(slices), rows).for_each(visit);
+    }
 }
 
 macro_rules! column {
-    ($write:literal $slice:ident $($mut:tt)?) => {
+    ($write:literal $slice:ident $address:ident $($mut:tt)?) => {
         // SAFETY: it declares one slot and takes one, which holds a `T` a row and overlaps nothing.
         unsafe impl<T: Component> Columns for &$($mut)? T {
             type Slices<'a> = &'a $($mut)? [T];
@@ -81,6 +97,11 @@ macro_rules! column {
             unsafe fn row<'a>(start: *mut T, row: usize) -> Self::Row<'a> {
                 // SAFETY: as above.
                 unsafe { &$($mut)? *start.add(row) }
+            }
+
+            #[inline]
+            fn start_of(slice: Self::Slices<'_>) -> *mut T {
+                slice.$address() as *mut T
             }
         }
 
@@ -117,6 +138,11 @@ macro_rules! column {
                 // SAFETY: as above.
                 unsafe { (*present.add(row)).then(|| &$($mut)? *values.add(row)) }
             }
+
+            #[inline]
+            fn start_of(sparse: Self::Slices<'_>) -> Self::Start {
+                (sparse.values.$address() as *mut T, sparse.present.as_ptr())
+            }
         }
 
         impl<T> Sparse<'_, &$($mut)? [T]> {
@@ -129,8 +155,8 @@ macro_rules! column {
     };
 }
 
-column!(false from_raw_parts);
-column!(true from_raw_parts_mut mut);
+column!(false from_raw_parts as_ptr);
+column!(true from_raw_parts_mut as_mut_ptr mut);
 
 // SAFETY: it takes no slot, and the batch keeps one entity a row until it ends.
 unsafe impl Columns for Entity {
@@ -155,6 +181,11 @@ unsafe impl Columns for Entity {
     unsafe fn row<'a>(start: *const Entity, row: usize) -> Self::Row<'a> {
         // SAFETY: as above.
         unsafe { *start.add(row) }
+    }
+
+    #[inline]
+    fn start_of(entities: &[Entity]) -> *const Entity {
+        entities.as_ptr()
     }
 }
 
@@ -186,6 +217,26 @@ macro_rules! columns_tuple {
             unsafe fn row<'a>(start: Self::Start, row: usize) -> Self::Row<'a> {
                 // SAFETY: as above.
                 unsafe { ($($part::row(start.$index, row),)*) }
+            }
+
+            #[inline]
+            fn start_of(slices: Self::Slices<'_>) -> Self::Start {
+                ($($part::start_of(slices.$index),)*)
+            }
+
+            #[inline]
+            unsafe fn each<'a>(slices: Self::Slices<'a>, rows: usize, visit: impl FnMut(Self::Row<'a>)) {
+                // Only of a function's own parameters does the compiler know that they do not overlap. It can then use SIMD across rows.
+                #[inline(never)]
+                #[allow(non_snake_case, clippy::too_many_arguments)]
+                fn rows_of<'a, $($part: Columns),*>(
+                    $($part: $part::Slices<'a>,)*
+                    rows: usize,
+                    visit: impl FnMut(($($part::Row<'a>,)*)),
+                ) {
+                    RowIter::<($($part,)*)>::new(($($part::start_of($part),)*), rows).for_each(visit);
+                }
+                rows_of::<$($part),*>($(slices.$index,)* rows, visit);
             }
         }
     };

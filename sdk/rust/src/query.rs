@@ -45,10 +45,12 @@ impl<'a, C: Columns> Query<'a, C> {
         RowIter::new(self.start, self.len())
     }
 
-    /// Visits the rows several to a loop, which for a short body is faster than `for`.
+    /// Visits the rows several to a loop, with SIMD where the compiler can. For a short body that is faster than `for`.
     #[inline]
     pub fn for_each(self, visit: impl FnMut(C::Row<'a>)) {
-        self.into_iter().for_each(visit);
+        let rows = self.len();
+        // SAFETY: those are the rows of each column.
+        unsafe { C::each(self.columns(), rows, visit) };
     }
 }
 
@@ -88,7 +90,7 @@ pub struct RowIter<'a, C: Columns> {
 
 impl<C: Columns> RowIter<'_, C> {
     #[inline]
-    fn new(start: C::Start, rows: usize) -> Self {
+    pub(crate) fn new(start: C::Start, rows: usize) -> Self {
         Self {
             start,
             left: 0..rows,

@@ -77,11 +77,14 @@ fn rows(_: &Tick, mut q: Query<(Entity, &Score, Option<&mut Bonus>)>) {
             .eq(entities.iter().copied())
     );
     assert!(q.rows().len() == q.len() && !q.is_empty());
-    for (_, score, bonus) in q {
+    let mut expected = entities.iter();
+    q.for_each(|(entity, score, bonus)| {
+        assert!(expected.next() == Some(&entity));
         if let Some(bonus) = bonus {
             bonus.value = score.value * 2;
         }
-    }
+    });
+    assert!(expected.next().is_none());
 }
 
 fn markers(t: &Tick, q: Query<(&Frozen, Option<&Bonus>)>) {
