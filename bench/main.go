@@ -28,8 +28,11 @@ var workloads = []workload{
 	memory, effectsMemory, start, assets, reload, savePause, saveWhole, load, record,
 }
 
+// onRequest are too slow to run unless they are named.
+var onRequest = []workload{crowdLarge}
+
 type options struct {
-	Workloads  []string       `arg:"" optional:"" enum:"${workloads}" help:"Any of ${workloads}. Default: all."`
+	Workloads  []string       `arg:"" optional:"" enum:"${workloads}" help:"Any of ${workloads}. Default: all but crowd-large."`
 	JSON       bool           `help:"Print one object a line, not a table."`
 	Size       uint           `help:"Entities, in place of each workload's own number."`
 	Archetypes uint           `default:"1" help:"Spread our entities over this many archetypes, where the workload allows."`
@@ -40,7 +43,7 @@ type options struct {
 
 func main() {
 	var names []string
-	for _, w := range workloads {
+	for _, w := range slices.Concat(workloads, onRequest) {
 		names = append(names, w.name)
 	}
 	var o options
@@ -61,7 +64,8 @@ func run(o options, out, notes io.Writer) error {
 		defer pprof.StopCPUProfile()
 	}
 	var all []figure
-	for _, w := range workloads {
+	asked := slices.DeleteFunc(slices.Clone(onRequest), func(w workload) bool { return !slices.Contains(o.Workloads, w.name) })
+	for _, w := range slices.Concat(workloads, asked) {
 		if w = o.narrow(w); len(w.subjects) == 0 {
 			continue
 		}
