@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// columnsPerTick is the most that one viewer is sent.
-	columnsPerTick = 4
+	// columnsPerTick is the most that one viewer is sent, if its queue has room.
+	columnsPerTick = 32
 	// Entities wait for the terrain within arrivalRadius chunks, but for no more than arrivalSeconds.
 	arrivalRadius  = 4
 	arrivalSeconds = 3
