@@ -15,6 +15,7 @@ import (
 
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
+	"github.com/modhost/modhost/internal/land"
 	"github.com/modhost/modhost/internal/shelf"
 	"github.com/modhost/modhost/netsync"
 	"github.com/modhost/modhost/schema"
@@ -169,12 +170,9 @@ func (r *Roster) checkIdentity(who Identity) error {
 
 func shelfKey(id abi.PlayerID) string { return fmt.Sprintf("player/%016x", uint64(id)) }
 
-// join brings a player online. One who already is keeps their entity, and only gets a new outbox.
+// join brings a player online, who has passed checkJoin. One who already is keeps their entity, and only gets a new outbox.
 func (r *Roster) join(who Identity, out *netsync.Outbox, remote bool) (err error) {
 	r.FinishDepartures()
-	if err := r.checkJoin(who); err != nil {
-		return err
-	}
 	was, known := r.Player(who.PlayerID())
 	e := was.Entity
 	if e == ecs.Nobody {
@@ -213,12 +211,9 @@ func (r *Roster) fetch(who Identity) (ecs.Entity, error) {
 	return r.world.Spawn(
 		r.account.Value(who.account()), r.player.Value(abi.Player{GameMode: schema.TextOf[[16]byte]("Adventure")}), r.living.Value(abi.Living{}),
 		r.position.Value(abi.Position{}), r.nameplate.Value(abi.Nameplate{Text: schema.TextOf[[64]byte](who.Name)}),
-		r.sight.Value(abi.EntityViewer{Radius: farthestView}),
+		r.sight.Value(abi.EntityViewer{Radius: land.MaxRadius}), // which leaves it to the host's configuration
 	), nil
 }
-
-// farthestView leaves the radius to the host's configuration.
-const farthestView = 16
 
 // leave tells the mods, and leaves the rest until they have heard.
 func (r *Roster) leave(p *Player) {
