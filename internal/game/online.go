@@ -3,8 +3,6 @@ package game
 import (
 	"encoding/json"
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/modhost/modhost/internal/chat"
 	"github.com/modhost/modhost/internal/command"
@@ -12,7 +10,6 @@ import (
 	"github.com/modhost/modhost/internal/save"
 	"github.com/modhost/modhost/internal/travel"
 	"github.com/modhost/modhost/netsync"
-	"github.com/modhost/modhost/netsync/wire"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -59,26 +56,6 @@ func (g *Game) describeForClients() {
 		})
 	}
 	g.reportByMod(err)
-}
-
-// clientTexts gives the messages that name effects and deaths, and those of any file called client.lang.
-func (g *Game) clientTexts() func(locale string) wire.Texts {
-	languages, named := g.Assets.Languages, map[string]bool{}
-	for _, effect := range g.Catalogs.Effects.Definitions().Effects {
-		named[strings.ToLower(effect.Name)], named[strings.ToLower(effect.DeathMessageKey)] = true, true
-	}
-	keys := slices.DeleteFunc(languages.Keys(), func(key string) bool {
-		return !named[key] && !strings.HasPrefix(key, "client.") && key != "server.general.killedby" && !strings.HasPrefix(key, "server.general.damagecauses.")
-	})
-	return func(locale string) wire.Texts {
-		texts := wire.Texts{}
-		for _, key := range keys {
-			if text, ok := languages.Lookup(locale, key); ok {
-				texts[key] = text
-			}
-		}
-		return texts
-	}
 }
 
 // serveClients runs between ticks, once the world has the mods that were described.

@@ -22,6 +22,8 @@ const (
 type Languages struct {
 	messages map[string]map[string]string
 	locales  []string // sorted
+	// authors holds the mod that wrote each message, by its locale and key.
+	authors map[[2]string]*Mod
 	// keys holds those of every locale, in lower case.
 	keys map[schema.Asset]string
 }
@@ -51,6 +53,13 @@ func (l *Languages) Lookup(locale, key string) (string, bool) {
 		}
 	}
 	return message, ok
+}
+
+// Each visits the messages of all locales, in no order.
+func (l *Languages) Each(visit func(key, message string, author *Mod)) {
+	for at, author := range l.authors {
+		visit(at[1], l.messages[at[0]][at[1]], author)
+	}
 }
 
 var parameter = regexp.MustCompile(`\{[^{}]*\}`)
@@ -89,7 +98,7 @@ func (l *Languages) DeathMessage(locale, message, reason string) string {
 }
 
 func readLanguages(mods []*Mod, problems *problem.List) *Languages {
-	l := &Languages{messages: map[string]map[string]string{}, keys: map[schema.Asset]string{}}
+	l := &Languages{messages: map[string]map[string]string{}, authors: map[[2]string]*Mod{}, keys: map[schema.Asset]string{}}
 	for _, m := range mods {
 		for _, name := range m.files(languagesFolder, ".lang", problems) {
 			l.read(m, name, problems)
@@ -120,9 +129,10 @@ func (l *Languages) read(m *Mod, name string, problems *problem.List) {
 	}
 	short, long := path.Base(file)+".", strings.ReplaceAll(file, "/", ".")+"."
 	for _, e := range parseLanguage(at, string(text), problems) {
-		l.messages[locale][short+e.key] = e.message
 		// Packs also refer to a message by its file's whole path, and write that prefix out in the file.
-		l.messages[locale][long+strings.TrimPrefix(e.key, long)] = e.message
+		for _, key := range [...]string{short + e.key, long + strings.TrimPrefix(e.key, long)} {
+			l.messages[locale][key], l.authors[[2]string{locale, key}] = e.message, m
+		}
 	}
 }
 
