@@ -125,7 +125,7 @@ func (w *World) enqueueHere(typ *Type, to Entity, value unsafe.Pointer, flag byt
 	c := typ.channel
 	if c == nil {
 		if w.tapped(typ) {
-			w.tap(typ, to, typ.bytes(value))
+			w.tap(typ, to, typ.bytes(value), sender.name())
 		}
 		return
 	}
@@ -138,9 +138,9 @@ func (w *World) enqueueHere(typ *Type, to Entity, value unsafe.Pointer, flag byt
 	}
 }
 
-// Tap shows hear each event that has an audience, once its handlers have run and none has cancelled it.
+// Tap shows hear each event that has an audience, and the name of the owner that sent it, once its handlers have run and none has cancelled it.
 // It may be called in the middle of a commit, so it must only take note. A world has one tap.
-func (w *World) Tap(hear func(event *Type, to Entity, value []byte)) { w.tap = hear }
+func (w *World) Tap(hear func(event *Type, to Entity, value []byte, sender string)) { w.tap = hear }
 
 func (w *World) tapped(typ *Type) bool {
 	return w.tap != nil && typ.role == RoleEvent && typ.schema.Audience != schema.ToNobody
@@ -149,7 +149,7 @@ func (w *World) tapped(typ *Type) bool {
 func (w *World) tapAll(typ *Type, q *queue) {
 	for row := 0; w.tapped(typ) && row < q.len(); row++ {
 		if q.flags[row] == 0 {
-			w.tap(typ, q.rows.entities[row], typ.bytes(q.at(row)))
+			w.tap(typ, q.rows.entities[row], typ.bytes(q.at(row)), q.senders[row].name())
 		}
 	}
 }

@@ -59,7 +59,7 @@ type World struct {
 	spatial spatialIndex
 
 	hooks   []CommitHook
-	tap     func(event *Type, to Entity, value []byte)
+	tap     func(event *Type, to Entity, value []byte, sender string)
 	abroad  func(to Entity, event PackedValue)
 	actor   *system // whose commands are landing; nil for the host
 	pending []*channel

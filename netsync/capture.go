@@ -1,23 +1,19 @@
 package netsync
 
 import (
+	"slices"
+
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/netsync/wire"
 )
 
-// replica is an entity as the clients that are up to date have it.
-type replica struct {
-	wire.State
-	shape *shape
-	// full is this tick's whole record, if the entity is in fullyEncoded.
-	full wire.Span
-}
-
 type capture struct {
 	replicas []replica // by id
+	tails    []tail    // by id
 	shapes   []*shape  // by archetype
-	// captured holds the entities whose replicas are up to date. The span of one that has not changed is empty.
-	captured    idSet
+	// captured holds the entities that have replicas, and overdue those that were to be captured, but wait for their turn.
+	captured, overdue idSet
+	// Both of these go by id, and are empty for an entity that has not changed.
 	changeSpans []wire.Span
 	briefs      []wire.Brief
 	// referring holds those whose replicas refer to other entities.
@@ -26,6 +22,8 @@ type capture struct {
 	fullyEncoded idSet
 
 	visits []visit
+	// heavy sums the cells of those that are not light.
+	heavy int
 	// The first scribe's records hold all that this tick has encoded. The helpers take shares of many visits.
 	scribe
 	helpers []*scribe
@@ -54,18 +52,22 @@ func (r *Replicator) queueUpdates() {
 		r.traffic.weights = r.traffic.weights[:0]
 	}
 	clear(r.fullyEncoded)
-	clear(r.referring)
-	r.anyRefers = false
 	// The search is over, so its set serves to note whom this walk meets.
 	met := r.found
 	clear(met)
 	met.add(worldID)
-	r.visits = append(r.visits[:0], visit{id: worldID, whole: true})
+	r.visits, r.heavy = append(r.visits[:0], visit{shape: &worldShape, id: worldID, whole: true}), 0
 	for chunk := range r.networked.Chunks {
 		r.listVisits(chunk, met)
 	}
+	r.takeTurns()
 	r.captureVisits()
-	copy(r.captured, met)
+	r.anyRefers = false
+	for i, word := range met {
+		r.captured[i] &= word
+		r.referring[i] &= word
+		r.anyRefers = r.anyRefers || r.referring[i] != 0
+	}
 	r.dropVanished(met)
 	changes := r.effects.Changes()
 	for _, v := range r.viewers {
@@ -96,19 +98,46 @@ func (r *Replicator) listVisits(chunk ecs.Chunk, met idSet) {
 	for row, e := range entities {
 		if n := ids.idOf(e); n != worldID && watched.has(n) {
 			met.add(n)
-			visits = append(visits, visit{id: n, row: int32(row), whole: !r.captured.has(n)})
+			visits = append(visits, visit{id: n, row: int32(row), whole: !r.captured.has(n) || r.overdue.has(n)})
 		}
 	}
 	if r.visits = visits; len(visits) == first {
 		return
 	}
 	s, changes := r.prepare(chunk), r.effects.Changes()
+	if s.cells > lightCells {
+		r.heavy += s.cells * (len(visits) - first)
+	}
 	for i := first; i < len(visits); i++ {
 		v := &visits[i]
 		if v.shape = s; s.living {
 			v.whole = v.whole || s.derived || changes.Has(entities[v.row])
 		}
 	}
+}
+
+// takeTurns leaves out the heavy entities that this tick has no time for.
+func (r *Replicator) takeTurns() {
+	clear(r.overdue)
+	if r.heavy <= heavyCells {
+		return
+	}
+	r.complain(tooLarge, func(b blame) {
+		for _, v := range r.visits {
+			for i := 0; v.shape.cells > lightCells && i < len(v.shape.parts); i++ {
+				b[r.author(r.entities[v.id], v.shape.parts[i])] += v.shape.parts[i].Cells()
+			}
+		}
+	})
+	turns := 1 + r.heavy/heavyCells
+	r.visits = slices.DeleteFunc(r.visits, func(v visit) bool {
+		if v.shape.cells <= lightCells || r.hasTurn(v.id, turns) {
+			return false
+		}
+		r.overdue.add(v.id)
+		r.changeSpans[v.id], r.briefs[v.id] = wire.Span{}, 0
+		return true
+	})
 }
 
 // worthSharing is the entities below which waking another core costs more than it saves.
@@ -156,9 +185,11 @@ func (r *Replicator) share(i int) (*scribe, []visit) {
 }
 
 func (r *Replicator) noteCapture(v *visit, base uint32) {
-	if v.refers {
-		r.referring.add(v.id)
-		r.anyRefers = true
+	if v.whole {
+		r.captured.add(v.id)
+	}
+	if v.refers != r.referring.has(v.id) {
+		r.referring[v.id/64] ^= 1 << (v.id % 64)
 	}
 	r.changeSpans[v.id] = wire.Span{Start: base + v.change.Start, Len: v.change.Len}
 	r.briefs[v.id] = v.brief
@@ -166,11 +197,11 @@ func (r *Replicator) noteCapture(v *visit, base uint32) {
 
 // fullRecord encodes the shared replica at most once a tick.
 func (r *Replicator) fullRecord(n id) wire.Span {
-	if replica := &r.replicas[n]; !r.fullyEncoded.has(n) {
+	if !r.fullyEncoded.has(n) {
 		r.fullyEncoded.add(n)
-		replica.full = r.encodeFull(&replica.State)
+		r.tails[n].full = r.encodeFull(r.loadReplica(n, &r.former))
 	}
-	return r.replicas[n].full
+	return r.tails[n].full
 }
 
 func (r *Replicator) encodeFull(s *wire.State) wire.Span {

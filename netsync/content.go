@@ -30,6 +30,8 @@ type Content struct {
 	catalog   *wire.Catalog
 	types     map[*ecs.Type]*wire.Type
 	resources []*ecs.Type
+	// authors holds, by the number of a type, the mod that declared it.
+	authors []string
 	// The types that the host derives.
 	model, stat, effect *wire.Type
 
@@ -81,6 +83,7 @@ func (c *Content) add(typ *ecs.Type, cells map[*ecs.Owner]int) error {
 	if err != nil {
 		return err
 	}
+	c.authors = append(c.authors, spec.Owner.Name)
 	if c.types[typ] = t; role == wire.Resource {
 		c.resources = append(c.resources, typ)
 	}

@@ -16,4 +16,7 @@
 // A viewer that has missed a change gets the whole replica, also encoded once. Where one viewer
 // must see an entity differently, because they own it, it is disguised, or it refers to an entity
 // that they cannot see, they have a replica of their own.
+//
+// Each viewer's work follows what it sees: its view is a list in order of id. What mods could make
+// endless has a bound for each tick, past which entities take turns and the log names the mod.
 package netsync

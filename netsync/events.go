@@ -1,6 +1,7 @@
 package netsync
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/modhost/modhost/ecs"
@@ -13,6 +14,9 @@ const (
 	MaxEvents     = 1 << 16
 	maxEventBytes = 16 << 20
 )
+
+// eventOverhead is the labour of an event that all viewers get alike.
+const eventOverhead = 8
 
 // timing says when in a tick's packets an event goes.
 type timing int
@@ -45,12 +49,16 @@ type event struct {
 	value  []byte
 	// only is the one viewer who is told, if it is not for the type's audience.
 	only *Viewer
+	// sender is the name of a mod, or "".
+	sender string
 
 	// order is its place among the tick's events.
 	order uint32
 	when  timing
 	// next is the next public one with the same target.
-	next   *event
+	next *event
+	// cells is the labour that a public one takes for each viewer.
+	cells  int
 	id     id
 	wire   *wire.Type
 	owner  *Viewer
@@ -74,13 +82,13 @@ func (r *Replicator) resetEvents() {
 func (l *eventLog) about(e ecs.Entity) bool { return l.subjects[e] }
 
 // hear takes note of an event that has an audience.
-func (r *Replicator) hear(typ *ecs.Type, target ecs.Entity, value []byte) {
-	r.note(event{typ: typ, target: target}, value)
+func (r *Replicator) hear(typ *ecs.Type, target ecs.Entity, value []byte, sender string) {
+	r.note(event{typ: typ, target: target, sender: sender}, value)
 }
 
 // Tell sends this viewer alone an event, whose type must have an audience, about an entity that they see or nobody.
 func (v *Viewer) Tell(about ecs.Entity, typ *ecs.Type, value []byte) {
-	v.r.note(event{typ: typ, target: about, only: v}, value)
+	v.r.note(event{typ: typ, target: about, only: v, sender: v.r.world.Actor()}, value)
 }
 
 func (r *Replicator) note(e event, value []byte) {
@@ -146,6 +154,9 @@ func (r *Replicator) findFormerOwners() {
 func (r *Replicator) post(e *event, when timing) {
 	to := e.only
 	if to == nil && e.wire.Schema.Audience != schema.ToOwner {
+		if e.cells = eventOverhead; len(e.wire.EntityCells) > 0 {
+			e.cells += ownOverhead + e.wire.Cells()
+		}
 		e.when, e.next, r.firstEvents[e.id] = when, r.firstEvents[e.id], e
 		r.events.public[when]++
 		return
@@ -155,5 +166,14 @@ func (r *Replicator) post(e *event, when timing) {
 	}
 	if to != nil && to.out != nil {
 		to.private[when] = append(to.private[when], e)
+	}
+}
+
+// blameEvents puts down those that the host sends to the mod that spawned their target.
+func (r *Replicator) blameEvents(b blame) {
+	for i := range r.events.heard {
+		if e := &r.events.heard[i]; e.wire != nil {
+			b[cmp.Or(e.sender, r.author(e.target, e.wire))] += e.cells + len(e.value)
+		}
 	}
 }

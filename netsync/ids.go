@@ -60,7 +60,7 @@ func (r *Replicator) releaseIDs() {
 			if slot := r.entities[n].Index(); r.bySlot[slot].id == n {
 				r.bySlot[slot] = slotID{}
 			}
-			r.entities[n], r.replicas[n] = ecs.Nobody, replica{}
+			r.entities[n], r.replicas[n], r.tails[n] = ecs.Nobody, replica{}, tail{}
 			r.resting = append(r.resting, restingID{n, r.world.Now() + restTicks})
 		}
 		r.taken[i] &= found
@@ -69,11 +69,12 @@ func (r *Replicator) releaseIDs() {
 
 // makeRoom lengthens everything that goes by id.
 func (r *Replicator) makeRoom(words int) {
-	for _, set := range [...]*idSet{&r.taken, &r.found, &r.watched, &r.offered, &r.captured, &r.referring, &r.fullyEncoded, &r.clientHas} {
+	for _, set := range [...]*idSet{&r.taken, &r.found, &r.watched, &r.offered, &r.captured, &r.overdue, &r.referring, &r.fullyEncoded, &r.clientHas} {
 		lengthen(set, words)
 	}
 	lengthen(&r.places, 64*words)
 	lengthen(&r.replicas, 64*words)
+	lengthen(&r.tails, 64*words)
 	lengthen(&r.changeSpans, 64*words)
 	lengthen(&r.briefs, 64*words)
 	lengthen(&r.firstEvents, 64*words)

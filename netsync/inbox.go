@@ -51,9 +51,6 @@ func (v *Viewer) sendEvents(when timing) {
 		v.chooseEvents(when, justLost)
 		count += v.writeChosen(when, justLost)
 	}
-	if r.events.overflowed {
-		v.warn("mods send too many events in one tick, so some are left out")
-	}
 	if count > 0 {
 		r.packet.Reset()
 		r.packet.Number(r.world.Now())
@@ -65,11 +62,12 @@ func (v *Viewer) sendEvents(when timing) {
 
 // chooseEvents goes by what the viewer sees, so that events elsewhere cost it nothing.
 func (v *Viewer) chooseEvents(when timing, justLost []id) {
-	r, chosen := v.r, v.r.events.chosen
+	r, chosen, left := v.r, v.r.events.chosen, v.r.eventLabour.available()
 	choose := func(target id) {
-		for e := r.firstEvents[target]; e != nil; e = e.next {
-			if e.when == when {
+		for e := r.firstEvents[target]; e != nil && left >= 0; e = e.next {
+			if left--; e.when == when {
 				chosen.add(e.order)
+				left -= e.cells
 			}
 		}
 	}
@@ -80,6 +78,9 @@ func (v *Viewer) chooseEvents(when timing, justLost []id) {
 		for _, n := range justLost {
 			choose(n)
 		}
+	}
+	if r.eventLabour.leave(left); left < 0 {
+		r.complain(tooLoud, r.blameEvents)
 	}
 	for _, e := range v.private[when] {
 		chosen.add(e.order)
@@ -101,7 +102,9 @@ func (v *Viewer) writeChosen(when timing, justLost []id) (count int) {
 		case *room >= 0:
 			*room, count = *room-v.writeEvent(e), count+1
 		default:
-			v.warn(tooManyEvents)
+			if v.warn(tooManyEvents); e.only == nil {
+				v.r.complain(tooLoud, v.r.blameEvents)
+			}
 		}
 	}
 	clear(l.chosen)

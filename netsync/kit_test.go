@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"math"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/modhost/modhost/abi"
@@ -84,6 +85,7 @@ type server struct {
 
 	players []*player
 	codec   wire.Codec
+	log     strings.Builder
 }
 
 var effectFiles = map[string]string{
@@ -118,7 +120,7 @@ func openFrom(t failer, dir, save string, setup func(*server) error) *server {
 
 func openWith(t failer, dir string, options host.Options, setup func(*server) error) *server {
 	s := &server{t: t, codec: wire.Zstd}
-	options.Logger, options.Setup = slog.New(slog.DiscardHandler), func(h *host.Host) error {
+	options.Logger, options.Setup = slog.New(slog.NewTextHandler(&s.log, &slog.HandlerOptions{Level: slog.LevelWarn})), func(h *host.Host) error {
 		w := h.World()
 		s.Host, s.world = h, w
 		s.gear, s.aim = ecs.NewComponent[gear](w, "Gear", ecs.ToViewers), ecs.NewComponent[aim](w, "Aim", ecs.ToViewers)

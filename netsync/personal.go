@@ -7,14 +7,18 @@ import (
 	"github.com/modhost/modhost/netsync/wire"
 )
 
-// MaxDisguiseBytes bounds what [Viewer.Show] holds for one viewer. Each component counts as 64 bytes more than its size.
-const MaxDisguiseBytes = 1 << 20
-
-const disguiseOverhead = 64
+const (
+	// mostOwnCells bounds the replicas of one viewer. Entities past it are left out.
+	mostOwnCells = 1 << 18
+	// ownOverhead is what capturing one takes besides its cells.
+	ownOverhead = 64
+)
 
 // personalView holds the entities that one viewer sees differently from the others.
 type personalView struct {
 	own map[id]*ownReplica
+	// nextOwn is the id at which the last tick ran out of labour.
+	nextOwn id
 
 	disguises     map[ecs.Entity][]disguise
 	disguiseBytes int
@@ -22,121 +26,139 @@ type personalView struct {
 
 type ownReplica struct {
 	wire.State
-	// change is this tick's record, and is empty if nothing changed.
-	change wire.Span
+	// current says that this tick has captured it. If so, change is its record, and otherwise empty.
+	current, refers bool
+	change          wire.Span
 }
 
-type disguise struct {
-	typ *ecs.Type
-	// row is nil where the component is hidden.
-	row []byte
-}
-
-// Show makes a component of an entity look like this to the viewer alone, or with a nil value,
-// absent. The component must have an audience. Past [MaxDisguiseBytes] it does nothing.
-func (v *Viewer) Show(e ecs.Entity, component *ecs.Type, value []byte) {
-	v.ShowTruth(e, component)
-	size := len(value) + disguiseOverhead
-	if v.out == nil || !v.r.world.Alive(e) || v.r.content.types[component] == nil {
-		return
-	}
-	if v.disguiseBytes+size > MaxDisguiseBytes {
-		v.warn("mods show this player too many components, so some are left out")
-		return
-	}
-	v.disguises[e], v.disguiseBytes = append(v.disguises[e], disguise{component, slices.Clone(value)}), v.disguiseBytes+size
-	if v.Sees(e) {
-		v.view.find(v.r.idOf(e)).status |= disguised
-	}
-}
-
-// ShowTruth undoes [Viewer.Show].
-func (v *Viewer) ShowTruth(e ecs.Entity, component *ecs.Type) {
-	v.dropDisguises(e, func(d disguise) bool { return d.typ == component })
-}
-
-func (v *Viewer) dropDisguises(e ecs.Entity, drop func(disguise) bool) {
-	kept := slices.DeleteFunc(v.disguises[e], func(d disguise) bool {
-		if drop(d) {
-			v.disguiseBytes -= len(d.row) + disguiseOverhead
-		}
-		return drop(d)
-	})
-	if v.disguises[e] = kept; len(kept) == 0 {
-		delete(v.disguises, e)
-	}
-}
-
-func (v *Viewer) dropUnknownDisguises() {
-	for e := range v.disguises {
-		v.dropDisguises(e, func(d disguise) bool { return v.r.content.types[d.typ] == nil })
-	}
-}
-
-// capturePersonal brings the viewer's own replicas up to date. An entity that moves
-// between its shared replica and one of these has no base to build on.
+// capturePersonal brings the viewer's own replicas up to date, in turns if there is not labour for all.
 func (v *Viewer) capturePersonal() {
 	r := v.r
-	for e := range v.disguises {
-		if !r.world.Alive(e) {
-			v.dropDisguises(e, func(disguise) bool { return true })
+	v.dropGoneDisguises()
+	complete := v.listPersonal()
+	first := max(0, slices.IndexFunc(r.personal, func(s *seen) bool { return s.id >= v.nextOwn }))
+	left, stopped := r.personalLabour.available(), false
+	for i := range r.personal {
+		s := r.personal[(first+i)%len(r.personal)]
+		if left > 0 || r.entities[s.id] == v.entity {
+			left -= ownOverhead + v.captureOwn(s)
+		} else if v.skipOwn(s); !stopped {
+			v.nextOwn, stopped = s.id, true
 		}
 	}
+	if r.personalLabour.leave(left); stopped || !complete {
+		r.complain(tooPersonal, v.blamePersonal)
+	}
+	for _, s := range r.special {
+		s.status &^= owned
+	}
+}
+
+// listPersonal sorts out the special entities that need a replica of the viewer's own, and reports whether all may have one.
+// An entity that moves between its shared replica and one of these has no base to build on.
+func (v *Viewer) listPersonal() (complete bool) {
+	r, cells, complete := v.r, 0, true
 	for i := 0; r.anyRefers && i < len(v.view); i++ {
 		if s := v.view[i]; s.status.is(known) {
 			r.clientHas.add(s.id)
 		}
 	}
+	r.personal = r.personal[:0]
 	for _, s := range r.special {
-		v.captureOwn(s)
+		if s.status.is(disguised) && v.disguises[r.entities[s.id]] == nil {
+			s.status &^= disguised
+		}
+		switch needed := r.captured.has(s.id) && (s.status.is(owned|disguised) || r.referring.has(s.id) && !r.clientHasAll(r.tails[s.id].references)); {
+		case needed && (cells <= mostOwnCells || r.entities[s.id] == v.entity):
+			if own := v.own[s.id]; own != nil {
+				cells += len(own.Values)
+			} else {
+				s.status |= personal | stale
+			}
+			r.personal = append(r.personal, s)
+		case needed:
+			s.status, complete = s.status|personal|stale, false
+			delete(v.own, s.id)
+		case s.status.is(personal):
+			s.status = s.status&^personal | stale
+			delete(v.own, s.id)
+		}
 	}
 	for i := 0; r.anyRefers && i < len(v.view); i++ {
 		r.clientHas.remove(v.view[i].id)
 	}
+	return complete
 }
 
-func (r *Replicator) clientHasReferences(s *wire.State) bool {
-	for t, cells := range s.Each {
-		for _, i := range t.EntityCells {
-			if cells[i] != 0 && !r.clientHas.has(id(cells[i])) {
-				return false
-			}
+func (r *Replicator) clientHasAll(references []id) bool {
+	for _, n := range references {
+		if !r.clientHas.has(n) {
+			return false
 		}
 	}
-	return true
+	return len(references) <= mostReferences
 }
 
-func (v *Viewer) captureOwn(s *seen) {
-	r, forOwner := v.r, s.status.is(owned)
-	disguises := v.disguises[r.entities[s.id]]
-	if s.status &^= owned; disguises == nil {
-		s.status &^= disguised
-	}
-	if !r.captured.has(s.id) {
-		return
-	}
-	if !forOwner && disguises == nil && (!r.referring.has(s.id) || r.clientHasReferences(&r.replicas[s.id].State)) {
-		if s.status.is(personal) {
-			s.status = s.status&^personal | stale
-			delete(v.own, s.id)
-		}
-		return
-	}
+// captureOwn returns the cells that it has gone through.
+func (v *Viewer) captureOwn(s *seen) (cells int) {
+	r, own, forOwner := v.r, v.own[s.id], s.status.is(owned)
 	r.paint(&r.portrait, r.entities[s.id], forOwner)
-	for _, d := range disguises {
+	for _, d := range v.disguises[r.entities[s.id]] {
 		r.portrait.disguise(r.content.types[d.typ], d.row)
+		cells += len(r.portrait.parts)
 	}
-	r.portrait.quantise(&r.next, forOwner, v.knownID)
-	start, own := r.records.Len(), v.own[s.id]
+	references := r.portrait.quantise(&r.next, forOwner, v.knownID)
+	start := r.records.Len()
 	if own == nil {
 		own = &ownReplica{}
 		own.Set(&r.next)
 		v.own[s.id] = own
-		s.status |= personal | stale
 	} else {
 		r.differ.WriteChange(&r.records, &own.State, &r.next)
 	}
-	own.change = r.records.Since(start)
+	own.current, own.refers, own.change = true, references > 0, r.records.Since(start)
+	return cells + len(r.next.Values)
+}
+
+// skipOwn leaves the client with what it has. A removal may clear references there, and the replica then no longer says what that is.
+func (v *Viewer) skipOwn(s *seen) {
+	if own := v.own[s.id]; own != nil {
+		if own.current, own.change = false, (wire.Span{}); own.refers && len(v.removed) > 0 {
+			s.status |= stale
+		}
+	}
+}
+
+func (v *Viewer) blamePersonal(b blame) {
+	r := v.r
+	for _, s := range r.special {
+		e := r.entities[s.id]
+		if !s.status.is(personal) {
+			continue
+		}
+		for _, d := range v.disguises[e] {
+			b[d.by]++
+		}
+		if s.status.is(owned) {
+			b[r.world.Spawner(e)]++
+		}
+		for _, part := range r.replicas[s.id].shape.parts {
+			if len(part.EntityCells) > 0 && r.referring.has(s.id) {
+				b[r.author(e, part)]++
+			}
+		}
+	}
+}
+
+// fullDue reports whether the client needs the whole of an entity, and that is up to date.
+func (v *Viewer) fullDue(s seen) bool {
+	switch {
+	case s.status&(known|stale) == known:
+		return false
+	case s.status.is(personal):
+		return v.own[s.id] != nil && v.own[s.id].current
+	}
+	return v.r.captured.has(s.id) && !v.r.overdue.has(s.id)
 }
 
 func (v *Viewer) fullRecord(s seen) wire.Span {

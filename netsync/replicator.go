@@ -54,6 +54,8 @@ type Replicator struct {
 	// traffic is nil unless it is being counted.
 	traffic *traffic
 	written int64
+	// quietUntil holds the tick from which each complaint may be logged again.
+	quietUntil map[overwork]uint64
 }
 
 type builtins struct {
@@ -70,7 +72,7 @@ type builtins struct {
 
 // New returns a replicator for a world that has the types of [abi.Builtins], and has not started.
 func New(world *ecs.World, logger *slog.Logger) (*Replicator, error) {
-	r := &Replicator{world: world, logger: logger, byEntity: map[ecs.Entity]*Viewer{}, byPlayer: map[abi.PlayerID]*Viewer{}}
+	r := &Replicator{world: world, logger: logger, byEntity: map[ecs.Entity]*Viewer{}, byPlayer: map[abi.PlayerID]*Viewer{}, quietUntil: map[overwork]uint64{}}
 	err := errors.Join(
 		r.position.Bind(world), r.account.Bind(world), r.ownedBy.Bind(world), r.sight.Bind(world),
 		r.concealed.Bind(world), r.living.Bind(world), r.model.Bind(world))

@@ -16,11 +16,11 @@ type scribe struct {
 	records wire.Writer
 	differ  wire.Differ
 
-	touched  uint64
-	rows     []int32
-	cells    []int64
-	next     wire.State
-	portrait portrait
+	touched            uint64
+	rows               []int32
+	cells              []int64
+	former, next, head wire.State
+	portrait           portrait
 }
 
 func (c *scribe) captureAll(r *Replicator, visits []visit) {
@@ -45,9 +45,6 @@ func (c *scribe) captureAll(r *Replicator, visits []visit) {
 // quantiseFirst takes a few visits of one shape, and fills the cells from their components.
 func (c *scribe) quantiseFirst(visits []visit) (few []visit) {
 	s := visits[0].shape
-	if s == nil {
-		return visits[:1] // the world
-	}
 	c.rows = c.rows[:0]
 	for _, v := range visits[:min(len(visits), visitsAtOnce, 1+cellsAtOnce/(1+s.cells))] {
 		if v.shape != s {
@@ -68,52 +65,58 @@ func (c *scribe) fetch(r *Replicator, visits []visit) {
 	const cellsInLine = 8
 	var touched int64
 	for i := range visits {
-		replica := &r.replicas[visits[i].id]
-		touched += int64(len(replica.Parts)) + int64(replica.full.Len)
+		touched += int64(len(r.replicas[visits[i].id].cells))
 	}
 	for i := range visits {
-		if state := &r.replicas[visits[i].id].State; len(state.Values) > 0 {
-			last := min(len(state.Values), cellsInLine) - 1
-			touched += state.Values[0] + state.Values[last] + state.Speeds[0] + state.Speeds[last]
+		if cells := r.replicas[visits[i].id].cells; len(cells) > 0 {
+			touched += cells[0] + cells[len(cells)/2] + cells[len(cells)-1]
 		}
 	}
 	var room [visitsAtOnce]ecs.Entity
 	living := room[:0]
 	for i := range visits {
-		if !visits[i].whole {
-			continue
+		if visits[i].whole {
+			touched += int64(len(r.tails[visits[i].id].Parts) + len(r.tails[visits[i].id].references))
+			living = append(living, r.entities[visits[i].id])
 		}
-		state := &r.replicas[visits[i].id].State
-		for cell := cellsInLine; cell < len(state.Values); cell += cellsInLine {
-			touched += state.Values[cell] + state.Speeds[cell]
+	}
+	for i := range visits {
+		if tail := &r.tails[visits[i].id]; visits[i].whole && len(tail.Parts) > 0 {
+			touched += int64(tail.Parts[0].Number)
+			for cell := 0; cell < len(tail.Values); cell += cellsInLine {
+				touched += tail.Values[cell] + tail.Speeds[cell]
+			}
 		}
-		if len(state.Parts) > 0 {
-			touched += int64(state.Parts[0].Number)
-		}
-		living = append(living, r.entities[visits[i].id])
 	}
 	c.touched = uint64(touched) + r.effects.Fetch(living) // keeps the reads from being optimised away
 }
 
 // captureRow is for the usual case, in which only the values of components can have changed.
 func (c *scribe) captureRow(r *Replicator, v *visit, cells []int64) {
-	s := v.shape
-	for _, i := range s.references {
-		cells[i] = int64(r.idOf(ecs.Entity(cells[i])))
-		v.refers = v.refers || cells[i] != 0
+	if tail := &r.tails[v.id]; len(v.shape.references) > 0 {
+		tail.references = tail.references[:0]
+		for _, i := range v.shape.references {
+			cells[i] = int64(r.idOf(ecs.Entity(cells[i])))
+			tail.refer(id(cells[i]))
+		}
+		v.refers = len(tail.references) > 0
 	}
-	// The shape's list of parts is in the cache, and the replica's own is not.
-	state := &r.replicas[v.id].State
-	c.differ.WriteCells(&c.records, s.parts, state, cells)
+	c.head = r.replicas[v.id].state()
+	c.differ.WriteCells(&c.records, &c.head, cells)
 }
 
 func (c *scribe) captureWhole(r *Replicator, v *visit) {
+	tail := &r.tails[v.id]
+	tail.references = tail.references[:0]
 	r.paint(&c.portrait, r.entities[v.id], false)
-	v.refers = c.portrait.quantise(&c.next, false, r.idOf)
-	replica := &r.replicas[v.id]
-	if replica.shape = v.shape; r.captured.has(v.id) {
-		c.differ.WriteChange(&c.records, &replica.State, &c.next)
-	} else {
-		replica.Set(&c.next)
+	v.refers = c.portrait.quantise(&c.next, false, func(e ecs.Entity) id {
+		tail.refer(r.idOf(e))
+		return r.idOf(e)
+	}) > 0
+	state := &c.next
+	if r.captured.has(v.id) {
+		state = r.loadReplica(v.id, &c.former)
+		c.differ.WriteChange(&c.records, state, &c.next)
 	}
+	r.storeReplica(v.id, v.shape, state)
 }

@@ -12,17 +12,18 @@ type assembly struct {
 	// changes counts the entities that get a change, and fulls lists those that go in full.
 	changes int
 	fulls   []*seen
-	// special lists those that may need anything but their shared change.
-	special []*seen
-	// plain goes along the view. It has the shared changes of the others, and is lengthy for these.
+	// special lists those that may need anything but their shared change, and personal those of them that need a replica of the viewer's own.
+	special, personal []*seen
+	// plain goes along the view with the shared changes, and is lengthy for a special entity.
 	plain []wire.Brief
 	// clientHas holds the known entities while references are checked, and is otherwise empty.
 	clientHas idSet
 	// firstEvents holds, by id, the first of this tick's public events about each entity.
-	firstEvents []*event
-	candidates  []candidate
-	scratch     []byte
-	// firstServed takes turns, so that every viewer gets some of a tick's work on terrain.
+	firstEvents                 []*event
+	candidates                  []candidate
+	scratch                     []byte
+	personalLabour, eventLabour labour
+	// firstServed takes turns, so that every viewer gets some of the work that a tick has to spare.
 	firstServed int
 }
 
@@ -32,7 +33,10 @@ func (r *Replicator) sendPackets() {
 		return
 	}
 	r.columns.beginTick(r.terrain, r.world.Now())
-	r.addressEvents()
+	if r.addressEvents(); r.events.overflowed {
+		r.complain(tooLoud, r.blameEvents)
+	}
+	r.personalLabour, r.eventLabour = newLabour(r.clients), newLabour(r.clients)
 	r.firstServed++
 	for i := range r.viewers {
 		if v := r.viewers[(r.firstServed+i)%len(r.viewers)]; v.out != nil {
@@ -104,7 +108,7 @@ func (v *Viewer) findDue() {
 	for _, s := range r.special {
 		if v.changeDue(*s).Len > 0 {
 			r.changes++
-		} else if s.status&(known|stale) != known && r.captured.has(s.id) {
+		} else if v.fullDue(*s) {
 			r.fulls = append(r.fulls, s)
 		}
 	}
@@ -199,9 +203,8 @@ func (v *Viewer) sendEffectsRecord() {
 
 // warn logs a problem with what mods send this viewer, at most once in a while.
 func (v *Viewer) warn(problem string) {
-	const quietSeconds = 60
-	if now := v.r.world.Now(); now >= v.quietUntil {
-		v.quietUntil = now + uint64(quietSeconds*v.r.world.TickRate())
+	if v.r.world.Now() >= v.quietUntil {
+		v.quietUntil = v.r.endOfQuiet()
 		v.r.logger.Warn(problem, "player", v.account.Name.String())
 	}
 }

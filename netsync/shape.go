@@ -18,6 +18,8 @@ type shape struct {
 	derived bool
 }
 
+var worldShape = shape{derived: true}
+
 type shapeColumn struct {
 	typ  *ecs.Type
 	wire *wire.Type

@@ -64,7 +64,7 @@ func (t *traffic) countUpdates(v *Viewer) {
 		}
 	}
 	for _, s := range r.fulls {
-		state := &r.replicas[s.id].State
+		state := r.loadReplica(s.id, &r.former)
 		if s.status.is(personal) {
 			state = &v.own[s.id].State
 		}

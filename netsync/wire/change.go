@@ -18,10 +18,10 @@ type Differ struct {
 	bits     uint
 }
 
-// WriteCells writes the change that gives the first parts of s these values, and makes it. No cell after them may be moving.
-// If nothing differs, it writes nothing and returns false.
-func (d *Differ) WriteCells(w *Writer, parts []*Type, s *State, values []int64) bool {
-	if slices.Equal(values, s.Values[:len(values)]) {
+// WriteCells writes the change that gives s these values, and makes it. If nothing differs, it writes nothing and
+// returns false. The state may be just the first parts of an entity, if no cell after them is moving.
+func (d *Differ) WriteCells(w *Writer, s *State, values []int64) bool {
+	if slices.Equal(values, s.Values) {
 		return false
 	}
 	if d.advance(w, s, values); len(d.started) == 0 && d.motion.Len() == 0 {
@@ -29,7 +29,7 @@ func (d *Differ) WriteCells(w *Writer, parts []*Type, s *State, values []int64) 
 		return true
 	}
 	w.Number(uint64(2 * len(d.started)))
-	d.writeValues(w, parts, s, values)
+	d.writeValues(w, s, values)
 	return true
 }
 
@@ -76,8 +76,8 @@ func (d *Differ) gather(values, was, speeds []int64, i int) int {
 }
 
 // writeValues writes and makes the changes of the cells that start, and then writes what advance has left.
-func (d *Differ) writeValues(w *Writer, parts []*Type, s *State, values []int64) {
-	at, next := cursor{parts: parts}, 0
+func (d *Differ) writeValues(w *Writer, s *State, values []int64) {
+	at, next := cursor{parts: s.Parts}, 0
 	for _, i := range d.started {
 		how := at.coding(i)
 		w.Number(uint64(i - next))
@@ -95,7 +95,7 @@ func (d *Differ) writeValues(w *Writer, parts []*Type, s *State, values []int64)
 // WriteChange is [Differ.WriteCells] for a next state that may have other parts.
 func (d *Differ) WriteChange(w *Writer, s, next *State) bool {
 	if d.matchParts(s, next); len(d.removed)+len(d.added) == 0 {
-		return d.WriteCells(w, s.Parts, s, next.Values)
+		return d.WriteCells(w, s, next.Values)
 	}
 	d.reshape(s)
 	d.advance(w, s, next.Values)
@@ -105,7 +105,7 @@ func (d *Differ) WriteChange(w *Writer, s, next *State) bool {
 	for _, t := range d.addedTypes {
 		w.Number(uint64(t.Number))
 	}
-	d.writeValues(w, s.Parts, s, next.Values)
+	d.writeValues(w, s, next.Values)
 	return true
 }
 
