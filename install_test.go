@@ -29,15 +29,21 @@ func goList(t *testing.T, args ...string) []string {
 	return strings.FieldsFunc(string(out), func(r rune) bool { return r == '\n' })
 }
 
-// In another module, `go mod tidy` fetches what an imported package's tests need too.
+// In another module, `go mod tidy` fetches what is needed by the tests of every package that it imports, however indirectly.
 func TestEmbeddersFetchNeitherWasmtimeNorNATS(t *testing.T) {
 	notForEmbedders := regexp.MustCompile(`^` + module + `/(internal|cmd|examples|mods|conformance|web|host/wasmtime|host/cluster|sdk/(assemblyscript|c|rust|zig|go/sdktest))(/|$)`)
 	public := slices.DeleteFunc(goList(t, "./..."), notForEmbedders.MatchString)
 	if !slices.Contains(public, module+"/host") {
 		t.Fatalf("found only %v", public)
 	}
+	var imported []string
+	for _, name := range goList(t, append([]string{"-deps"}, public...)...) {
+		if strings.HasPrefix(name, module) {
+			imported = append(imported, name)
+		}
+	}
 	heavy := regexp.MustCompile(`\S*(wasmtime-go|nats-io|chromedp)\S*`)
-	for _, line := range goList(t, append([]string{"-deps", "-test", "-f", `{{.ImportPath}}: {{join .Imports " "}}`}, public...)...) {
+	for _, line := range goList(t, append([]string{"-deps", "-test", "-f", `{{.ImportPath}}: {{join .Imports " "}}`}, imported...)...) {
 		if importer, imports, _ := strings.Cut(line, ": "); strings.HasPrefix(importer, module) && heavy.MatchString(imports) {
 			t.Errorf("%s imports %s; move that, or the test that leads to it, to a package that embedders do not import", importer, heavy.FindString(imports))
 		}

@@ -1,4 +1,4 @@
-package inspector_test
+package tests_test
 
 import (
 	"fmt"
@@ -20,10 +20,10 @@ func TestTour(t *testing.T) {
 	if os.Getenv("MODHOST_SCREENSHOTS") == "" {
 		t.Skip("set MODHOST_SCREENSHOTS to a folder for the pictures")
 	}
-	manifests, err := filepath.Glob("../../mods/*/manifest.json")
+	manifests, err := filepath.Glob("../../../mods/*/manifest.json")
 	testkit.Must(t, err)
 	mods := t.TempDir()
-	for _, manifest := range append(manifests, "testdata/storm/manifest.json") {
+	for _, manifest := range append(manifests, "../testdata/storm/manifest.json") {
 		source := filepath.Dir(manifest)
 		if code, _ := filepath.Glob(source + "/*.go"); code != nil {
 			testkit.Must(t, modtest.Install(mods, source))

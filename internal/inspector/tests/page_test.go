@@ -1,4 +1,4 @@
-package inspector_test
+package tests_test
 
 import (
 	"fmt"

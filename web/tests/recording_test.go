@@ -1,4 +1,4 @@
-package web_test
+package tests_test
 
 import (
 	"errors"
@@ -84,7 +84,7 @@ func record(t *testing.T) (frames [][]byte, messages []sample) {
 	var component ecs.Component[sample]
 	var event ecs.Event[sample]
 	var resource ecs.Resource[sample]
-	l := &lab{t: t, Game: modtest.Play(t, "testdata/lab", host.Options{ConfigFile: modtest.Config(t, `"ViewRadius": 1, "SpawnRadius": 1`), Setup: func(h *host.Host) error {
+	l := &lab{t: t, Game: modtest.Play(t, "../testdata/lab", host.Options{ConfigFile: modtest.Config(t, `"ViewRadius": 1, "SpawnRadius": 1`), Setup: func(h *host.Host) error {
 		component = ecs.NewComponent[sample](h.World(), "Sampled", ecs.ToViewers)
 		event = ecs.NewEvent[sample](h.World(), "Sample", ecs.ToViewers, ecs.FromClients)
 		resource = ecs.NewResource[sample](h.World(), "Weather", ecs.ToViewers)

@@ -1,4 +1,5 @@
-package chat_test
+// These tests of package chat are kept apart, or `go mod tidy` would make embedders fetch the engines and browser drivers that they use.
+package tests_test
 
 import (
 	"context"
@@ -25,7 +26,7 @@ const burst = 30
 
 var scratch string
 
-func TestMain(m *testing.M) { modtest.Main(m, &scratch, "testdata/bank") }
+func TestMain(m *testing.M) { modtest.Main(m, &scratch, "../testdata/bank") }
 
 func mods() string { return filepath.Join(scratch, "mods") }
 

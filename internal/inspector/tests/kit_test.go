@@ -1,4 +1,5 @@
-package inspector_test
+// These tests of package inspector are kept apart, or `go mod tidy` would make embedders fetch the engines and browser drivers that they use.
+package tests_test
 
 import (
 	"context"
@@ -22,7 +23,7 @@ import (
 
 var scratch string
 
-func TestMain(m *testing.M) { modtest.Main(m, &scratch, "testdata/storm") }
+func TestMain(m *testing.M) { modtest.Main(m, &scratch, "../testdata/storm") }
 
 func stormMods() string { return filepath.Join(scratch, "mods") }
 

@@ -1,4 +1,4 @@
-package web_test
+package tests_test
 
 import (
 	"cmp"
@@ -74,7 +74,7 @@ func TestTheJavaScriptClientAgreesWithTheGoClient(t *testing.T) {
 	testkit.Must(t, err)
 	file := cmp.Or(*vectorsFile, filepath.Join(t.TempDir(), "vectors.json"))
 	testkit.Write(t, file, string(text))
-	output, err := exec.CommandContext(t.Context(), "node", "testdata/vectors.mjs", file).CombinedOutput()
+	output, err := exec.CommandContext(t.Context(), "node", "../testdata/vectors.mjs", file).CombinedOutput()
 	if t.Logf("%s", output); err != nil {
 		t.Error(err)
 	}

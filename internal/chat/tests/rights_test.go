@@ -1,4 +1,4 @@
-package chat_test
+package tests_test
 
 import (
 	"context"

@@ -1,4 +1,5 @@
-package web_test
+// These tests of package web are kept apart, or `go mod tidy` would make embedders fetch the engines and browser drivers that they use.
+package tests_test
 
 import (
 	"context"
@@ -115,8 +116,8 @@ func touch(page *browser.Page, kind input.DispatchTouchEventType, points ...*inp
 func TestTwoPlayTheGame(t *testing.T) {
 	b := browser.Start(t)
 	mods := t.TempDir()
-	testkit.Must(t, modtest.Install(mods, "../mods/meadow", "../mods/hunt", "../mods/venom", "../mods/shepherd"))
-	testkit.Must(t, testkit.CopySources("../mods/witchcraft", filepath.Join(mods, "witchcraft")))
+	testkit.Must(t, modtest.Install(mods, "../../mods/meadow", "../../mods/hunt", "../../mods/venom", "../../mods/shepherd"))
+	testkit.Must(t, testkit.CopySources("../../mods/witchcraft", filepath.Join(mods, "witchcraft")))
 	// Nothing but the test may hurt the players, and a busy machine is no fault of a mod's.
 	testkit.Write(t, filepath.Join(mods, "hunt/Server/Species/Wolf.json"), `{}`)
 	testkit.Write(t, filepath.Join(mods, "venom/Server/Species/Toad.json"), `{}`)
@@ -188,7 +189,7 @@ func TestTwoPlayTheGame(t *testing.T) {
 
 func TestThePageServesAnyModsAndSaysWhatBecomesOfTheConnection(t *testing.T) {
 	b := browser.Start(t)
-	s := serve(t, "testdata/lab", "127.0.0.1:0")
+	s := serve(t, "../testdata/lab", "127.0.0.1:0")
 	ann := s.join(b, "Ann", browser.Laptop)
 	ann.WaitText("#help", "These mods take no movement message")
 	s.with("Ann", func(ecs.Entity) error { return exhibit(s.Host) })
@@ -197,7 +198,7 @@ func TestThePageServesAnyModsAndSaysWhatBecomesOfTheConnection(t *testing.T) {
 	ann.WaitText("#effects", "Shell")
 	shoot(ann, "other-mods")
 
-	example, err := os.ReadFile("testdata/example.js")
+	example, err := os.ReadFile("../testdata/example.js")
 	testkit.Must(t, err)
 	heard := browser.Eval[string](ann, fmt.Sprintf("%s new Promise((print) => greet(%q, print))", strings.Replace(string(example), "export ", "", 1), "ws://"+s.address))
 	if heard != "Robin: I am at 0, 0 with 100 health" {
@@ -226,7 +227,7 @@ func TestThePageServesAnyModsAndSaysWhatBecomesOfTheConnection(t *testing.T) {
 	s.stop()
 	ann.WaitText("#waiting", "Reconnecting")
 	shoot(ann, "reconnecting")
-	serve(t, "testdata/lab", s.address)
+	serve(t, "../testdata/lab", s.address)
 	ann.WaitText("#name", "Ann")
 	for _, message := range ann.TakeErrors() {
 		if !strings.Contains(message, "WebSocket connection to") {

@@ -1,4 +1,4 @@
-package chat_test
+package tests_test
 
 import (
 	"encoding/json"
@@ -186,7 +186,7 @@ func TestRightsAreHashedAndWithTheClockRecorded(t *testing.T) {
 }
 
 func TestConfiguration(t *testing.T) {
-	modtest.Play(t, t.TempDir(), host.Options{ConfigFile: "testdata/modhost.json"}, 0)
+	modtest.Play(t, t.TempDir(), host.Options{ConfigFile: "../testdata/modhost.json"}, 0)
 	for chat, want := range map[string]string{
 		`"Roles": {"operator": []}`: "always has every permission", `"Roles": {"a b": []}`: "needs a name", `"Roles": {"a": ["x*"]}`: `"x*" is no permission`,
 		`"Restrict": [""]`: "is no permission", `"Burst": 0`: "Burst must be above 0",
