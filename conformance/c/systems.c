@@ -128,6 +128,9 @@ MH_SYSTEM(first, MH_WRITE_RESOURCE(Steps, steps), MH_IN("phase")) {
 
 MH_SYSTEM(seldom, MH_WRITE_RESOURCE(Steps, steps), MH_IN("phase"), MH_BEFORE("first"), MH_EVERY(3)) {
     FOLD(steps->order, t->number, bits(t->delta));
+    // This checks the SDK, and is no part of the suite.
+    assert(mh_ticks(t, 8.3) == 249 && mh_ticks(t, 0.0001) == 1 && mh_ticks(t, 0.0334) == 1);
+    assert(mh_ticks(t, 0.0336) == 2 && mh_ticks(t, -1.0) == 0 && mh_ticks(t, 1e300) == 4294967295);
 }
 
 MH_SYSTEM(begin, MH_WRITE_RESOURCE(Steps, steps), MH_STARTUP) {

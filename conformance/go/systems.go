@@ -139,6 +139,10 @@ func declareSchedule() {
 	step("seldom", func(t *mod.Tick, order *sum) {
 		order.fold(t.Number)
 		order.floats(float64(t.Delta))
+		// This checks the SDK, and is no part of the suite.
+		if got := [...]uint32{t.Ticks(8.3), t.Ticks(0.0001), t.Ticks(0.0334), t.Ticks(0.0336), t.Ticks(-1.0), t.Ticks(1e300)}; got != [...]uint32{249, 1, 1, 2, 0, 4294967295} {
+			panic("wrong ticks")
+		}
 	}, mod.In("phase"), mod.Before("first"), mod.Every(3))
 	step("begin", func(_ *mod.Tick, order *sum) {
 		order.fold(9)

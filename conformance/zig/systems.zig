@@ -152,6 +152,10 @@ fn usual(steps: *Steps, tuning: *const Tuning) void {
 
 fn seldom(t: mod.Tick, steps: *Steps) void {
     fold(&steps.order, .{ t.number, t.delta });
+    // This checks the SDK, and is no part of the suite.
+    for ([_]f64{ 8.3, 0.0001, 0.0334, 0.0336, -1.0, 1e300 }, [_]u32{ 249, 1, 1, 2, 0, 4294967295 }) |seconds, want| {
+        if (t.ticks(seconds) != want) @panic("wrong ticks");
+    }
 }
 
 fn begin(steps: *Steps) void {

@@ -3962,6 +3962,17 @@ MH_INLINE_ const MhRawSlot *mh_slots_(const MhTick *t) {
 /// Runs a system or group after another, whose writes and commands it then sees.
 #define MH_AFTER(other) MH_DETAIL_(mh_declare_order_(MH_RELATION_AFTER, other))
 
+/// Converts seconds to ticks as effects do: to the nearest millisecond, but at least one if they are positive, and
+/// then up to whole ticks. It gives at most UINT32_MAX.
+MH_INLINE_ uint32_t mh_ticks(const MhTick *t, double seconds) {
+    if (!(seconds > 0)) {
+        return 0;
+    }
+    double rate = __builtin_round(__builtin_fmax(t->system_->record.every, 1) / t->delta);
+    double milliseconds = __builtin_fmax(__builtin_round(seconds * 1000), 1);
+    return (uint32_t)__builtin_fmin(__builtin_ceil(milliseconds * rate / 1000), UINT32_MAX);
+}
+
 /// Skips the batches after this one, until the system next runs. What was done is kept.
 MH_INLINE_ void mh_stop(MhTick *t) {
     t->next_ = MH_NEXT_STOP;

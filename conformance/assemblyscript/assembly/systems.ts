@@ -109,6 +109,9 @@ function usual(steps: WriteResource<Steps>, tuning: ReadResource<Tuning>): void 
 
 function seldom(t: Tick, steps: WriteResource<Steps>): void {
   steps.value.order = fold(steps.value.order).add(t.number).float(t.delta).value;
+  // This checks the SDK, and is no part of the suite.
+  assert(t.ticks(8.3) === 249 && t.ticks(0.0001) === 1 && t.ticks(0.0334) === 1);
+  assert(t.ticks(0.0336) === 2 && t.ticks(-1.0) === 0 && t.ticks(1e300) === 4294967295);
 }
 
 function begin(steps: WriteResource<Steps>): void {

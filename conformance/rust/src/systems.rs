@@ -125,6 +125,9 @@ pub fn schedule(m: &mut Mod) {
     }
     fn seldom(t: &Tick, steps: &mut Steps) {
         fold!(steps.order, t.number, t.delta);
+        // This checks the SDK, and is no part of the suite.
+        let ticks = [8.3, 0.0001, 0.0334, 0.0336, -1.0, 1e300].map(|seconds: f64| t.ticks(seconds));
+        assert_eq!(ticks, [249, 1, 1, 2, 0, u32::MAX]);
     }
     fn begin(_: &Tick, steps: &mut Steps) {
         fold!(steps.order, 9u64);

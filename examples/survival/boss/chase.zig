@@ -57,7 +57,7 @@ fn outdated(t: mod.Tick, route: Route, position: host.Position, prey: host.Posit
     return switch (route.state) {
         .searching => false, // or prey that keeps moving would never let it finish
         .found => strayed or fight.inReach(position, prey) or std.meta.eql(route.at, route.goal),
-        else => strayed or t.number > route.began + fight.ticks(t, retry_seconds),
+        else => strayed or t.number > route.began + t.ticks(retry_seconds),
     };
 }
 

@@ -1,7 +1,6 @@
 //! Phases and timers. A timer is a delayed event: the host saves it, and one for a boss
 //! that has died or gone matches no handler's query, so nothing needs cancelling.
 
-const std = @import("std");
 const mod = @import("modhost");
 const host = mod.host;
 
@@ -70,10 +69,6 @@ pub fn inReach(boss: host.Position, prey: host.Position) bool {
     return prey.sub(boss).length() <= reach;
 }
 
-pub fn ticks(t: mod.Tick, seconds: f32) u32 {
-    return std.math.lossyCast(u32, @round(seconds / t.delta));
-}
-
 /// As an observer, this also serves a Warden that another mod spawns.
 fn wake(t: mod.Tick, entities: []const mod.Entity, bosses: mod.Observed(Boss), settings: *const Settings, places: mod.Lookup(host.Position)) void {
     for (entities, bosses.reasons) |e, reason| {
@@ -82,8 +77,8 @@ fn wake(t: mod.Tick, entities: []const mod.Entity, bosses: mod.Observed(Boss), s
         const position = places.get(e) orelse continue;
         host.setModifier(t, .{ .target = e, .key = .named("Boss"), .stat = health.ref, .amount = settings.health - base.max });
         host.setStat(t, .{ .target = e, .stat = health.ref, .value = settings.health });
-        t.sendAfter(ticks(t, 1), e, Timer{ .kind = .swing });
-        t.sendAfter(ticks(t, settings.enrage_seconds), e, Timer{ .kind = .enrage });
+        t.sendAfter(t.ticks(1), e, Timer{ .kind = .swing });
+        t.sendAfter(t.ticks(settings.enrage_seconds), e, Timer{ .kind = .enrage });
         host.reply(t, .{ .everyone = true, .phrase = says.wakes.ref, .entity = e, .at = mod.places.blockAt(position) });
     }
 }
@@ -105,17 +100,17 @@ fn ring(t: mod.Tick, entities: []const mod.Entity, timers: mod.Events(Timer), po
     for (entities, timers.values, positions) |e, timer, position| switch (timer.kind) {
         .swing => {
             if (!host.abilityLocked(t, e, "Primary")) strike(t, e, spatial.nearest(position, 1, reach, players), 1);
-            t.sendAfter(ticks(t, 1), e, timer);
+            t.sendAfter(t.ticks(1), e, timer);
         },
         .rumble => {
             for (spatial.within(position, 2 * quake_radius, players)) |near| {
                 host.reply(t, .{ .to = near.entity, .phrase = says.rumbles.ref });
             }
-            t.sendAfter(ticks(t, 2), e, Timer{ .kind = .quake });
+            t.sendAfter(t.ticks(2), e, Timer{ .kind = .quake });
         },
         .quake => {
             strike(t, e, spatial.within(position, quake_radius, players), 2);
-            t.sendAfter(ticks(t, 8), e, Timer{ .kind = .rumble });
+            t.sendAfter(t.ticks(8), e, Timer{ .kind = .rumble });
         },
         .enrage => {
             host.applyEffect(t, .{ .target = e, .effect = rage.ref });
@@ -136,7 +131,7 @@ fn strike(t: mod.Tick, boss: mod.Entity, victims: []const host.Found, factor: f6
 fn fall(t: mod.Tick, entities: []const mod.Entity, _: mod.Events(host.Died)) void {
     for (entities) |e| {
         announce(t, e, says.falls.ref);
-        t.sendAfter(ticks(t, 5), e, Crumble{});
+        t.sendAfter(t.ticks(5), e, Crumble{});
     }
 }
 

@@ -76,7 +76,7 @@ MH_SYSTEM(cast,
             continue;
         }
         // Stats change only once this handler ends. Resting for at least a tick keeps two casts from sharing mana.
-        caster[i].ready_on_tick = t->number + (uint64_t)fmaxf(1, roundf(spell.cooldown / t->delta));
+        caster[i].ready_on_tick = t->number + mh_ticks(t, fmaxf(spell.cooldown, 0.001F));
         mh_change_stat(t, (MhChangeStat){.target = e, .stat = mana, .amount = -spell.cost});
         mh_apply_effect(t,
                         (MhApplyEffect){.target = spell.range > 0 ? casts[i].target : e,

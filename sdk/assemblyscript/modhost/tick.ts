@@ -65,6 +65,17 @@ export class Tick extends TickRecords {
     Batch.next = Next.Stop;
   }
 
+  /**
+   * Converts seconds to ticks as effects do: to the nearest millisecond, but at least one if they
+   * are positive, and then up to whole ticks. It gives at most u32.MAX_VALUE.
+   */
+  ticks(seconds: f64): u32 {
+    if (!(seconds > 0)) return 0;
+    const rate = Math.round(Math.max(System.all[Batch.frame().system - 1].record.every, 1) / this.delta);
+    const milliseconds = Math.max(Math.round(seconds * 1000), 1);
+    return u32(Math.min(Math.ceil((milliseconds * rate) / 1000), u32.MAX_VALUE));
+  }
+
   /** Starts an entity's stream, or the system's own. Asking again starts the same stream again. */
   random(entity: Entity = NOBODY): Random {
     const random = new Random();

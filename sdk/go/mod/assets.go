@@ -50,6 +50,6 @@ func useAsset[R interface {
 	return R(AssetOf(id))
 }
 
-func (a usedAsset) declare(t *Tick) {
-	declaration(t, kindDeclareAsset, abiDeclareAsset{Kind: TextOf[[128]byte](a.kind.AssetKind())}, a.id)
+func (a usedAsset) declare() {
+	declaration(kindDeclareAsset, abiDeclareAsset{Kind: TextOf[[128]byte](a.kind.AssetKind())}, a.id)
 }

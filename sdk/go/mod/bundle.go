@@ -17,8 +17,8 @@ func NewBundle(components ...any) Bundle {
 
 type bundleValues []any
 
-func (b bundleValues) declare(t *Tick) {
-	declaration(t, kindDeclareBundle, abiDeclareBundle{}, "")
+func (b bundleValues) declare() {
+	declaration(kindDeclareBundle, abiDeclareBundle{}, "")
 	for _, component := range b {
 		value := reflect.ValueOf(component)
 		if value.Kind() != reflect.Struct {
@@ -27,7 +27,7 @@ func (b bundleValues) declare(t *Tick) {
 		pointer := reflect.New(value.Type())
 		pointer.Elem().Set(value)
 		d := typeKey{pointer.Interface()}.find("a bundle", "Component")
-		declaration(t, kindDeclareBundleValue, abiDeclareBundleValue{Type: d.number},
+		declaration(kindDeclareBundleValue, abiDeclareBundleValue{Type: d.number},
 			unsafe.String((*byte)(pointer.UnsafePointer()), d.Size))
 	}
 }

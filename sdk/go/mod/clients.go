@@ -17,23 +17,23 @@ func FromClients() TypeOption { return func(d *dataType) { d.handling.FromClient
 // that they see, or [Nobody]. E must be [ToViewers] or [ToOwner].
 func Tell[E any](t *Tick, player, about Entity, event E) {
 	body := abiTell{Player: player, Entity: about, Type: keyOf[E]().find(t.system.title, "Event").number}
-	commandWithTail(t, kindTell, body, event)
+	commandWithTail(kindTell, body, event)
 }
 
 // Show makes one player see this value of an entity's component, whatever the truth,
 // until [ShowTruth]. T must be [ToViewers] or [ToOwner].
 func Show[T any](t *Tick, player, e Entity, component T) {
-	commandWithTail(t, kindShow, show[T](t, player, e, abiShowingValue), component)
+	commandWithTail(kindShow, show[T](t, player, e, abiShowingValue), component)
 }
 
 // Hide makes one player see an entity without its component T, until [ShowTruth].
 func Hide[T any](t *Tick, player, e Entity) {
-	*command[abiShow](t, kindShow) = show[T](t, player, e, abiShowingNothing)
+	*command[abiShow](kindShow) = show[T](t, player, e, abiShowingNothing)
 }
 
 // ShowTruth undoes [Show] and [Hide].
 func ShowTruth[T any](t *Tick, player, e Entity) {
-	*command[abiShow](t, kindShow) = show[T](t, player, e, abiShowingTruth)
+	*command[abiShow](kindShow) = show[T](t, player, e, abiShowingTruth)
 }
 
 func show[T any](t *Tick, player, e Entity, showing abiShowing) abiShow {
@@ -41,7 +41,7 @@ func show[T any](t *Tick, player, e Entity, showing abiShowing) abiShow {
 }
 
 // commandWithTail is for a body whose size is a multiple of 8, so that the tail is aligned.
-func commandWithTail[Body, Tail any](t *Tick, kind uint32, body Body, tail Tail) {
-	at := t.append(kind, unsafe.Sizeof(body)+unsafe.Sizeof(tail))
+func commandWithTail[Body, Tail any](kind uint32, body Body, tail Tail) {
+	at := place(kind, unsafe.Sizeof(body)+unsafe.Sizeof(tail), submit)
 	*(*Body)(at), *(*Tail)(unsafe.Add(at, unsafe.Sizeof(body))) = body, tail
 }

@@ -12,21 +12,21 @@ func Spawn(t *Tick, b Bundle) Entity {
 
 // Load is [Spawn] for an entity that comes back from storage: observers are told [ReasonLoad].
 func Load(t *Tick, b Bundle) Entity {
-	return spawn(t, kindSpawn, abiSpawn{Bundle: b.number, Load: true})
+	return spawn(kindSpawn, abiSpawn{Bundle: b.number, Load: true})
 }
 
 // Clone spawns a copy of those of source's components that this mod may write.
 // If source has gone, nothing is made.
-func Clone(t *Tick, source Entity) Entity { return spawn(t, kindClone, abiClone{Source: source}) }
+func Clone(t *Tick, source Entity) Entity { return spawn(kindClone, abiClone{Source: source}) }
 
 // LoadClone is [Clone], but observers are told [ReasonLoad].
 func LoadClone(t *Tick, source Entity) Entity {
-	return spawn(t, kindClone, abiClone{Source: source, Load: true})
+	return spawn(kindClone, abiClone{Source: source, Load: true})
 }
 
 // SpawnPrefab is [Spawn] with the components, stats and tags of a [Prefab].
 func SpawnPrefab(t *Tick, prefab PrefabID) Entity {
-	return spawn(t, kindSpawnPrefab, abiSpawnPrefab{Prefab: prefab})
+	return spawn(kindSpawnPrefab, abiSpawnPrefab{Prefab: prefab})
 }
 
 // Despawn removes an entity. Like every command, it does nothing if the entity has gone.
@@ -36,7 +36,7 @@ func Despawn(t *Tick, e Entity) {
 
 // Unload is [Despawn] for an entity that leaves for storage: observers are told [ReasonUnload].
 func Unload(t *Tick, e Entity) {
-	*command[abiDespawn](t, kindDespawn) = abiDespawn{Entity: e, Unload: true}
+	*command[abiDespawn](kindDespawn) = abiDespawn{Entity: e, Unload: true}
 }
 
 // Add gives an entity a component, unless it has one of that type.
@@ -69,14 +69,14 @@ func SendAfter[E any](t *Tick, ticks uint32, to Entity, event E) {
 // lastSpawn is the provisional handle before the one that the next spawn takes.
 var lastSpawn Entity
 
-func spawn[Body any](t *Tick, kind uint32, body Body) Entity {
-	*command[Body](t, kind) = body
+func spawn[Body any](kind uint32, body Body) Entity {
+	*command[Body](kind) = body
 	lastSpawn++
 	return lastSpawn
 }
 
-func command[Body any](t *Tick, kind uint32) *Body {
-	return (*Body)(t.append(kind, unsafe.Sizeof(*new(Body))))
+func command[Body any](kind uint32) *Body {
+	return (*Body)(place(kind, unsafe.Sizeof(*new(Body)), submit))
 }
 
 // typed appends an Add, Put, Remove or Send, and returns the place for its tail. The first

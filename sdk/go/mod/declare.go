@@ -6,7 +6,7 @@ import "unsafe"
 // asks, which is why the order of declarations does not matter.
 var declared struct {
 	types   []*dataType
-	tables  []interface{ declare(*Tick) }
+	tables  []interface{ declare() }
 	assets  []usedAsset
 	filters []filterStep
 	bundles []bundleValues
@@ -23,34 +23,33 @@ func mustBeLoading(what string) {
 
 // declare submits every declaration, each after those that it may refer to.
 func declare() {
-	t := &current
 	checkNames(declared.types)
 	addBuiltins()
 	declared.closed = true
 	indexTypes()
-	declareEach(t, declared.types)
-	declareEach(t, declared.tables)
-	declareEach(t, declared.assets)
-	declareEach(t, declared.filters)
-	declareEach(t, declared.bundles)
-	declareEach(t, declared.groups)
-	declareEach(t, declared.systems)
-	declaration(t, kindDeclareResidence, abiDeclareResidence{ConstantReads: false}, "") // any slice can be written
-	t.submit()
+	declareEach(declared.types)
+	declareEach(declared.tables)
+	declareEach(declared.assets)
+	declareEach(declared.filters)
+	declareEach(declared.bundles)
+	declareEach(declared.groups)
+	declareEach(declared.systems)
+	declaration(kindDeclareResidence, abiDeclareResidence{ConstantReads: false}, "") // any slice can be written
+	submit()
 }
 
-func declareEach[D interface{ declare(*Tick) }](t *Tick, all []D) {
+func declareEach[D interface{ declare() }](all []D) {
 	for _, d := range all {
-		d.declare(t)
+		d.declare()
 	}
 }
 
-func declaration[Body any](t *Tick, kind uint32, body Body, tail string) {
+func declaration[Body any](kind uint32, body Body, tail string) {
 	size := unsafe.Sizeof(body)
 	if len(tail) > commandBytes/2 {
 		misuse("the name %.40q… is far too long; shorten it", tail)
 	}
-	at := t.append(kind, size+uintptr(len(tail)))
+	at := place(kind, size+uintptr(len(tail)), submit)
 	*(*Body)(at) = body
 	copy(unsafe.Slice((*byte)(unsafe.Add(at, size)), len(tail)), tail)
 }

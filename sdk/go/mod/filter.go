@@ -45,9 +45,9 @@ func addFilter(step filterStep) Filter {
 	return Filter{uint32(len(declared.filters))}
 }
 
-func (f filterStep) declare(t *Tick) {
+func (f filterStep) declare() {
 	if f.Op == abiFilterOpHas {
 		f.A = f.component.find("a filter", "Component").number
 	}
-	declaration(t, kindDeclareFilter, f.abiDeclareFilter, "")
+	declaration(kindDeclareFilter, f.abiDeclareFilter, "")
 }

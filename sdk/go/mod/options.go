@@ -74,6 +74,6 @@ func After(other string) Order { return Order{abiRelationAfter, other} }
 
 func (o Order) apply(s *system) { s.order = append(s.order, o) }
 
-func (o Order) declare(t *Tick) {
-	declaration(t, kindDeclareOrder, abiDeclareOrder{Relation: o.relation}, o.other)
+func (o Order) declare() {
+	declaration(kindDeclareOrder, abiDeclareOrder{Relation: o.relation}, o.other)
 }

@@ -27,10 +27,6 @@ func place(kind uint32, size uintptr, submit func()) (at unsafe.Pointer) {
 	return unsafe.Add(at, headerBytes)
 }
 
-func (*Tick) append(kind uint32, size uintptr) unsafe.Pointer { return place(kind, size, submit) }
-
-func (*Tick) submit() { submit() }
-
 func submit() {
 	hostSubmit(unsafe.Pointer(&commands), uint32(commandsUsed))
 	commandsUsed = 0

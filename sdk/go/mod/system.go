@@ -58,9 +58,9 @@ type group struct {
 	order []Order
 }
 
-func (g group) declare(t *Tick) {
-	declaration(t, kindDeclareGroup, abiDeclareGroup{}, g.name)
-	declareEach(t, g.order)
+func (g group) declare() {
+	declaration(kindDeclareGroup, abiDeclareGroup{}, g.name)
+	declareEach(g.order)
 }
 
 type system struct {
@@ -93,7 +93,7 @@ func addSystem[Q Query](name string, trigger abiTrigger, subject typeKey, option
 	return s
 }
 
-func (s *system) declare(t *Tick) {
+func (s *system) declare() {
 	if s.Trigger == abiTriggerObserve {
 		s.Subject = s.subject.find(s.title, "Component").number
 	} else if s.subject.pointer != nil {
@@ -102,7 +102,7 @@ func (s *system) declare(t *Tick) {
 	if s.Subject != 0 {
 		s.firstColumn = 1
 	}
-	declaration(t, kindDeclareSystem, s.abiDeclareSystem, s.name)
+	declaration(kindDeclareSystem, s.abiDeclareSystem, s.name)
 	slot := s.firstColumn
 	for _, a := range s.accesses {
 		declarer := "Component"
@@ -119,8 +119,8 @@ func (s *system) declare(t *Tick) {
 		if a.use == abiUseColumn || a.use == abiUseResource {
 			slot++
 		}
-		declaration(t, kindDeclareAccess, abiDeclareAccess{Type: d.number, Use: a.use, Write: a.write, Optional: a.optional}, "")
+		declaration(kindDeclareAccess, abiDeclareAccess{Type: d.number, Use: a.use, Write: a.write, Optional: a.optional}, "")
 	}
-	declareEach(t, s.tables)
-	declareEach(t, s.order)
+	declareEach(s.tables)
+	declareEach(s.order)
 }

@@ -33,30 +33,30 @@ func NewTable[K, V any](name string, options ...TypeOption) *Table[K, V] {
 	return tb
 }
 
-func (tb *Table[K, V]) declare(t *Tick) {
+func (tb *Table[K, V]) declare() {
 	var keyErr, rowErr error
 	tb.keys, keyErr = schema.NewPacker("the key of "+tb.name, *new(K))
 	tb.rows, rowErr = schema.NewPacker(tb.name, defaultOf[V](&tb.dataType))
 	if err := cmp.Or(keyErr, rowErr); err != nil {
 		misuse("%v", err)
 	}
-	tb.declareTable(t, tb.keys.Shape, tb.rows.Shape)
+	tb.declareTable(tb.keys.Shape, tb.rows.Shape)
 }
 
-func (d *dataType) declareTable(t *Tick, key, row *schema.Shape) {
-	declaration(t, kindDeclareTable, abiDeclareTable{Size: uint32(row.Fixed.Size), ReadOnly: d.ReadOnly}, d.name)
-	declareShape(t, row)
-	d.declareOptions(t, row.Fixed)
-	declaration(t, kindDeclareKey, abiDeclareKey{Size: uint32(key.Fixed.Size)}, "")
-	declareShape(t, key)
+func (d *dataType) declareTable(key, row *schema.Shape) {
+	declaration(kindDeclareTable, abiDeclareTable{Size: uint32(row.Fixed.Size), ReadOnly: d.ReadOnly}, d.name)
+	declareShape(row)
+	d.declareOptions(row.Fixed)
+	declaration(kindDeclareKey, abiDeclareKey{Size: uint32(key.Fixed.Size)}, "")
+	declareShape(key)
 }
 
-func declareShape(t *Tick, s *schema.Shape) {
-	declareFields(t, s.Fixed)
+func declareShape(s *schema.Shape) {
+	declareFields(s.Fixed)
 	for _, list := range s.Lists {
 		element := cmp.Or(list.Element, &schema.Schema{})
-		declaration(t, kindDeclareList, abiDeclareList{Offset: uint32(list.Offset), Size: uint32(element.Size)}, list.Name)
-		declareFields(t, element)
+		declaration(kindDeclareList, abiDeclareList{Offset: uint32(list.Offset), Size: uint32(element.Size)}, list.Name)
+		declareFields(element)
 	}
 }
 
@@ -77,8 +77,8 @@ type tableAccess abiDeclareTableAccess
 
 func (a tableAccess) apply(s *system) { s.tables = append(s.tables, a) }
 
-func (a tableAccess) declare(t *Tick) {
-	declaration(t, kindDeclareTableAccess, abiDeclareTableAccess(a), "")
+func (a tableAccess) declare() {
+	declaration(kindDeclareTableAccess, abiDeclareTableAccess(a), "")
 }
 
 // packing holds the keys or the row of the call in progress.
@@ -137,13 +137,13 @@ func (tb *Table[K, V]) Len(t *Tick) int {
 // Put adds or replaces a row.
 func (tb *Table[K, V]) Put(t *Tick, key K, row V) {
 	packing = tb.rows.Append(tb.keys.Append(startRowCommand(), &key), &row)
-	t.finishRowCommand(kindPutRow, tb.number)
+	finishRowCommand(kindPutRow, tb.number)
 }
 
 // Delete removes a row, if there is one.
 func (tb *Table[K, V]) Delete(t *Tick, key K) {
 	packing = tb.keys.Append(startRowCommand(), &key)
-	t.finishRowCommand(kindDeleteRow, tb.number)
+	finishRowCommand(kindDeleteRow, tb.number)
 }
 
 // startRowCommand leaves room for the start of a PutRow or a DeleteRow, which are laid out alike.
@@ -152,14 +152,14 @@ func startRowCommand() []byte {
 	return slices.Grow(packing[:0], size)[:size]
 }
 
-func (t *Tick) finishRowCommand(kind, table uint32) {
+func finishRowCommand(kind, table uint32) {
 	start := unsafe.Pointer(unsafe.SliceData(packing))
 	*(*record[abiPutRow])(start) = record[abiPutRow]{abiHeader{Kind: kind, Size: uint32(len(packing))}, abiPutRow{Table: uint64(table)}}
 	if content := packing[headerBytes:]; len(packing) <= commandBytes {
-		copy(unsafe.Slice((*byte)(t.append(kind, uintptr(len(content)))), len(content)), content)
+		copy(unsafe.Slice((*byte)(place(kind, uintptr(len(content)), submit)), len(content)), content)
 		return
 	}
-	t.submit()
+	submit()
 	hostSubmit(start, uint32(len(packing)))
 }
 

@@ -1,6 +1,9 @@
 package mod
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 // Tick is a system's access to the world. It lasts for one call of the system's function.
 type Tick struct {
@@ -24,6 +27,17 @@ var current Tick
 
 // Stop skips the batches after this one, until the system next runs. What was done is kept.
 func (t *Tick) Stop() { t.next = abiNextStop }
+
+// Ticks converts seconds to ticks as effects do: to the nearest millisecond, but at least one if
+// they are positive, and then up to whole ticks. It gives at most the largest uint32.
+func (t *Tick) Ticks(seconds float64) uint32 {
+	if !(seconds > 0) {
+		return 0
+	}
+	rate := math.Round(float64(max(t.system.Every, 1)) / float64(t.frame.Delta))
+	milliseconds := max(math.Round(seconds*1000), 1)
+	return uint32(min(math.Ceil(milliseconds*rate/1000), math.MaxUint32))
+}
 
 // Cancel cancels the [Cancellable] event in this row.
 func (t *Tick) Cancel(row int) {

@@ -101,43 +101,43 @@ func addTypeByKey(key typeKey, name string, role abiRole) *dataType {
 
 func (d *dataType) isResource() bool { return d.Role == abiRoleResource || d.Role == abiRoleSettings }
 
-func (d *dataType) declare(t *Tick) {
+func (d *dataType) declare() {
 	s, err := d.describe()
 	if err != nil {
 		misuse("%v", err)
 	}
 	d.Size = uint32(s.Size)
-	declaration(t, kindDeclareType, d.abiDeclareType, d.name)
-	declareFields(t, s)
-	d.declareOptions(t, s)
+	declaration(kindDeclareType, d.abiDeclareType, d.name)
+	declareFields(s)
+	d.declareOptions(s)
 }
 
-func declareFields(t *Tick, s *schema.Schema) {
+func declareFields(s *schema.Schema) {
 	for _, f := range s.Fields {
 		field := abiDeclareField{Offset: uint32(f.Offset), Count: uint32(f.Count), Kind: abiFieldKind(f.Kind)}
 		field.AssetKind.Set(f.AssetKind)
-		declaration(t, kindDeclareField, field, f.Name)
+		declaration(kindDeclareField, field, f.Name)
 		if f.Wire != (schema.Wire{}) {
-			declaration(t, kindDeclareWire, abiDeclareWire{Precision: f.Precision, Secrecy: abiSecrecy(f.Secrecy)}, f.Name)
+			declaration(kindDeclareWire, abiDeclareWire{Precision: f.Precision, Secrecy: abiSecrecy(f.Secrecy)}, f.Name)
 		}
 	}
 }
 
-func (d *dataType) declareOptions(t *Tick, s *schema.Schema) {
+func (d *dataType) declareOptions(s *schema.Schema) {
 	if d.handling != (abiDeclareHandling{}) {
-		declaration(t, kindDeclareHandling, d.handling, "")
+		declaration(kindDeclareHandling, d.handling, "")
 	}
 	if d.defaults != nil {
-		declaration(t, kindDeclareDefault, abiDeclareDefault{}, string(s.Default))
+		declaration(kindDeclareDefault, abiDeclareDefault{}, string(s.Default))
 	}
 	for _, r := range d.renames {
-		declaration(t, kindDeclareRename, abiDeclareRename{Former: TextOf[[128]byte](r.former)}, r.present)
+		declaration(kindDeclareRename, abiDeclareRename{Former: TextOf[[128]byte](r.former)}, r.present)
 	}
 	for _, former := range d.discards {
-		declaration(t, kindDeclareDiscard, abiDeclareDiscard{}, former)
+		declaration(kindDeclareDiscard, abiDeclareDiscard{}, former)
 	}
 	if d.folder != "" {
-		declaration(t, kindDeclareFolder, abiDeclareFolder{}, d.folder)
+		declaration(kindDeclareFolder, abiDeclareFolder{}, d.folder)
 	}
 }
 

@@ -10,6 +10,7 @@ use std::slice;
 pub(crate) struct Runner {
     /// 1 if slot 0 holds a subject.
     pub first_slot: usize,
+    pub every: u32,
     /// The path of the modder's function, which inlining takes out of stacks.
     pub function: &'static str,
     pub run: Box<dyn Fn(&Batch)>,
@@ -30,6 +31,11 @@ pub(crate) fn install(runners: Vec<Runner>) {
     RUNNERS.set(runners.leak());
 }
 
+#[inline]
+pub(crate) fn runner(system: u32) -> &'static Runner {
+    &RUNNERS.get()[system as usize - 1]
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn modhost_v1_reserve(size: usize) -> *mut Block {
     // SAFETY: the host calls this between batches, when nothing refers to the buffer.
@@ -47,7 +53,7 @@ extern "C" fn modhost_v1_reserve(size: usize) -> *mut Block {
 unsafe extern "C" fn modhost_v1_run(address: *const Frame) -> u32 {
     // SAFETY: the host has written a frame there, and its slots after it.
     let (frame, slots) = unsafe { (&*address, address.add(1).cast::<Slot>()) };
-    let runner = &RUNNERS.get()[frame.system as usize - 1];
+    let runner = runner(frame.system);
     RUNNING.set(runner.function);
     NEXT_SPAWN.set(frame.next_spawn);
     NEXT.set(Next::Continue);

@@ -64,6 +64,9 @@ pub unsafe fn declare(describe: fn(&mut Mod)) {
         constant_reads: true,
     });
     outbox::flush();
+    for (runner, system) in m.runners.iter_mut().zip(&m.systems) {
+        runner.every = system.record.every;
+    }
     batch::install(m.runners);
 }
 
@@ -144,6 +147,7 @@ impl Mod {
         assert!(fits, "system \"{name}\" {advice}");
         self.runners.push(Runner {
             first_slot: usize::from(signature.record.subject != 0),
+            every: 0,
             function: std::any::type_name::<S>(),
             // SAFETY: the host fills each of this system's batches as `signature` says.
             run: Box::new(move |batch: &Batch| unsafe { system.run(batch) }),

@@ -1,7 +1,7 @@
 //! The tick in progress, and the commands that a system gives during it.
 
 use crate::abi_gen::raw::{self, Frame, Next};
-use crate::batch::{NEXT, NEXT_SPAWN};
+use crate::batch::{NEXT, NEXT_SPAWN, runner};
 use crate::define::number;
 use crate::{Bundle, Component, Entity, Event, PrefabId, Random, outbox};
 
@@ -14,6 +14,7 @@ pub struct Tick {
     pub delta: f32,
     seed: u64,
     first_row: u32,
+    system: u32,
 }
 
 #[inline(always)]
@@ -31,12 +32,25 @@ impl Tick {
             delta: frame.delta,
             seed: frame.seed,
             first_row: frame.first_row,
+            system: frame.system,
         }
     }
 
     /// Keeps what the system has done, and skips the batches after this one.
     pub fn stop(&self) {
         NEXT.set(Next::Stop);
+    }
+
+    /// Converts seconds to ticks as effects do: to the nearest millisecond, but at least one if
+    /// they are positive, and then up to whole ticks. It gives at most `u32::MAX`.
+    pub fn ticks(&self, seconds: impl Into<f64>) -> u32 {
+        let seconds = seconds.into();
+        if seconds.is_nan() || seconds <= 0.0 {
+            return 0;
+        }
+        let rate = (f64::from(runner(self.system).every.max(1)) / f64::from(self.delta)).round();
+        let milliseconds = (seconds * 1000.0).round().max(1.0);
+        (milliseconds * rate / 1000.0).ceil() as u32
     }
 
     /// The system's random numbers for this tick. Each call starts the same stream again.

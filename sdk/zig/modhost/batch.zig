@@ -7,6 +7,8 @@ const Entity = @import("values.zig").Entity;
 pub var frame: *abi.Frame = undefined;
 /// What a panic says was running.
 pub var system_name: []const u8 = "declarations";
+/// The ticks between two runs of the system.
+pub var every: u32 = 1;
 pub var next: abi.Next = .@"continue";
 pub var entities: ?[]const Entity = null;
 /// Holds answers and the mod's working space. It keeps its memory, so a steady batch allocates nothing.

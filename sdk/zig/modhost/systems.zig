@@ -105,7 +105,7 @@ fn describe(
 ) System {
     @setEvalBranchQuota(std.math.maxInt(u32));
     const title = "system \"" ++ name ++ "\" ";
-    var s: System = .{ .name = name, .options = options, .run = Runner(name, function).run };
+    var s: System = .{ .name = name, .options = options, .run = Runner(name, function, options.every).run };
     for (@typeInfo(@TypeOf(function)).@"fn".params) |parameter| {
         switch (parameters.needOf(parameter.type orelse @compileError(title ++ "is generic; give each parameter a type"))) {
             .nothing => {},
@@ -142,10 +142,11 @@ fn slotsOf(comptime Parameters: type) [@typeInfo(Parameters).@"struct".fields.le
     return slots;
 }
 
-fn Runner(comptime name: []const u8, comptime function: anytype) type {
+fn Runner(comptime name: []const u8, comptime function: anytype, comptime every: u32) type {
     return struct {
         fn run() void {
             batch.system_name = name;
+            batch.every = every;
             const Parameters = std.meta.ArgsTuple(@TypeOf(function));
             var arguments: Parameters = undefined;
             inline for (&arguments, comptime slotsOf(Parameters)) |*argument, slot| {

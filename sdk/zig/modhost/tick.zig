@@ -32,6 +32,15 @@ pub const Tick = struct {
         batch.next = .stop;
     }
 
+    /// Converts seconds to ticks as effects do: to the nearest millisecond, but at least one if
+    /// they are positive, and then up to whole ticks. It gives at most the largest `u32`.
+    pub fn ticks(t: Tick, seconds: f64) u32 {
+        if (!(seconds > 0)) return 0;
+        const rate = @round(@as(f64, @floatFromInt(@max(batch.every, 1))) / t.delta);
+        const milliseconds = @max(@round(seconds * 1000), 1);
+        return @intFromFloat(@min(@ceil(milliseconds * rate / 1000), std.math.maxInt(u32)));
+    }
+
     /// Starts an entity's stream for this run of the system, or the system's own for `.nobody`.
     pub fn random(_: Tick, e: Entity) Random {
         return .start(batch.frame.seed, @intFromEnum(e));
@@ -105,9 +114,9 @@ pub const Tick = struct {
     }
 
     /// `send`, that many ticks from now.
-    pub fn sendAfter(_: Tick, ticks: u32, to: Entity, event: anytype) void {
+    pub fn sendAfter(_: Tick, delay: u32, to: Entity, event: anytype) void {
         const number = comptime registry.typeNumber(@TypeOf(event), .event);
-        outbox.push(abi.Send{ .entity = to, .type = number, .delay = ticks }, std.mem.asBytes(&event));
+        outbox.push(abi.Send{ .entity = to, .type = number, .delay = delay }, std.mem.asBytes(&event));
     }
 
     /// Sends an event to one player's client, and to no handler. It is about an entity that they see, or `.nobody`.
