@@ -81,7 +81,7 @@ func (r *Replicator) resetEvents() {
 // about reports whether an event of this tick has the entity as its target.
 func (l *eventLog) about(e ecs.Entity) bool { return l.subjects[e] }
 
-// hear takes note of an event that has an audience.
+// hear takes note of an event that has an audience, even with no client, as one may yet join on this tick.
 func (r *Replicator) hear(typ *ecs.Type, target ecs.Entity, value []byte, sender string) {
 	r.note(event{typ: typ, target: target, sender: sender}, value)
 }
@@ -96,7 +96,7 @@ func (r *Replicator) note(e event, value []byte) {
 	// Told events have room of their own, so that a flood of others cannot silence them.
 	if room := 1 + int(bit(e.only != nil)); len(l.heard) >= room*MaxEvents || len(l.values) > room*maxEventBytes {
 		l.overflowed = true
-	} else if r.clients > 0 {
+	} else {
 		l.values = append(l.values, value...)
 		e.id, e.order, e.value = r.idOf(e.target), uint32(len(l.heard)), l.values[len(l.values)-len(value):]
 		l.heard = append(l.heard, e)
