@@ -83,6 +83,14 @@ type importedValue struct {
 	row   []byte
 }
 
+const (
+	namedMisfits = 10
+	// maxGrowth bounds the bytes that the values of one import gain, as a type may be empty in one world and large in the next.
+	maxGrowth = 64 << 20
+)
+
+var errGrowth = fmt.Errorf("the values would grow by over %d MiB to fit this world's types", maxGrowth>>20)
+
 // Import migrates exported values by the rules of [World.Adopt]. Their schemas must have been checked, and their rows must fit them. It changes nothing.
 func (w *World) Import(values []PackedValue) *Import {
 	in, m, taken := &Import{}, w.newMatcher(), map[*Type]bool{}
@@ -94,7 +102,9 @@ func (w *World) Import(values []PackedValue) *Import {
 		if key.typ == nil || v.Event && key.sender == nil || taken[key.typ] {
 			in.Strange = append(in.Strange, v)
 		} else if row, err := m.migrate(v, key.typ); err != nil {
-			in.Misfits, in.Loss = append(in.Misfits, v), errors.Join(in.Loss, err)
+			if in.Misfits = append(in.Misfits, v); len(in.Misfits) <= namedMisfits {
+				in.Loss = errors.Join(in.Loss, err)
+			}
 		} else {
 			in.values, taken[key.typ] = append(in.values, importedValue{key, max(v.Ticks, 1), row}), !v.Event
 		}
@@ -114,10 +124,11 @@ type matcher struct {
 	world      *World
 	byFormer   map[string]*Type
 	migrations map[*schema.Schema]*schema.Migration
+	growth     int
 }
 
 func (w *World) newMatcher() *matcher {
-	m := &matcher{w, map[string]*Type{}, map[*schema.Schema]*schema.Migration{}}
+	m := &matcher{world: w, byFormer: map[string]*Type{}, migrations: map[*schema.Schema]*schema.Migration{}}
 	for typ := range w.Types() {
 		if typ.former != "" {
 			m.byFormer[typ.former] = typ
@@ -143,6 +154,9 @@ func (m *matcher) find(name string, event bool) *Type {
 func (m *matcher) migrate(v PackedValue, to *Type) ([]byte, error) {
 	if to.schema == nil {
 		return nil, nil
+	}
+	if m.growth += int(to.size) - len(v.Row); m.growth > maxGrowth {
+		return nil, errGrowth
 	}
 	migration := m.migrations[v.Schema]
 	if migration == nil || migration.To != to.schema {

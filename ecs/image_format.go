@@ -10,6 +10,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/modhost/modhost/internal/stored"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -41,7 +42,11 @@ func ParseImage(data []byte) (*Image, error) {
 	index, rest, _ := bytes.Cut(data, []byte{'\n'})
 	decoder := json.NewDecoder(bytes.NewReader(index))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&im.index); err != nil {
+	err := stored.CheckJSON(index, &im.index)
+	if err == nil {
+		err = decoder.Decode(&im.index)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("its index cannot be read: %w", err)
 	}
 	if err := im.index.check(); err != nil {
@@ -125,7 +130,7 @@ func (t *imageType) check(x *imageIndex) error {
 		return errors.New("it has no such role or owner")
 	}
 	if t.Schema != nil {
-		if err := t.Schema.Check(); err != nil || t.Schema.Name != t.Name {
+		if err := stored.CheckSchema(t.Schema); err != nil || t.Schema.Name != t.Name {
 			return cmp.Or(err, errors.New("its schema has another name"))
 		}
 	}

@@ -3,6 +3,7 @@ package ecs
 import (
 	"slices"
 
+	"github.com/modhost/modhost/internal/stored"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -39,11 +40,11 @@ func (im *Image) captureLedger(l *ledger, numbers []int) {
 
 func (l *imageLayout) possible(x *imageIndex) bool {
 	last := l.Schema
-	if last == nil || last.Check() != nil || len(l.Set) != len(last.Fields) || l.Values < 0 || l.Sender != -1 && !inRange(x.Owners, l.Sender) {
+	if stored.CheckSchema(last) != nil || len(l.Set) != len(last.Fields) || l.Values < 0 || l.Sender != -1 && !inRange(x.Owners, l.Sender) {
 		return false
 	}
 	for _, m := range l.Migrations {
-		if last = m.To; last == nil || last.Check() != nil {
+		if last = m.To; stored.CheckSchema(last) != nil {
 			return false
 		}
 	}

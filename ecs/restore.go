@@ -14,6 +14,9 @@ type RestoreOptions struct {
 	// Renewed reports whether an owner's code has changed since the image was captured. Such an owner is treated as by
 	// [World.Adopt]: it runs again if it was disabled, and its start-up systems that failed get another turn.
 	Renewed func(owner string) bool
+	// Room, unless it is 0, bounds the bytes that the image may ask for without holding them, such as for values
+	// that are not saved: for each owner's present types, and for all the types that no owner has today.
+	Room int64
 }
 
 // restoration is a world on its way to an image. It first holds the image's data under the image's
@@ -50,7 +53,7 @@ func (w *World) Restore(im *Image, options RestoreOptions) ([]Change, error) {
 	w.tellHooks(ReasonUnload)
 	w.empty()
 	w.restored, w.now = true, im.index.Tick
-	for _, step := range []func() error{r.matchOwners, r.matchTypes, r.fillTables} {
+	for _, step := range []func() error{r.matchOwners, r.matchTypes, func() error { return r.checkRoom(options.Room) }, r.fillTables} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -76,7 +76,25 @@ func (v *PackedValue) read(data []byte) (rest []byte, ok bool) {
 
 // ReadPacked checks bytes that should be those of an entity that is packed now. It changes nothing.
 func (w *World) ReadPacked(packed []byte) (*PackedEntity, error) {
-	e, values, err := DescribePacked(packed, w.ledger.describe)
+	return w.PackedReader().Read(packed)
+}
+
+// PackedReader reads different entities, and refuses more values in all than the world has packed.
+type PackedReader struct {
+	world *World
+	// read counts by layout.
+	read []int
+}
+
+// PackedReader returns one that lasts until the world next packs or unpacks.
+func (w *World) PackedReader() *PackedReader {
+	return &PackedReader{w, make([]int, len(w.ledger.layouts))}
+}
+
+// Read is [World.ReadPacked].
+func (r *PackedReader) Read(packed []byte) (*PackedEntity, error) {
+	w := r.world
+	e, values, err := DescribePacked(packed, r.describe)
 	if err != nil {
 		return nil, err
 	}
@@ -97,11 +115,13 @@ func (w *World) ReadPacked(packed []byte) (*PackedEntity, error) {
 	return p, nil
 }
 
-func (l *ledger) describe(number int) (PackedLayout, bool) {
-	if number >= len(l.layouts) || l.layouts[number].values <= 0 {
+func (r *PackedReader) describe(number int) (PackedLayout, bool) {
+	layouts := r.world.ledger.layouts
+	if number >= len(layouts) || r.read[number] >= layouts[number].values {
 		return PackedLayout{}, false
 	}
-	return l.layouts[number].describe(), true
+	r.read[number]++
+	return layouts[number].describe(), true
 }
 
 // HasPurged reports whether the entity holds a value of a type that [World.Purge] has dropped since.

@@ -189,7 +189,9 @@ func DescribeSegment(segment []byte) ([]Record, error) {
 	var records []Record
 	d := newDecoder(segment)
 	for r := (Record{}); d.next(&r); r = (Record{}) {
-		records = append(records, r)
+		if records = append(records, r); len(d.rest) > 0 && len(segment)-len(d.rest) > SegmentSize {
+			d.fail("it goes on past the size of a segment")
+		}
 	}
 	return records, d.err
 }

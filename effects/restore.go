@@ -30,9 +30,17 @@ func (g *Engine) Restore(target schema.Entity, record []byte) error {
 // To resume a world, load every segment, in any order, into an engine with the same Seed
 // whose StartTick is [Snapshot.Tick]. An error may leave part of the segment loaded.
 func (g *Engine) Load(segment []byte) error {
+	return g.LoadChecked(segment, func(schema.Entity) error { return nil })
+}
+
+// LoadChecked is [Engine.Load] for a segment from other hands. Check may refuse each handle before room is made for it.
+func (g *Engine) LoadChecked(segment []byte, check func(schema.Entity) error) error {
 	d := newDecoder(segment)
 	restorer := g.newRestorer(d)
 	for r := new(Record); d.next(r); {
+		if err := check(r.Entity); err != nil {
+			return err
+		}
 		if err := restorer.restore(r.Entity, r); err != nil {
 			return fmt.Errorf("entity %v: %w", r.Entity, err)
 		}

@@ -95,6 +95,8 @@ const (
 	columnFormat = 1
 	// maxColumnBytes is above what a column can take before it is compressed.
 	maxColumnBytes = 64 << 20
+	// A column's ids may take this much. Each that it uses is also there as a hash, which does not compress.
+	roomPerByte, roomForIDs, idOverhead = 256, 64 << 10, 64
 )
 
 // The options are valid, so neither can fail.
@@ -135,11 +137,12 @@ func decodeColumn(pos ColumnPos, data []byte, types *typeTable) (*Column, error)
 	if len(data) == 0 || data[0] != columnFormat {
 		return nil, errors.New("it is damaged, or from a newer version")
 	}
+	room := roomPerByte*len(data) + roomForIDs
 	data, err := decompressor().DecodeAll(data[1:], nil)
 	if err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
-	ids, data, err := readIDs(data)
+	ids, data, err := readIDs(data, room)
 	c := &Column{pos: pos, changed: true}
 	for i := 0; i < ColumnChunks && err == nil; i++ {
 		c.chunks[i].cells, data, err = readCells(data, types)
@@ -151,7 +154,8 @@ func decodeColumn(pos ColumnPos, data []byte, types *typeTable) (*Column, error)
 	return c, nil
 }
 
-func readIDs(data []byte) (ids []string, rest []byte, err error) {
+// readIDs bounds the memory that they take, as the world keeps them.
+func readIDs(data []byte, room int) (ids []string, rest []byte, err error) {
 	count, n := binary.Uvarint(data)
 	if n <= 0 {
 		return nil, nil, errShort
@@ -160,6 +164,9 @@ func readIDs(data []byte) (ids []string, rest []byte, err error) {
 		length, n := binary.Uvarint(data)
 		if n <= 0 || length == 0 || length > uint64(len(data)-n) {
 			return nil, nil, errShort
+		}
+		if room -= idOverhead + int(length); room < 0 {
+			return nil, nil, errors.New("it names too many types")
 		}
 		ids, data = append(ids, string(data[n:][:length])), data[n+int(length):]
 	}

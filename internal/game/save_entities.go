@@ -53,7 +53,7 @@ func loadEntities(g *Game, r save.Reader) error {
 	if err != nil {
 		return err
 	}
-	options := ecs.RestoreOptions{Renewed: g.renewed}
+	options := ecs.RestoreOptions{Renewed: g.renewed, Room: g.spareBytes()}
 	for _, started := range g.eachGuest {
 		options.Keep = append(options.Keep, started.Settings...)
 	}

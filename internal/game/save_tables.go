@@ -106,7 +106,7 @@ func readTableIndex(r save.Reader) (index []savedTable, err error) {
 	names := map[string]bool{}
 	for i := range index {
 		t := &index[i]
-		if t.Key == nil || t.Row == nil || t.Key.Fixed == nil || t.Row.Fixed == nil || names[t.Row.Fixed.Name] {
+		if !whole(t.Key) || !whole(t.Row) || names[t.Row.Fixed.Name] {
 			return nil, save.Damaged("its table number %d is incomplete, or is there twice", i+1)
 		}
 		if t.layout, err = tables.NewLayout(t.Key, t.Row); err != nil {
@@ -148,6 +148,9 @@ func (t *savedTable) read(r save.Reader, visit func(key string, row []byte) erro
 
 func loadTables(g *Game, r save.Reader) error {
 	index, err := readTableIndex(r)
+	if err == nil {
+		err = checkSharing(r, index, int64(1+len(g.Mods))*g.spareBytes())
+	}
 	var saved []ecs.SavedTable
 	for i := 0; err == nil && i < len(index); i++ {
 		t := &index[i]

@@ -49,7 +49,7 @@ func terrainPart() Part {
 	return Part{
 		Name: "terrain", Incremental: true, Count: land.Count, Export: land.Export, Purge: purgeTerrain,
 		Capture: func(g *Game) save.Capture { return g.Land.Capture() },
-		Load:    func(g *Game, r save.Reader) error { return g.Land.Resume(r) },
+		Load:    func(g *Game, r save.Reader) error { return g.Land.Resume(r, g.Config.Network.Players) },
 	}
 }
 

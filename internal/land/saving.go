@@ -59,7 +59,8 @@ func (b *Binding) Capture() save.Capture {
 }
 
 // Resume makes a save the terrain's store, and loads the columns that were loaded. Call it after [Binding.Start].
-func (b *Binding) Resume(r save.Reader) error {
+// Players is the most that may be online.
+func (b *Binding) Resume(r save.Reader, players int) error {
 	x, err := readIndex(r)
 	if err != nil {
 		return err
@@ -79,7 +80,24 @@ func (b *Binding) Resume(r save.Reader) error {
 	case x == nil || x.Changed != len(columns):
 		return fmt.Errorf("its index does not agree with its %d columns", len(columns))
 	}
-	return b.Restore(s, x.Loaded, x.StoredHash)
+	return b.Restore(s, b.plausible(x.Loaded, s, players), x.StoredHash)
+}
+
+// spareColumns is room for those that nothing wants any more, and that have yet to unload.
+const spareColumns = 8192
+
+// plausible leaves out unchanged columns beyond what this world could want, as each takes a save a few bytes and
+// the world tens of KiB. Nothing is lost: they are made again when something comes near.
+func (b *Binding) plausible(loaded []terrain.ColumnPos, s *store, players int) []terrain.ColumnPos {
+	across := 2*(b.content.ViewRadius+margin) + 1
+	room := spareColumns + b.content.AnchoredColumns + min(players, b.loader.viewers.Count())*across*across
+	return slices.DeleteFunc(loaded, func(pos terrain.ColumnPos) bool {
+		if s.inSave[pos] {
+			return false
+		}
+		room--
+		return room < 0
+	})
 }
 
 // Count says how much saved terrain there is.

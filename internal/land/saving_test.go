@@ -33,7 +33,7 @@ func resume(t rapid.TB, from save.Memory) *land.Binding {
 	must(t, err)
 	b.Reload(land.Content{Generator: &terrain.Generator{}, Types: terrain.Types{Blocks: []terrain.Type{{ID: "Stone"}}}})
 	if from != nil {
-		must(t, b.Resume(from))
+		must(t, b.Resume(from, 0))
 	}
 	return b
 }
@@ -120,5 +120,23 @@ func TestOnlyEditedColumnsAreWrittenAndDamagedOnesAreLeftAlone(t *testing.T) {
 			t.Errorf("a column was made in place of %q", damaged)
 		}
 		expectWritten()
+	}
+}
+
+func TestASaveCannotHaveAnyNumberOfColumnsLoaded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes thousands of columns")
+	}
+	b, file, changed := resume(t, nil), save.Memory{}, terrain.ColumnPos{Z: 9}
+	must(t, b.Load([]terrain.ColumnPos{changed}))
+	b.Terrain.SetBlock(corner(changed), terrain.Block{Type: stone})
+	must(t, b.Capture().Write(file))
+	var loaded []terrain.ColumnPos
+	for x := range int32(20_000) {
+		loaded = append(loaded, terrain.ColumnPos{X: 2 * x})
+	}
+	must(t, save.PutJSON(file, "index", map[string]any{"Loaded": append(loaded, changed), "Changed": 1}))
+	if got := resume(t, file).Terrain; len(got.Loaded()) != 8192+1 || !got.IsLoaded(changed) {
+		t.Errorf("%d columns are loaded, the changed one: %v", len(got.Loaded()), got.IsLoaded(changed))
 	}
 }

@@ -32,13 +32,14 @@ func (b *Binding) Resume(read func(load func(segment []byte) error) error) error
 	if err != nil {
 		return err
 	}
-	if err := read(engine.Load); err != nil {
-		return err
-	}
-	for e := range engine.Entities() {
+	lives := func(e ecs.Entity) error {
 		if !b.world.Has(e, b.Living) {
 			return fmt.Errorf("%w: entity %v has stats, but is not Living; restore a backup", effects.ErrRecord, e)
 		}
+		return nil
+	}
+	if err := read(func(segment []byte) error { return engine.LoadChecked(segment, lives) }); err != nil {
+		return err
 	}
 	b.Engine = engine
 	b.enlivenAll()

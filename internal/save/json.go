@@ -3,6 +3,8 @@ package save
 import (
 	"encoding/json"
 	"fmt"
+
+	"github.com/modhost/modhost/internal/stored"
 )
 
 // PutJSON stores a value as JSON.
@@ -20,7 +22,7 @@ func GetJSON(r Reader, key string, into any) (found bool, err error) {
 	if err != nil || data == nil {
 		return false, err
 	}
-	if err := json.Unmarshal(data, into); err != nil {
+	if err := stored.Unmarshal(data, into); err != nil {
 		return false, fmt.Errorf("the value %q cannot be read: %w", key, err)
 	}
 	return true, nil

@@ -75,7 +75,7 @@ func (t *transaction) Put(key string, value []byte) error {
 	if err := t.Delete(key); err != nil {
 		return err
 	}
-	t.compressed = compress(t.compressed, value)
+	t.compressed = codec().Compress(t.compressed, value)
 	sum := checksum(t.part, key, t.compressed)
 	t.digest += sum
 	_, err := t.insert.Exec(t.part, []byte(key), sum, t.compressed)

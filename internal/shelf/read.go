@@ -1,13 +1,13 @@
 package shelf
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/save"
+	"github.com/modhost/modhost/internal/stored"
 )
 
 // Entity is a shelved entity as it was packed, whatever has become of its types since.
@@ -19,20 +19,28 @@ type Entity struct {
 	Stats *effects.Record
 }
 
+// maxPadding bounds what the rows of a parcel take beyond its own bytes, which leave their padding out.
+const maxPadding = 64 << 20
+
 // ReadParcel reads a parcel as a save holds it, and trusts none of it.
 func ReadParcel(standalone []byte) (entities []Entity, err error) {
 	line, data := cutLayouts(standalone)
 	var layouts []ecs.PackedLayout
-	if json.Unmarshal(line, &layouts) != nil || slices.ContainsFunc(layouts, func(l ecs.PackedLayout) bool { return l.Schema == nil || l.Schema.Check() != nil }) {
+	if stored.Unmarshal(line, &layouts) != nil || slices.ContainsFunc(layouts, func(l ecs.PackedLayout) bool { return stored.CheckSchema(l.Schema) != nil }) {
 		return nil, errors.New("the schemas of a parcel are malformed")
 	}
+	room := len(data) + maxPadding
 	find := func(number int) (ecs.PackedLayout, bool) {
 		if i, found := slices.BinarySearchFunc(layouts, number, byNumber); found {
-			return layouts[i], true
+			room -= layouts[i].Schema.Size
+			return layouts[i], room >= 0
 		}
 		return ecs.PackedLayout{}, false
 	}
 	err = eachInParcel(data, func(packed []byte, st stats) (err error) {
+		if len(entities) == ParcelEntities {
+			return errors.New("a parcel has too many entities")
+		}
 		var e Entity
 		if e.Entity, e.Values, err = ecs.DescribePacked(packed, find); err == nil && len(st.record) > 0 {
 			e.Stats = new(effects.Record)

@@ -147,14 +147,14 @@ func (s *Shelf) open(key string, numbers []uint64) (items []item, err error) {
 			err = fmt.Errorf("the entities under %q cannot be read from the save: %w", key, err)
 		}
 	}()
-	seen := map[ecs.Entity]bool{}
+	seen, reader := map[ecs.Entity]bool{}, s.world.PackedReader()
 	for _, number := range numbers {
 		data, err := s.read(key, number)
 		if err != nil {
 			return nil, err
 		}
 		err = eachInParcel(data, func(packed []byte, st stats) error {
-			p, err := s.world.ReadPacked(packed)
+			p, err := reader.Read(packed)
 			if err != nil {
 				return err
 			}

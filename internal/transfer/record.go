@@ -8,9 +8,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
-
 	"github.com/modhost/modhost/abi"
+	"github.com/modhost/modhost/internal/stored"
 	"github.com/modhost/modhost/internal/travel"
 )
 
@@ -73,17 +72,10 @@ func (r Record) trunk(id abi.PlayerID) (t travel.Trunk, err error) {
 	return t, err
 }
 
-// The options are constants, so neither can fail.
-var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(512<<10)) // it keeps twice that for each core
-		return e
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		d, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxBytes))
-		return d
-	})
-)
+// freeBytes is above what a player usually takes, whose defaults compress very well.
+const freeBytes = 4 << 20
+
+var codec = sync.OnceValue(func() *stored.Codec { return stored.NewCodec(freeBytes, MaxBytes) })
 
 // pack gives JSON in zstd, which has a checksum.
 func pack(value any) ([]byte, error) {
@@ -94,13 +86,13 @@ func pack(value any) ([]byte, error) {
 	if len(data) > MaxBytes {
 		return nil, refusal{fmt.Errorf("the data takes %d MiB, and the limit is %d", len(data)>>20, MaxBytes>>20)}
 	}
-	return compressor().EncodeAll(data, nil), nil
+	return codec().Compress(nil, data), nil
 }
 
 func unpack(packed []byte, into any) error {
-	data, err := decompressor().DecodeAll(packed, nil)
+	data, err := codec().Decompress(packed)
 	if err == nil {
-		err = json.Unmarshal(data, into)
+		err = stored.Unmarshal(data, into)
 	}
 	if err != nil {
 		return fmt.Errorf("data from another world cannot be read: %w", err)

@@ -11,6 +11,7 @@ import (
 	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/internal/save"
+	"github.com/modhost/modhost/internal/stored"
 )
 
 // A save has each visit under a key of its own, and the directory under another. A world that has always run alone writes neither.
@@ -71,7 +72,7 @@ func Each(from save.Reader, visit func(abi.PlayerID, Visit) error) error {
 		if data, err = from.Get(keys[i]); err != nil {
 			return err
 		}
-		if visitKey(abi.PlayerID(id)) != keys[i] || json.Unmarshal(data, &v) != nil || !slices.Contains([]Status{Here, Frozen, Gone}, v.Status) {
+		if visitKey(abi.PlayerID(id)) != keys[i] || stored.Unmarshal(data, &v) != nil || !slices.Contains([]Status{Here, Frozen, Gone}, v.Status) {
 			return fmt.Errorf("%s is malformed", keys[i])
 		}
 		err = visit(abi.PlayerID(id), v)

@@ -9,6 +9,7 @@ import (
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/effects"
 	"github.com/modhost/modhost/internal/players"
+	"github.com/modhost/modhost/internal/stored"
 	"github.com/modhost/modhost/schema"
 )
 
@@ -87,7 +88,7 @@ var errMalformed = errors.New("values from another world are malformed")
 // UnmarshalJSON trusts nothing.
 func (vs *Values) UnmarshalJSON(data []byte) error {
 	var in encodedValues
-	if json.Unmarshal(data, &in) != nil || slices.ContainsFunc(in.Layouts, func(l ecs.PackedLayout) bool { return l.Schema == nil || l.Schema.Check() != nil }) {
+	if stored.Unmarshal(data, &in) != nil || slices.ContainsFunc(in.Layouts, func(l ecs.PackedLayout) bool { return stored.CheckSchema(l.Schema) != nil }) {
 		return errMalformed
 	}
 	*vs = nil
