@@ -20,7 +20,7 @@ import (
 )
 
 var workloads = []workload{
-	move, small, churn, churnScattered, spawn, spawnPut, lookup, tablesSmall, tablesLarge, tablesUpdate, changed, serial, events, spatial,
+	move, moveDisturbed, small, churn, churnScattered, spawn, spawnPut, lookup, tablesSmall, tablesLarge, tablesUpdate, changed, serial, events, spatial,
 	effectsDue, effectsIdle, apply, conditions, stats, tagged, workers, workersSmall,
 	syncTime, syncBytes, join, crowd, abuse, transfer, transferRate,
 	terrainGenerate, terrainEdit, terrainRegion, terrainRay, walk, unloadWatch,
