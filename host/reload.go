@@ -1,6 +1,7 @@
 package host
 
 import (
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -16,13 +17,14 @@ import (
 //
 // Call it from another goroutine than [Host.Run] or [Host.Step], and they carry on
 // while mods compile; other use of the world meanwhile belongs in [Host.Between].
-// It must not be called from a system.
+// It must not be called from a system. During [Host.Run], it ends with a garbage collection.
 func (h *Host) Reload() error {
 	h.reloading.Lock()
 	defer h.reloading.Unlock()
 	if h.closed.Load() {
 		return errClosed
 	}
+	defer h.returnMemory()
 	var problems problem.List
 	var paused time.Duration
 	before := h.modVersions()
@@ -45,6 +47,14 @@ func (h *Host) Reload() error {
 		h.logger.Info("reloaded", fields...)
 	}
 	return err
+}
+
+// returnMemory hands the garbage of loading back to the system. Ticks allocate so little that a served world would hold it for minutes.
+func (h *Host) returnMemory() {
+	var served bool
+	if h.whileSound(func() { served = h.game.Runtime.Served() }); served {
+		debug.FreeOSMemory()
+	}
 }
 
 func (h *Host) modVersions() (versions []string) {

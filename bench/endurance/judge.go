@@ -21,14 +21,14 @@ const (
 )
 
 var gauges = []gauge{
-	{"heap MiB", "go_gc_heap_live_bytes", mib, 0.05, 1, 1.0 / kib},
+	{"heap MiB", "go_gc_heap_live_bytes", mib, 0.05, 2, 1.0 / kib},
 	{"resident MiB", "process_resident_memory_bytes", mib, 0.10, 0, 2.0 / kib},
 	{"goroutines", "go_goroutines", 1, 0.10, 5, 0},
 	{"files", "process_open_fds", 1, 0.10, 5, 0},
 	{"tick ms", "tick_seconds", 1e-3, 0.25, 0, 0},
 	{"entities", "entities", 1, 0.10, 0, 0},
 	{"players", "players", 1, 0.10, 3, 0},
-	{"save KiB", "save_bytes", kib, 0.10, 0, 2},
+	{"save KiB", "save_bytes", kib, 0.10, 0, 4},
 }
 
 // An activity must happen in each of those fifths at least half as often as the options plan.

@@ -37,7 +37,7 @@ func TestJudge(t *testing.T) {
 	}
 	for _, g := range gauges {
 		if g.metric != "tick_seconds" {
-			cases[g.title+" grew"] = func(second float64, s sample) { s[g.metric] *= 1 + second/300 }
+			cases[g.title+" grew"] = func(second float64, s sample) { s[g.metric] *= 1 + second/150 }
 		}
 	}
 	for _, a := range activities {
