@@ -1,3 +1,5 @@
+//go:build cgo && (((linux || darwin) && (amd64 || arm64)) || (windows && amd64)) && !android && !ios
+
 package wasmtime_test
 
 import (
@@ -6,6 +8,7 @@ import (
 	"github.com/modhost/modhost/host/wasmtime"
 )
 
+// Give the engine to a host, as its option Engine.
 func ExampleNew() {
 	engine, err := wasmtime.New()
 	if err != nil {
@@ -13,4 +16,5 @@ func ExampleNew() {
 		return
 	}
 	fmt.Println("mods run on", engine.Name())
+	// Output: mods run on wasmtime
 }
