@@ -2,9 +2,15 @@
 // It knows nothing of sockets: packets go to an [Outbox], which another goroutine drains.
 // Package wire has their format, and package client reads them.
 //
-//   - Make a [Replicator] with [New] before the world starts, and give it a [Content] once it has, and after each reload.
-//   - [Replicator.Join] makes a [Viewer] of a player's entity. From then on, changing a component is all it takes.
+// A program that embeds package host gets the [Replicator] from it. Changing a component is all it takes to send it.
+//
+//   - Ask who sees what with [Replicator.Viewer] and [Viewer.Sees].
 //   - For one player's eyes: [Viewer.Tell], [Viewer.Show], [Viewer.ShowBlock].
+//   - Over a transport of your own, call [Outbox.Drain] whenever [Outbox.Ready] says so.
+//   - Put a system just before a phase with the groups [FindVisible], [QueueUpdates] and [SendPackets].
+//
+// The rest is for the host. It calls [New] and [Replicator.AddPhases] before the world starts, [Replicator.Serve]
+// after each load of the mods, [Replicator.Join] for each player, and [Replicator.Sights] for a save.
 //
 // # Structure
 //
