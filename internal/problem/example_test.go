@@ -9,9 +9,9 @@ import (
 
 func Example() {
 	var problems problem.List
-	hint := problems.Hint("Posion", slices.Values([]string{"Fire", "Poison"}))
-	problems.Errorf(problem.Place{File: "Chill.json", Line: 7}, "unknown damage cause %q%s", "Posion", hint)
+	hint := problems.Hint("Poisn", slices.Values([]string{"Fire", "Poison"}))
+	problems.Errorf(problem.Place{File: "Chill.json", Line: 7}, "unknown damage cause %q%s", "Poisn", hint)
 	problems.Warnf(problem.Place{File: "Chill.json", Line: 2}, "Duration is 0")
 	fmt.Println(problems.Err())
-	// Output: Chill.json:7: unknown damage cause "Posion"; did you mean "Poison"?
+	// Output: Chill.json:7: unknown damage cause "Poisn"; did you mean "Poison"?
 }

@@ -9,10 +9,10 @@ import (
 
 func Example() {
 	known := slices.Values([]string{"Fire", "Poison"})
-	for _, name := range []string{"Posion", "Lightning"} {
+	for _, name := range []string{"Poisn", "Lightning"} {
 		fmt.Printf("unknown cause %q%s\n", name, suggest.Hint(name, known))
 	}
 	// Output:
-	// unknown cause "Posion"; did you mean "Poison"?
+	// unknown cause "Poisn"; did you mean "Poison"?
 	// unknown cause "Lightning"
 }
