@@ -123,8 +123,9 @@ func (c *Call) commandWithValue(r *record, content []byte) error {
 	if kind == abi.KindSend {
 		role = abi.RoleEvent
 	}
-	t, err := c.mod.writableType(target.Type, role)
-	if err != nil {
+	t := c.mod.writable(target.Type, role)
+	if t == nil {
+		_, err := c.mod.writableType(target.Type, role)
 		return err
 	}
 	if (kind != abi.KindAdd || len(value) > 0) && len(value) != t.size {
@@ -147,6 +148,14 @@ func (c *Call) commandWithValue(r *record, content []byte) error {
 	}
 	c.priceChange(target.Entity, target.Type)
 	return c.CheckHandle(target.Entity)
+}
+
+// writable is [Mod.writableType] without the reason, which lets it be inlined.
+func (m *Mod) writable(number uint32, role abi.Role) *linkedType {
+	if uint64(number) < uint64(len(m.types)) && m.types[number].role == role && m.types[number].writable {
+		return &m.types[number]
+	}
+	return nil
 }
 
 // CheckHandle fails for a provisional handle that no spawn of this run has taken.

@@ -86,11 +86,13 @@ func (rt *Runtime) malformed(stream []byte, class abi.Class) error {
 // read copies a record's body, made harmless and at its full size, into scratch.
 func (r *record) read(content []byte, scratch *[]byte) (body, tail []byte) {
 	size := r.body.Size
-	body = append((*scratch)[:0], r.body.Default...)
+	given := min(size, len(content))
+	if body = append((*scratch)[:0], content[:given]...); given < size {
+		body = append(body, r.body.Default[given:]...)
+	}
 	*scratch = body
-	copy(body, content)
 	r.body.Sanitize(body)
-	return body, content[min(size, len(content)):]
+	return body, content[given:]
 }
 
 // readWhole is read for a record that has no tail, unless its handler reads that itself.
