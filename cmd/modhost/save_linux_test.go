@@ -15,7 +15,7 @@ func TestAFullDiskIsLoudAndLeavesTheLastGoodSave(t *testing.T) {
 	dir := t.TempDir()
 	save(t, dir, "mods/a/manifest.json", manifest("a", ""))
 	save(t, dir, "mods/modhost.json", `{"SaveSeconds": 0.2}`)
-	p := start(t, dir, "run", "mods", "--json", "--listen=127.0.0.1:0")
+	p := start(t, dir, "run", "mods", "--seed=0", "--json", "--listen=127.0.0.1:0")
 	limitFiles := func(bytes uint64) {
 		var limit unix.Rlimit
 		testkit.Must(t, unix.Prlimit(p.cmd.Process.Pid, unix.RLIMIT_FSIZE, nil, &limit))

@@ -65,7 +65,7 @@ func TestTheShippedGameIsNeverLost(t *testing.T) {
 		options.StartFrom = filepath.Join(dir, "world")
 		random, startUp, advances := rand.New(rand.NewPCG(1, 2)), time.Duration(0), 0
 		for kill := range *kills {
-			began, p := time.Now(), start(t, dir, "run", "mods", "--listen=127.0.0.1:0", "--engine", last.Name())
+			began, p := time.Now(), start(t, dir, "run", "mods", "--seed=0", "--listen=127.0.0.1:0", "--engine", last.Name())
 			if wait := random.Float64(); kill%4 == 3 {
 				time.Sleep(time.Duration(wait * float64(startUp)))
 			} else {
