@@ -8,7 +8,7 @@ type id = uint32
 // worldID stands for the world, and in a reference for nobody.
 const worldID id = 0
 
-// idSet is a set of ids, a bit each. All sets of one replicator have the same length.
+// idSet is a set of ids, a bit each. All sets of entities have the same length.
 type idSet []uint64
 
 func (s idSet) has(n id) bool { return s[n/64]>>(n%64)&1 != 0 }

@@ -4,8 +4,8 @@ import (
 	"github.com/modhost/modhost/netsync/wire"
 )
 
-// replica is an entity as the clients that are up to date have it. Its head is what every tick reads,
-// and is kept small and apart so that a large world's heads take few lines of the cache.
+// replica, with its [tail], is an entity as the clients that are up to date have it. This part is what
+// every tick reads, and is kept apart so that a large world's take few lines of the cache.
 type replica struct {
 	// shape is the one that the entity had when it was last captured.
 	shape *shape

@@ -5,8 +5,10 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/modhost/modhost/abi"
 	"github.com/modhost/modhost/ecs"
 	"github.com/modhost/modhost/host"
+	"github.com/modhost/modhost/netsync"
 	"github.com/modhost/modhost/terrain"
 )
 
@@ -55,6 +57,19 @@ func TestWhoSeesWhomIsTheSameAfterASaveAndLoad(t *testing.T) {
 		s.world.Step()
 		expect(t, "who sees whom a tick later", sightings(loaded.Host, all), sightings(s.Host, all))
 	}
+}
+
+func TestViewsThatWereSavedAsBitsAreRestored(t *testing.T) {
+	s := start(t, network(""), nil)
+	var account ecs.Component[abi.Account]
+	must(t, account.Bind(s.world))
+	ann, unseen, seen := s.world.Spawn(account.Value(abi.Account{Player: 1})), s.world.Spawn(), s.world.Spawn()
+	viewer, err := s.Sync().Join(ann, nil)
+	must(t, err)
+	must(t, s.Sync().RestoreSights(netsync.Sights{
+		Entities: []ecs.Entity{ecs.Nobody, ann, unseen, seen}, Viewers: []netsync.Sight{{Viewer: ann, InView: []uint64{0b111011, 1}}},
+	}))
+	expect(t, "whom she sees", fmt.Sprint(viewer.Sees(ann), viewer.Sees(unseen), viewer.Sees(seen), s.Sync().Sights().Viewers[0].Seen), "true false true [1 3]")
 }
 
 // A replay starts from a save, in which no light waits.

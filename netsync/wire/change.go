@@ -40,7 +40,7 @@ func (d *Differ) advance(w *Writer, s *State, values []int64) {
 	}
 	d.started, d.gathered, d.bits = d.started[:0], 0, 0
 	d.motion.Reset()
-	was, speeds := s.Values[:len(values)], s.Speeds[:len(values)]
+	was, speeds := s.Values, s.Speeds
 	for i := 0; ; i++ {
 		if i = d.gather(values, was, speeds, i); i == len(values) {
 			return
