@@ -32,7 +32,7 @@ func onJoined(greet func(s *server, t *ecs.Tick, player ecs.Entity)) func(*serve
 }
 
 func TestEventsForAJoiningPlayerWaitForTheirEntity(t *testing.T) {
-	s := start(t, `"ViewRadius": 2`, onJoined(func(s *server, t *ecs.Tick, e ecs.Entity) {
+	s := start(t, `"ViewRadius": 4`, onJoined(func(s *server, t *ecs.Tick, e ecs.Entity) {
 		host.Tell(s.Host, t, e, e, s.whisper, shout{Volume: 1})
 	}))
 	ann := s.connect("ann")
