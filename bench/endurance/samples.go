@@ -56,13 +56,13 @@ func levels(samples []sample, metric string) (values []float64) {
 	return values
 }
 
-// level is the median, so that the moments of a reload or a fault do not show. It is 0 for a metric that is missing.
+// level is the lower quartile, which a leak raises and a slow reload does not. It is 0 for a metric that is missing.
 func level(samples []sample, metric string) float64 {
 	values := levels(samples, metric)
 	if len(values) == 0 {
 		return 0
 	}
-	return values[len(values)/2]
+	return values[len(values)/4]
 }
 
 func printHeading(out io.Writer) {
