@@ -132,13 +132,6 @@ func (b *buffer) value(typ *Type, at uint32) unsafe.Pointer {
 	return b.at(at)
 }
 
-// copyValues writes the commands' values one after another.
-func (b *buffer) copyValues(typ *Type, to unsafe.Pointer, run []command) {
-	for i := range run {
-		typ.copy(unsafe.Add(to, uintptr(i)*typ.size), b.value(typ, run[i].data))
-	}
-}
-
 func (b *buffer) bundle(spawn *command) *Bundle { return (*Bundle)(b.boxed[spawn.data]) }
 
 func (t *Tick) record(op op, e Entity, typ *Type, data uint32) {

@@ -17,34 +17,39 @@ type kernel struct {
 	shift func(typ *Type, to, from unsafe.Pointer, rows []uint32, count int)
 	// repeat writes count copies of one value.
 	repeat func(typ *Type, to, value unsafe.Pointer, count int)
+	// collect writes the values of commands one after another.
+	collect func(typ *Type, to unsafe.Pointer, run []command, values *buffer)
 	// gather is the inner loop of [Tick.GetBytes]. It is nil for unusual sizes.
 	gather func(typ *Type, to unsafe.Pointer, found []uint32, slots []slot, entities []Entity)
 }
 
 var kernels = map[uintptr]kernel{
-	4: kernelOf[[1]uint32](), 8: kernelOf[[2]uint32](), 12: kernelOf[struct{ a, b, c uint32 }](), 16: kernelOf[[4]uint32](),
+	4: kernelOf[[1]uint32](), 8: kernelOf[[2]uint32](), 12: kernelOf[[3]uint32](), 16: kernelOf[[4]uint32](),
 }
 
 func (t *Type) chooseKernel() {
 	var known bool
 	if t.kernel, known = kernels[t.size]; !known || t.assign != nil {
-		t.kernel = kernel{shift: shiftAny, repeat: repeatAny}
+		t.kernel = kernel{shift: shiftAny, repeat: repeatAny, collect: collectAny}
 	}
 }
 
-func kernelOf[T any]() kernel { return kernel{shiftRows[T], repeatValue[T], gatherValues[T]} }
+func kernelOf[T any]() kernel { return kernel{shiftRows[T], repeatValue[T], collectValues[T], gatherValues[T]} }
 
 func shiftRows[T any](_ *Type, to, from unsafe.Pointer, rows []uint32, count int) {
-	source := unsafe.Slice((*T)(from), count)
+	size := unsafe.Sizeof(*new(T))
+	at := func(column unsafe.Pointer, row uintptr) *T { return (*T)(unsafe.Add(column, row*size)) }
+	last := uintptr(count - 1)
 	if to == nil {
 		for i, row := range rows {
-			source[row] = source[count-1-i]
+			*at(from, uintptr(row)) = *at(from, last-uintptr(i))
 		}
 		return
 	}
-	target := unsafe.Slice((*T)(to), len(rows))
 	for i, row := range rows {
-		target[i], source[row] = source[row], source[count-1-i]
+		leaving := at(from, uintptr(row))
+		*at(to, uintptr(i)) = *leaving
+		*leaving = *at(from, last-uintptr(i))
 	}
 }
 
@@ -71,6 +76,19 @@ func repeatValue[T any](_ *Type, to, value unsafe.Pointer, count int) {
 func repeatAny(typ *Type, to, value unsafe.Pointer, count int) {
 	for i := range uintptr(count) {
 		typ.copy(unsafe.Add(to, i*typ.size), value)
+	}
+}
+
+func collectValues[T any](_ *Type, to unsafe.Pointer, run []command, values *buffer) {
+	target, arena := unsafe.Slice((*T)(to), len(run)), values.at(0)
+	for i := range run {
+		target[i] = *(*T)(unsafe.Add(arena, uintptr(run[i].data)*8))
+	}
+}
+
+func collectAny(typ *Type, to unsafe.Pointer, run []command, values *buffer) {
+	for i := range run {
+		typ.copy(unsafe.Add(to, uintptr(i)*typ.size), values.value(typ, run[i].data))
 	}
 }
 

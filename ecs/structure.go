@@ -140,7 +140,7 @@ func (w *World) put(typ *Type, run []command, values *buffer) int {
 		run = run[:1]
 	}
 	moved, added := w.move(from, typ, run)
-	values.copyValues(typ, added, run[:moved])
+	typ.kernel.collect(typ, added, run[:moved], values)
 	if typ.watched() {
 		w.notify(first.entity, typ, ReasonAttach)
 	}
