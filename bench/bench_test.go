@@ -3,6 +3,8 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"encoding/xml"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -77,5 +79,23 @@ func TestTableComparesWithPAndTheBestPeer(t *testing.T) {
 		if err != nil || !strings.Contains(table, want) {
 			t.Errorf("no %q in:\n%s%v", want, &out, err)
 		}
+	}
+}
+
+func TestChartPlacesFiguresOnALogarithmicAxis(t *testing.T) {
+	row := func(name string, value float64) figure { return figure{Workload: "move", Subject: name, Value: value} }
+	var out bytes.Buffer
+	err := drawChart([]figure{{Workload: "earlier", Subject: "other", Value: 5}, row("slow", 1000), row("absent", 0), row("<quick>", 10), row("middling", 100)}, &out)
+	var chart struct {
+		Rows []struct {
+			Texts []string `xml:"text"`
+			Dot   struct {
+				X int `xml:"cx,attr"`
+			} `xml:"circle"`
+		} `xml:"g"`
+	}
+	err = errors.Join(err, xml.Unmarshal(out.Bytes(), &chart))
+	if got, want := fmt.Sprint(chart.Rows), "[{[<quick> 10.0] {363}} {[middling 100] {536}} {[slow 1000] {710}}]"; err != nil || got != want {
+		t.Errorf("got %s (%v), want %s", got, err, want)
 	}
 }

@@ -8,6 +8,8 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -38,6 +40,7 @@ type options struct {
 	Archetypes uint           `default:"1" help:"Spread our entities over this many archetypes, where the workload allows."`
 	Subjects   *regexp.Regexp `placeholder:"REGEX" help:"Run only the subjects that match."`
 	Rounds     uint           `default:"25" help:"Samples behind each median. Slow workloads take fewer."`
+	Chart      string         `type:"path" help:"Draw the last workload here, as SVG."`
 	CPUProfile string         `name:"cpuprofile" type:"path" help:"Write a CPU profile here. Timed work has the labels workload and subject."`
 }
 
@@ -74,6 +77,12 @@ func run(o options, out, notes io.Writer) error {
 			return fmt.Errorf("%s: %w", w.name, err)
 		}
 		all = append(all, figures...)
+	}
+	if o.Chart != "" {
+		var svg bytes.Buffer
+		if err := errors.Join(drawChart(all, &svg), os.WriteFile(o.Chart, svg.Bytes(), 0o644)); err != nil {
+			return err
+		}
 	}
 	if o.JSON {
 		return printJSON(all, out, notes)
