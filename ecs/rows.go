@@ -34,7 +34,9 @@ func (t *Type) chooseKernel() {
 	}
 }
 
-func kernelOf[T any]() kernel { return kernel{shiftRows[T], repeatValue[T], collectValues[T], gatherValues[T]} }
+func kernelOf[T any]() kernel {
+	return kernel{shiftRows[T], repeatValue[T], collectValues[T], gatherValues[T]}
+}
 
 func shiftRows[T any](_ *Type, to, from unsafe.Pointer, rows []uint32, count int) {
 	size := unsafe.Sizeof(*new(T))

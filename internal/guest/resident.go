@@ -4,7 +4,7 @@ package guest
 // buffer, after the room for frames, and is not copied in again. Other columns pass through the frame a batch at a time,
 // which is faster for data that must be copied anyway, as the frame stays in the cache.
 //
-// A mod can tell only by its speed. It pays the same fuel, and the host lends it the memory.
+// A batch costs the same fuel either way, and the host lends the memory.
 
 const (
 	// fewestResidentRows is where a copy starts to cost more than keeping track of it.
