@@ -15,7 +15,7 @@ type RestoreOptions struct {
 	// [World.Adopt]: it runs again if it was disabled, and its start-up systems that failed get another turn.
 	Renewed func(owner string) bool
 	// Room, unless it is 0, bounds the bytes that the image may ask for without holding them, such as for values
-	// that are not saved: for each owner's present types, and for all the types that no owner has today.
+	// that are not saved: for each of today's owners, and for all the others together. Indexes may take as much again.
 	Room int64
 }
 
@@ -30,6 +30,8 @@ type restoration struct {
 	// declared holds the types that were not dormant in the image.
 	declared map[string]*Type
 	changes  *draft
+	// present counts today's owners, whose ids come before those that only the image has.
+	present uint32
 }
 
 // Restore makes a world that has its types and systems, and has run no tick, go on from an image. What it holds
@@ -44,7 +46,7 @@ func (w *World) Restore(im *Image, options RestoreOptions) ([]Change, error) {
 		return nil, err
 	}
 	im.pack()
-	r := &restoration{World: w, image: im, declared: map[string]*Type{}, changes: &draft{
+	r := &restoration{World: w, image: im, present: uint32(len(w.owners)), declared: map[string]*Type{}, changes: &draft{
 		previous: map[typeKey]*Type{}, dormant: map[typeKey]*Type{}, unused: map[*Type]bool{}, terms: map[*Owner]terms{},
 	}}
 	for _, typ := range options.Keep {
