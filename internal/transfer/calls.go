@@ -77,7 +77,7 @@ func (c *Courier) answer(data []byte) []byte {
 
 func (c *Courier) serve(data []byte) error {
 	var r request
-	if err := unpack(data, &r); err != nil {
+	if err := unpack(codec(), data, &r); err != nil {
 		return refusal{err}
 	}
 	ctx, cancel := c.node.patiently(c.ctx)

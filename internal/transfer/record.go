@@ -66,7 +66,7 @@ func (c *Courier) write(ctx context.Context, id abi.PlayerID, r Record) (Record,
 }
 
 func (r Record) trunk(id abi.PlayerID) (t travel.Trunk, err error) {
-	if err = unpack(r.state, &t); err == nil && t.Who.PlayerID() != id {
+	if err = unpack(recordCodec(), r.state, &t); err == nil && t.Who.PlayerID() != id {
 		err = fmt.Errorf("the record %s holds another player", playerKey(id))
 	}
 	return t, err
@@ -75,7 +75,11 @@ func (r Record) trunk(id abi.PlayerID) (t travel.Trunk, err error) {
 // freeBytes is above what a player usually takes, whose defaults compress very well.
 const freeBytes = 4 << 20
 
-var codec = sync.OnceValue(func() *stored.Codec { return stored.NewCodec(freeBytes, MaxBytes) })
+var (
+	codec = sync.OnceValue(func() *stored.Codec { return stored.NewCodec(freeBytes, MaxBytes) })
+	// recordCodec reads what has no padding too, as a record never expires and may be the only copy of its player.
+	recordCodec = sync.OnceValue(func() *stored.Codec { return stored.NewCodec(MaxBytes, MaxBytes) })
+)
 
 // pack gives JSON in zstd, which has a checksum.
 func pack(value any) ([]byte, error) {
@@ -89,8 +93,8 @@ func pack(value any) ([]byte, error) {
 	return codec().Compress(nil, data), nil
 }
 
-func unpack(packed []byte, into any) error {
-	data, err := codec().Decompress(packed)
+func unpack(with *stored.Codec, packed []byte, into any) error {
+	data, err := with.Decompress(packed)
 	if err == nil {
 		err = stored.Unmarshal(data, into)
 	}
