@@ -9,7 +9,7 @@ package guest
 const (
 	// fewestResidentRows is where a copy starts to cost more than keeping track of it.
 	fewestResidentRows = 256
-	// lentShare is the part of its memory limit that an instance may be lent on top.
+	// lentShare is the part of its memory limit that an instance with residents is lent on top.
 	lentShare = 4
 )
 
@@ -18,7 +18,8 @@ type residents struct {
 	residences []residence
 	// The residences take residentBytes of residentRoom.
 	residentBytes, residentRoom int
-	lent                        int
+	// grown is what the memory has grown by to make that room.
+	grown int
 }
 
 // residence is the room for one column of one system.
@@ -67,13 +68,13 @@ func (c *Call) settleIn(batchRows int) error {
 		c.residences = make([]residence, c.mod.residences)
 	}
 	needs := func(column resident) int { return rows*s.slots[column.slot].size + (rows/batchRows+1)*cacheLine }
-	grown := false
+	enlarged := false
 	for _, column := range s.residents {
 		if r := &c.residences[column.residence]; c.Tick.Unchanged(column.column) && needs(column) > r.size {
-			grown = c.enlarge(r, needs(column)) || grown
+			enlarged = c.enlarge(r, needs(column)) || enlarged
 		}
 	}
-	if grown {
+	if enlarged {
 		if err := c.rearrange(); err != nil {
 			return err
 		}
@@ -96,10 +97,11 @@ func (c *Call) enlarge(r *residence, needed int) (fits bool) {
 	return fits
 }
 
-func (c *Call) loan() int { return int(c.instance.MemoryLimit()/lentShare) - c.lent }
+// loan is lent whole: an allocator that finds room without growing has taken what the mod may need later.
+func (c *Call) loan() int { return int(c.instance.MemoryLimit() / lentShare) }
 
-// mostRoom allows for an allocator that takes twice what it is asked for.
-func (c *Call) mostRoom() int { return c.loan() / 2 }
+// mostRoom allows for an allocator that takes twice what it is asked for, which includes a new frame.
+func (c *Call) mostRoom() int { return (c.loan()-c.grown)/2 - int(c.frameRoom) }
 
 // rearrange gives each residence a place, and empties it.
 func (c *Call) rearrange() error {
@@ -113,13 +115,13 @@ func (c *Call) rearrange() error {
 		return nil
 	}
 	c.residentRoom = min(2*c.residentBytes, c.mostRoom())
-	fuel, memory, loan := c.budget.Fuel, len(c.instance.Memory()), c.loan()
+	fuel, memory := c.budget.Fuel, len(c.instance.Memory())
 	// One fuel a byte is more than it takes to grow, clear and copy memory.
 	c.budget.Fuel += int64(c.residentRoom)
-	c.instance.Lend(int64(c.lent + loan))
+	c.instance.Lend(int64(c.loan()))
 	err := c.reserve(c.frameRoom + cacheLine + uint32(c.residentRoom))
-	c.budget.Fuel, c.lent = min(c.budget.Fuel, fuel), c.lent+min(len(c.instance.Memory())-memory, loan)
-	c.instance.Lend(int64(c.lent))
+	c.budget.Fuel = min(c.budget.Fuel, fuel)
+	c.grown += len(c.instance.Memory()) - memory
 	return err
 }
 

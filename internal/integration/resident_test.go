@@ -62,18 +62,30 @@ func TestAReadColumnIsLeftInAModOnlyIfItPromisesNotToWrite(t *testing.T) {
 }
 
 func TestResidentColumnsTakeNoneOfAModsMemoryOrFuel(t *testing.T) {
-	// The mod may have 56 pages. It starts with 32, needs one for frames, takes the other 23 on ticks 2 and 3, and one too many on tick 4.
-	// On tick 2, when its columns move in, it has no fuel to spare for their pages.
 	const grow = `(if (i32.and (i32.eqz (local.get $first)) (i64.eq (i64.load (local.get $frame)) (i64.const %d))) (then (drop (memory.grow (i32.const %d)))))`
-	mod := mover(record(abi.DeclareResidence{ConstantReads: true}), fmt.Sprintf(grow, 2, 20)+fmt.Sprintf(grow, 3, 3)+fmt.Sprintf(grow, 4, 1))
-	engines.Each(t, func(t *testing.T, engine host.Engine) {
-		s := open(t, writeMods(t, `{"Limits": {"MemoryBytes": 3670016, "Fuel": 100000}}`, mod), host.Options{Engine: engine})
-		s.spawnMovers(5000)
-		s.step(3)
-		s.expectNoFaults()
-		s.step(1)
-		expectError(t, errors.New(fmt.Sprint(s.Faults())), "exceeded its memory limit of 3584 KiB on tick 4")
-	})
+	// The mod may have 56 pages, and starts with 32. Its columns move in on tick 2, when it has no fuel to spare for their pages.
+	// It has all 56 by tick 3, and on tick 4 passes the 14 that it is lent as well.
+	for name, c := range map[string]struct {
+		reserve string
+		onTick3 int
+	}{
+		"an allocator that grows the memory": {growingReserve, 3},
+		// The mod must then grow for what would have fitted in the 5 pages that the columns took.
+		"an allocator that has room": {"(i32.const 65536)", 4 + 5},
+	} {
+		mod := mover(record(abi.DeclareResidence{ConstantReads: true}), fmt.Sprintf(grow, 2, 20)+fmt.Sprintf(grow, 3, c.onTick3)+fmt.Sprintf(grow, 4, 10))
+		mod.reserve = c.reserve
+		t.Run(name, func(t *testing.T) {
+			engines.Each(t, func(t *testing.T, engine host.Engine) {
+				s := open(t, writeMods(t, `{"Limits": {"MemoryBytes": 3670016, "Fuel": 100000}}`, mod), host.Options{Engine: engine})
+				s.spawnMovers(5000)
+				s.step(3)
+				s.expectNoFaults()
+				s.step(1)
+				expectError(t, errors.New(fmt.Sprint(s.Faults())), "exceeded its memory limit of 3584 KiB on tick 4")
+			})
+		})
+	}
 }
 
 // restless is a world in which everything that can change a column sometimes does.

@@ -81,7 +81,8 @@ func reserve(size uint32) uint32 {
 	t := &current
 	// The slack allows for alignment, and keeps the address of an empty last column inside.
 	if need := int(size) + 2*columnAlignment; need > len(t.reserved) {
-		t.reserved = make([]byte, need+need/4)
+		// The collector lets the heap grow by twice this, so a large buffer gets little to spare.
+		t.reserved = make([]byte, need+min(need/4, 1<<18))
 	}
 	return (t.base() + columnAlignment - 1) &^ (columnAlignment - 1)
 }
