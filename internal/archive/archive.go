@@ -23,9 +23,9 @@ import (
 const (
 	// MaxEntries counts files and folders.
 	MaxEntries = 50_000
-	// MaxSize bounds the files together, once unpacked.
-	MaxSize       = 512 << 20
-	MaxPathLength = 1024
+	// maxSize bounds the files together, once unpacked.
+	maxSize       = 512 << 20
+	maxPathLength = 1024
 	// A file may unpack to MaxRatio times its size. Beyond that, all files share RatioAllowance bytes.
 	MaxRatio       = 50
 	RatioAllowance = 16 << 20
@@ -103,8 +103,8 @@ func (z *zipFS) add(f *zip.File, zipSize int64) (*entry, error) {
 	}
 	e := &entry{name: path.Clean(name), isDir: strings.HasSuffix(name, "/") || f.Mode().IsDir()}
 	switch {
-	case len(name) > MaxPathLength:
-		return nil, fmt.Errorf("has a path longer than %d bytes", MaxPathLength)
+	case len(name) > maxPathLength:
+		return nil, fmt.Errorf("has a path longer than %d bytes", maxPathLength)
 	case absolute.MatchString(name) && name != "/" || slices.Contains(strings.Split(name, "/"), ".."):
 		return nil, errors.New("leads out of the mod")
 	case f.Mode().Type()&^fs.ModeDir != 0:
@@ -117,8 +117,8 @@ func (z *zipFS) add(f *zip.File, zipSize int64) (*entry, error) {
 		return nil, errors.New("has a password")
 	case f.Method != zip.Store && f.Method != zip.Deflate:
 		return nil, errors.New("is compressed with something other than Deflate")
-	case f.UncompressedSize64 > MaxSize:
-		return nil, fmt.Errorf("unpacks to more than %d MiB", MaxSize>>20)
+	case f.UncompressedSize64 > maxSize:
+		return nil, fmt.Errorf("unpacks to more than %d MiB", maxSize>>20)
 	}
 	offset, err := f.DataOffset()
 	if err != nil || offset > zipSize || f.CompressedSize64 > uint64(zipSize-offset) {
@@ -158,8 +158,8 @@ func checkSizes(files []*entry) error {
 		switch {
 		case i > 0 && e.offset-headerSize < files[i-1].offset+files[i-1].packed:
 			return fmt.Errorf("its entries %q and %q overlap, as in an archive bomb", files[i-1].name, e.name)
-		case total > MaxSize:
-			return fmt.Errorf("it unpacks to more than %d MiB", MaxSize>>20)
+		case total > maxSize:
+			return fmt.Errorf("it unpacks to more than %d MiB", maxSize>>20)
 		case excess > RatioAllowance:
 			return fmt.Errorf("its entry %q unpacks to over %d times its size, as in an archive bomb", e.name, MaxRatio)
 		}

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// MaxCommandBytes bounds a line of the terminal's.
-	MaxCommandBytes = 4096
+	// maxCommandBytes bounds a line of the terminal's.
+	maxCommandBytes = 4096
 	// maxAnswer bounds the lines that one command is answered with.
 	maxAnswer = 10_000
 	// Lines that answer no command go to the log, which takes them as it does a mod's own.
@@ -30,8 +30,8 @@ type terminal struct {
 // Command runs a line for the terminal, which has every permission and needs no slash. It returns
 // the replies that come at once. The error says why the host refused it.
 func (s *Service) Command(line string) (replies []string, err error) {
-	if len(line) > MaxCommandBytes {
-		return nil, fmt.Errorf("a command has at most %d bytes", MaxCommandBytes)
+	if len(line) > maxCommandBytes {
+		return nil, fmt.Errorf("a command has at most %d bytes", maxCommandBytes)
 	}
 	s.settle()
 	var answer []abi.ChatMessage

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// MaxCaptureBytes bounds the batches and answers of one capture.
-	MaxCaptureBytes = 8 << 20
+	// maxCaptureBytes bounds the batches and answers of one capture.
+	maxCaptureBytes = 8 << 20
 	// captureTime bounds a new instance and the second run together, in a served world.
 	captureTime = 25 * time.Millisecond
 	// watchSeconds is how long a system is taped as it runs, once that was too little.
@@ -196,10 +196,10 @@ func (t *tape) batch(c *Call, size uint32) error {
 // makeRoom counts bytes to the latest batch, and drops earlier ones until they fit.
 func (t *tape) makeRoom(bytes int) (fits bool) {
 	t.batches[len(t.batches)-1].bytes += bytes + bytesPerEntry
-	for t.bytes += bytes + bytesPerEntry; t.bytes > MaxCaptureBytes && len(t.batches) > 1; t.batches = slices.Delete(t.batches, 0, 1) {
+	for t.bytes += bytes + bytesPerEntry; t.bytes > maxCaptureBytes && len(t.batches) > 1; t.batches = slices.Delete(t.batches, 0, 1) {
 		t.bytes -= t.batches[0].bytes
 	}
-	return t.bytes <= MaxCaptureBytes
+	return t.bytes <= maxCaptureBytes
 }
 
 func (t *tape) check(c *Call) error {

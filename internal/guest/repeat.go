@@ -109,7 +109,7 @@ type answer struct {
 
 func (p *player) play(c *Call, batch *CapturedBatch, system uint32) (abi.Next, error) {
 	size := uint32(len(batch.Buffer))
-	if size < frameSize || size > MaxCaptureBytes || !p.index(batch) {
+	if size < frameSize || size > maxCaptureBytes || !p.index(batch) {
 		return 0, errBadCapture
 	}
 	if size > c.frameRoom {
@@ -145,7 +145,7 @@ func (p *player) index(batch *CapturedBatch) (ok bool) {
 	p.answers = map[string]map[string][]answer{}
 	for _, l := range batch.Lookups {
 		keys, rows := len(l.Counts)/4, l.Rows
-		if l.RowSize < 0 || l.RowSize > MaxCaptureBytes {
+		if l.RowSize < 0 || l.RowSize > maxCaptureBytes {
 			return false
 		}
 		if p.answers[string(l.Question)] == nil {

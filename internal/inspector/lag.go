@@ -39,7 +39,7 @@ type TickCost struct {
 // Usage is the mean and the most of some ticks.
 type Usage struct{ MeanMs, MostMs, Fuel, CommandBytes float64 }
 
-// ModCost is that of a mod's systems together, or for [HostSource], of the host's own work.
+// ModCost is that of a mod's systems together, or for hostSource, of the host's own work.
 type ModCost struct {
 	Mod string
 	Usage
@@ -89,15 +89,15 @@ func (l *lagWatch) follow(g *game.Game) {
 	if l.runtime == g.Runtime {
 		return
 	}
-	*l = lagWatch{watch: l.watch, history: l.history, runtime: g.Runtime, byMod: map[string]*windows{HostSource: {}}}
+	*l = lagWatch{watch: l.watch, history: l.history, runtime: g.Runtime, byMod: map[string]*windows{hostSource: {}}}
 	g.World.TakeCosts(func(c ecs.Cost) {
 		if c.Owner == "" {
-			c.Owner = HostSource
+			c.Owner = hostSource
 		}
 		l.systems = append(l.systems, SystemCost{Name: c.Name, Mod: c.Owner, Stage: c.Stage, On: c.On, Phase: c.Phase})
 		l.byMod[c.Owner] = &windows{}
 	})
-	l.systems = append(l.systems, SystemCost{Name: untimed, Mod: HostSource, Phase: true})
+	l.systems = append(l.systems, SystemCost{Name: untimed, Mod: hostSource, Phase: true})
 	l.bySystem = make([]windows, len(l.systems))
 }
 
@@ -167,7 +167,7 @@ func (in *Inspector) lagReport(struct{}) (lag Lag, err error) {
 			}
 			lag.Mods = append(lag.Mods, cost)
 		}
-		lag.Mods = append(lag.Mods, ModCost{Mod: HostSource, Usage: l.byMod[HostSource].over(lag.Ticks)})
+		lag.Mods = append(lag.Mods, ModCost{Mod: hostSource, Usage: l.byMod[hostSource].over(lag.Ticks)})
 		return nil
 	})
 	return lag, err

@@ -16,8 +16,8 @@ const (
 	// linesPerSource is kept of each mod and of the host, so that one that talks much drowns out no other.
 	linesPerSource = 500
 	maxLineBytes   = 4096
-	// HostSource stands for the host where a mod's id would.
-	HostSource = "host"
+	// hostSource stands for the host where a mod's id would.
+	hostSource = "host"
 )
 
 // LogLine is one line of the log. Its attributes follow its message in Text.
@@ -76,7 +76,7 @@ func (b *logBook) read(r LogRequest) (logs Logs, err error) {
 
 // Tee returns a logger that writes to both this one and the inspector.
 func (in *Inspector) Tee(logger *slog.Logger) *slog.Logger {
-	return slog.New(slog.NewMultiHandler(logger.Handler(), logHandler{book: &in.logs, source: HostSource}))
+	return slog.New(slog.NewMultiHandler(logger.Handler(), logHandler{book: &in.logs, source: hostSource}))
 }
 
 // logHandler takes the source from a logger's attribute "mod", which no line's own text or attributes can set.

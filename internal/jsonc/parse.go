@@ -17,7 +17,7 @@ import (
 // Limits on one file.
 const (
 	MaxSize   = 4 << 20
-	MaxDepth  = 128
+	maxDepth  = 128
 	MaxValues = 250_000
 )
 
@@ -102,8 +102,8 @@ func checkLimits(text []byte) (int, error) {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '[', '{':
-			if depth++; depth > MaxDepth {
-				return i, fmt.Errorf("lists and objects are nested deeper than the limit of %d levels", MaxDepth)
+			if depth++; depth > maxDepth {
+				return i, fmt.Errorf("lists and objects are nested deeper than the limit of %d levels", maxDepth)
 			}
 			fallthrough
 		case ',':

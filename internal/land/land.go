@@ -99,8 +99,8 @@ func (b *Binding) Reload(content Content) {
 	b.loader.idle = false
 }
 
-// Restore is [terrain.World.Restore], for a world that has a binding.
-func (b *Binding) Restore(store terrain.Store, loaded []terrain.ColumnPos, storedHash uint64) error {
+// restore is [terrain.World.Restore], for a world that has a binding.
+func (b *Binding) restore(store terrain.Store, loaded []terrain.ColumnPos, storedHash uint64) error {
 	err := b.Terrain.Restore(store, loaded, storedHash)
 	b.loader.forget()
 	for _, pos := range b.Terrain.Loaded() {

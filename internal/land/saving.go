@@ -80,7 +80,7 @@ func (b *Binding) Resume(r save.Reader, players int) error {
 	case x == nil || x.Changed != len(columns):
 		return fmt.Errorf("its index does not agree with its %d columns", len(columns))
 	}
-	return b.Restore(s, b.plausible(x.Loaded, s, players), x.StoredHash)
+	return b.restore(s, b.plausible(x.Loaded, s, players), x.StoredHash)
 }
 
 // spareColumns is room for those that nothing wants any more, and that have yet to unload.

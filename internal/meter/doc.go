@@ -24,7 +24,7 @@ const (
 	HostModule   = "host"
 	HostFunction = "call"
 	EnterExport  = "enter"
-	MemoryExport = "memory"
+	memoryExport = "memory"
 )
 
 // HostArgs is how many of an import's arguments reach the host, each cut to 32 bits.
@@ -49,14 +49,14 @@ type State int64
 const (
 	fuelShift = 20
 
-	// MaxDepth bounds the summed weight of the frames on the call stack.
-	MaxDepth = 1 << (fuelShift - 1)
+	// maxDepth bounds the summed weight of the frames on the call stack.
+	maxDepth = 1 << (fuelShift - 1)
 
 	// Halt is the state that makes the guest trap.
 	Halt State = -1
 
 	// alarmBits has a bit in common with every state that needs the host.
-	alarmBits = -1<<63 | MaxDepth
+	alarmBits = -1<<63 | maxDepth
 )
 
 // Fuel is the fuel in hand. It is negative once overdrawn.
@@ -65,5 +65,5 @@ func (s State) Fuel() int64 { return int64(s >> fuelShift) }
 // WithFuel replaces the fuel in hand, which must be below 2^43.
 func (s State) WithFuel(fuel int64) State { return State(fuel<<fuelShift) | s&(1<<fuelShift-1) }
 
-// TooDeep reports whether the call stack has reached MaxDepth.
-func (s State) TooDeep() bool { return s&MaxDepth != 0 }
+// TooDeep reports whether the call stack has reached maxDepth.
+func (s State) TooDeep() bool { return s&maxDepth != 0 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 )
 
-// MaxModuleBytes bounds the file, debug information included.
-const MaxModuleBytes = 64 << 20
+// maxModuleBytes bounds the file, debug information included.
+const maxModuleBytes = 64 << 20
 
 // Engines take more than linear time and memory on some shapes of code, and
 // cannot be interrupted while they compile. These limits keep such code from them.

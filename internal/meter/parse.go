@@ -102,8 +102,8 @@ var errTruncated = errors.New("the file is truncated; copy or build it again")
 
 func checkHeader(wasm []byte) error {
 	switch {
-	case len(wasm) > MaxModuleBytes:
-		return fmt.Errorf("the file is larger than the limit of %d MiB; build with optimisation and without debug information", MaxModuleBytes>>20)
+	case len(wasm) > maxModuleBytes:
+		return fmt.Errorf("the file is larger than the limit of %d MiB; build with optimisation and without debug information", maxModuleBytes>>20)
 	case bytes.HasPrefix(wasm, []byte(header)):
 		return nil
 	case bytes.HasPrefix([]byte(header), wasm):

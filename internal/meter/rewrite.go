@@ -122,7 +122,7 @@ func (r *rewriter) assemble() []byte {
 	w.op(byte(Function), r.typeIndex(hostType))
 	exports.next().sized([]byte(EnterExport))
 	exports.op(byte(Function), r.enter)
-	exports.next().sized([]byte(MemoryExport))
+	exports.next().sized([]byte(memoryExport))
 	exports.op(byte(Memory), 0)
 	for _, t := range r.types {
 		types.next().put(0x60)

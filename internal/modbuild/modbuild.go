@@ -139,8 +139,8 @@ func setting(m *pack.Mod) string { return strings.ToLower(strings.TrimSpace(m.Ma
 // runsCommand reports whether the mod's Build setting is a command line.
 func runsCommand(m *pack.Mod) bool { return setting(m) != "" && compilers[setting(m)].compile == nil }
 
-// Output returns the Wasm file that building the mod writes, or "" if it is not built.
-func Output(m *pack.Mod) string {
+// outputFile returns the Wasm file that building the mod writes, or "" if it is not built.
+func outputFile(m *pack.Mod) string {
 	if setting(m) == "" || m.Manifest.Wasm == "" {
 		return ""
 	}
@@ -156,10 +156,10 @@ func buildOne(ctx context.Context, m *pack.Mod) (Result, error) {
 	if changed && !runsCommand(m) {
 		err = replaceFile(m.Dir, m.Manifest.Wasm, wasm)
 	} else if err == nil && NewerSource(m) != "" {
-		err = os.Chtimes(Output(m), time.Time{}, time.Now()) // it is up to date after all
+		err = os.Chtimes(outputFile(m), time.Time{}, time.Now()) // it is up to date after all
 	}
 	return Result{
-		Mod: m.ID, Wasm: Output(m), Bytes: len(wasm), Changed: changed && err == nil, Failed: err != nil,
+		Mod: m.ID, Wasm: outputFile(m), Bytes: len(wasm), Changed: changed && err == nil, Failed: err != nil,
 		Output: output.String(), Took: time.Since(began),
 	}, err
 }
@@ -177,7 +177,7 @@ func makeWasm(ctx context.Context, m *pack.Mod, output *bytes.Buffer) ([]byte, e
 	}
 	wasm, err := fs.ReadFile(m.FS, m.Manifest.Wasm)
 	if err != nil {
-		return nil, fmt.Errorf("its command must write %s: %w", Output(m), err)
+		return nil, fmt.Errorf("its command must write %s: %w", outputFile(m), err)
 	}
 	return wasm, nil
 }

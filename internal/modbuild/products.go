@@ -39,7 +39,7 @@ func (p *Products) Without(changed []string) []string {
 		if p.streaks[file]++; !p.changedUnderCommand(file) {
 			delete(p.streaks, file)
 		}
-		return p.streaks[file] >= rewrites || slices.ContainsFunc(p.mods, func(m *pack.Mod) bool { return Output(m) == file })
+		return p.streaks[file] >= rewrites || slices.ContainsFunc(p.mods, func(m *pack.Mod) bool { return outputFile(m) == file })
 	})
 }
 

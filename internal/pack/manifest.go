@@ -16,8 +16,8 @@ import (
 
 const (
 	manifestName = "manifest.json"
-	// MaxIDLength is the limit, in bytes, on the id of a mod or an asset.
-	MaxIDLength = 256
+	// maxIDLength is the limit, in bytes, on the id of a mod or an asset.
+	maxIDLength = 256
 )
 
 // The keys of a manifest that map mod ids to version ranges.
@@ -220,5 +220,5 @@ func (m *Mod) identify(folderName string) {
 const idRule = "must have 1 to 256 bytes and no control characters"
 
 func validID(id string) bool {
-	return id != "" && len(id) <= MaxIDLength && !strings.ContainsFunc(id, unicode.IsControl)
+	return id != "" && len(id) <= maxIDLength && !strings.ContainsFunc(id, unicode.IsControl)
 }

@@ -22,8 +22,8 @@ import (
 	"github.com/modhost/modhost/internal/problem"
 )
 
-// MaxWasmSize is the limit on a mod's Wasm file.
-const MaxWasmSize = 64 << 20
+// maxWasmSize is the limit on a mod's Wasm file.
+const maxWasmSize = 64 << 20
 
 // Mod is one mod.
 type Mod struct {
@@ -101,7 +101,7 @@ func (m *Mod) ReadWasm(problems *problem.List) []byte {
 	if m.Manifest.Wasm == "" {
 		return nil
 	}
-	wasm, err := jsonc.ReadBytes(m.FS, m.Manifest.Wasm, MaxWasmSize)
+	wasm, err := jsonc.ReadBytes(m.FS, m.Manifest.Wasm, maxWasmSize)
 	switch {
 	case err == nil:
 		return wasm

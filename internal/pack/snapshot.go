@@ -52,7 +52,7 @@ func (m *Mod) loadedFiles(folders []string, problems *problem.List) []string {
 }
 
 func (m *Mod) readWhole(name string) ([]byte, error) {
-	data, err := jsonc.ReadBytes(m.FS, name, MaxWasmSize)
+	data, err := jsonc.ReadBytes(m.FS, name, maxWasmSize)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", m.Path(name), err)
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/modhost/modhost/terrain"
 )
 
-// DefaultGenerator is the id of the generator that makes the world.
-const DefaultGenerator = "Default"
+// defaultGenerator is the id of the generator that makes the world.
+const defaultGenerator = "Default"
 
 // These bound the work of generating a column.
 const maxHills, maxLayers = 8, 64
@@ -81,7 +81,7 @@ func (b *builder) terrain() (t Terrain) {
 	}
 	t.Generator = decodeAll(b, KindGenerator, func(asset *Asset, f *generatorFile) (*terrain.Generator, tags.Tags) {
 		return b.generator(asset, f), f.Tags
-	})[DefaultGenerator]
+	})[defaultGenerator]
 	return t
 }
 
@@ -109,8 +109,8 @@ func (b *builder) ranged(object *jsonc.Node, key string, value, least, most int3
 func (b *builder) generator(asset *Asset, f *generatorFile) *terrain.Generator {
 	const height = terrain.MaxY - terrain.MinY + 1
 	tree := asset.tree
-	if asset.ID != DefaultGenerator && !b.isAncestor(asset, b.Kind(KindGenerator).Get(DefaultGenerator)) {
-		b.problems.Warnf(asset.Place, "the generator %q is not used; the world's is %q, so name the file that, or make this its Parent", asset.ID, DefaultGenerator)
+	if asset.ID != defaultGenerator && !b.isAncestor(asset, b.Kind(KindGenerator).Get(defaultGenerator)) {
+		b.problems.Warnf(asset.Place, "the generator %q is not used; the world's is %q, so name the file that, or make this its Parent", asset.ID, defaultGenerator)
 	}
 	layers := func(key string, files []layerFile) (layers []terrain.Layer) {
 		for i, layer := range b.atMost(tree, key, len(files), maxLayers) {

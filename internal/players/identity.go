@@ -17,9 +17,9 @@ import (
 
 // Limits on what identifies a player, in bytes.
 const (
-	MaxName     = 32
-	MaxID       = 256
-	LeastSecret = 16
+	maxName     = 32
+	maxID       = 256
+	leastSecret = 16
 )
 
 // Identity is who a player is.
@@ -43,8 +43,8 @@ func (i Identity) account() abi.Account {
 
 // IDOfSecret returns the id of whoever knows a secret. The server keeps only that, from which the secret cannot be found.
 func IDOfSecret(secret string) (string, error) {
-	if len(secret) < LeastSecret {
-		return "", fmt.Errorf("your Secret must have at least %d characters; make it at random, and keep it", LeastSecret)
+	if len(secret) < leastSecret {
+		return "", fmt.Errorf("your Secret must have at least %d characters; make it at random, and keep it", leastSecret)
 	}
 	digest := sha256.Sum256([]byte("modhost player\x00" + secret))
 	return "secret:" + hex.EncodeToString(digest[:20]), nil
@@ -54,11 +54,11 @@ var localeForm = regexp.MustCompile(`^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})?`)
 
 // Clean returns the identity with its name and locale in their usual forms, or an error for the player.
 func (i Identity) Clean() (Identity, error) {
-	if i.ID == "" || len(i.ID) > MaxID {
-		return i, fmt.Errorf("a player's ID must have 1 to %d bytes", MaxID)
+	if i.ID == "" || len(i.ID) > maxID {
+		return i, fmt.Errorf("a player's ID must have 1 to %d bytes", maxID)
 	}
 	name, err := precis.Nickname.String(i.Name)
-	if err != nil || len(name) > MaxName || nameKey(name) == "" {
+	if err != nil || len(name) > maxName || nameKey(name) == "" {
 		return i, errors.New("your Name must have 1 to 32 bytes of UTF-8, all of it visible characters or spaces")
 	}
 	if i.Name, i.Locale = name, localeForm.FindString(i.Locale); i.Locale == "" {

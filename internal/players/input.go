@@ -32,8 +32,8 @@ type Input struct {
 	Value []byte `json:",omitempty"`
 }
 
-// ErrOffline is why an input fails for a player who is not online.
-var ErrOffline = errors.New("the player is not online")
+// errOffline is why an input fails for a player who is not online.
+var errOffline = errors.New("the player is not online")
 
 // Apply carries out an input, between ticks. Mods hear of it when the world next settles.
 func (r *Roster) Apply(in Input) error { return r.apply(in, nil) }
@@ -48,7 +48,7 @@ func (r *Roster) apply(in Input, out *netsync.Outbox) (err error) {
 	case in.Action != Leave && in.Action != Message:
 		err = fmt.Errorf("there is no action %q", in.Action)
 	case p == nil || p.Entity == ecs.Nobody || in.Action == Message && slices.Contains(r.leaving, p):
-		err = ErrOffline
+		err = errOffline
 	case in.Action == Message && (typ == nil || typ.Schema() == nil || !typ.Schema().FromClients || len(in.Value) != typ.Schema().Size):
 		err = fmt.Errorf("clients cannot send %q, or not with %d bytes", in.Event, len(in.Value))
 	}

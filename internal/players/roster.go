@@ -21,8 +21,8 @@ import (
 	"github.com/modhost/modhost/schema"
 )
 
-// MaxAccounts bounds the players that a world remembers.
-const MaxAccounts = 2_000_000
+// maxAccounts bounds the players that a world remembers.
+const maxAccounts = 2_000_000
 
 // Player is one who has joined at some time.
 type Player struct {
@@ -162,7 +162,7 @@ func (r *Roster) checkIdentity(who Identity) error {
 		return errors.New("your id clashes with another player's; join with another secret")
 	case holder != nil && holder != known:
 		return fmt.Errorf("the name %q belongs to another player; choose another, or use the secret that you first joined with", who.Name)
-	case known == nil && len(r.byID) >= MaxAccounts:
+	case known == nil && len(r.byID) >= maxAccounts:
 		return errors.New("the world can remember no more players")
 	}
 	return nil

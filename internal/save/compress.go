@@ -9,7 +9,7 @@ import (
 )
 
 var codec = sync.OnceValue(func() *stored.Codec {
-	return stored.NewCodec(0, MaxValueBytes, zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1))
+	return stored.NewCodec(0, maxValueBytes, zstd.WithEncoderCRC(false), zstd.WithEncoderConcurrency(1))
 })
 
 func decompress(data []byte) ([]byte, error) {

@@ -21,8 +21,8 @@ package save
 
 import "github.com/modhost/modhost/schema"
 
-// MaxValueBytes bounds one value before compression. A part cuts what may be larger into several, best of a few megabytes each.
-const MaxValueBytes = 1 << 30
+// maxValueBytes bounds one value before compression. A part cuts what may be larger into several, best of a few megabytes each.
+const maxValueBytes = 1 << 30
 
 // Part is one kind of state in a world of type W. Only Name, Capture and Load are required.
 type Part[W any] struct {

@@ -69,8 +69,8 @@ type transaction struct {
 }
 
 func (t *transaction) Put(key string, value []byte) error {
-	if len(value) > MaxValueBytes {
-		return fmt.Errorf("the value %q has %d bytes, and the limit is %d", key, len(value), MaxValueBytes)
+	if len(value) > maxValueBytes {
+		return fmt.Errorf("the value %q has %d bytes, and the limit is %d", key, len(value), maxValueBytes)
 	}
 	if err := t.Delete(key); err != nil {
 		return err

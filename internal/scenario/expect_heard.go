@@ -19,8 +19,8 @@ type counted struct {
 
 // check counts the matches among total things, and describes some of those if the count is wrong.
 func (c *counted) check(s *stage, what string, total int, matches func(int) bool, describe func(int) string) {
-	if s.size > MaxHeard {
-		s.fail(s.at(), fmt.Sprintf("more than %d MiB of events and lines came since the last expectations; expect something sooner", MaxHeard>>20))
+	if s.size > maxHeard {
+		s.fail(s.at(), fmt.Sprintf("more than %d MiB of events and lines came since the last expectations; expect something sooner", maxHeard>>20))
 		return
 	}
 	count := 0

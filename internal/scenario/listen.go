@@ -14,8 +14,8 @@ import (
 	"github.com/modhost/modhost/internal/guest"
 )
 
-// MaxHeard bounds, in bytes, the events, log lines and faults that are kept for one round's expectations.
-const MaxHeard = 256 << 20
+// maxHeard bounds, in bytes, the events, log lines and faults that are kept for one round's expectations.
+const maxHeard = 256 << 20
 
 const (
 	heardOverhead = 64
@@ -48,7 +48,7 @@ type event struct {
 // room reports whether something of this size may be kept.
 func (h *heard) room(size int) bool {
 	h.size += size + heardOverhead
-	return h.size <= MaxHeard
+	return h.size <= maxHeard
 }
 
 func (h *heard) forget() {

@@ -22,7 +22,7 @@ import (
 // Limits on one scenario.
 const (
 	MaxSteps = 50_000
-	MaxTicks = 10_000_000
+	maxTicks = 10_000_000
 )
 
 const folder = "tests"
@@ -110,9 +110,9 @@ func (s *scenario) decode(tree *jsonc.Node) {
 	for i, node := range s.Steps {
 		var found problem.List
 		next := step{decodeStep(node, &found), node, i + 1}
-		if t, ok := next.doer.(*tick); ok && ticks <= MaxTicks {
-			if ticks += int64(t.Tick); ticks > MaxTicks {
-				found.Errorf(node.Place, "a scenario runs at most %d ticks in all; lower TickRate to cover more time", MaxTicks)
+		if t, ok := next.doer.(*tick); ok && ticks <= maxTicks {
+			if ticks += int64(t.Tick); ticks > maxTicks {
+				found.Errorf(node.Place, "a scenario runs at most %d ticks in all; lower TickRate to cover more time", maxTicks)
 			}
 		}
 		for _, p := range found.Errors() {

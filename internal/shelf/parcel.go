@@ -16,7 +16,7 @@ import (
 
 // A parcel is closed once it has this many entities, or bytes.
 const (
-	ParcelEntities = 256
+	parcelEntities = 256
 	parcelBytes    = 1 << 20
 )
 
@@ -35,7 +35,7 @@ type stats struct {
 	entries uint32
 }
 
-func (p *parcel) full() bool { return p.entities == ParcelEntities || len(p.data) >= parcelBytes }
+func (p *parcel) full() bool { return p.entities == parcelEntities || len(p.data) >= parcelBytes }
 
 func (p *parcel) add(packing *ecs.Packing, st stats) {
 	for _, l := range packing.Layouts {

@@ -38,7 +38,7 @@ func ReadParcel(standalone []byte) (entities []Entity, err error) {
 		return ecs.PackedLayout{}, false
 	}
 	err = eachInParcel(data, func(packed []byte, st stats) (err error) {
-		if len(entities) == ParcelEntities {
+		if len(entities) == parcelEntities {
 			return errors.New("a parcel has too many entities")
 		}
 		var e Entity

@@ -100,7 +100,7 @@ func (s *Shelf) keep(p parcel) {
 // damaged or cannot be read: then nothing has changed, and the key keeps its entities for a later try.
 func (s *Shelf) Take(key string) ([]ecs.Entity, error) { return s.take(key, s.numbers[key]) }
 
-// takeSome is [Shelf.Take] for the key's oldest parcel, which has at most [ParcelEntities].
+// takeSome is [Shelf.Take] for the key's oldest parcel, which has at most parcelEntities.
 func (s *Shelf) takeSome(key string) ([]ecs.Entity, error) {
 	numbers := s.numbers[key]
 	return s.take(key, numbers[:min(1, len(numbers))])

@@ -13,8 +13,8 @@ import (
 	"github.com/modhost/modhost/internal/travel"
 )
 
-// MaxBytes bounds a player, or a batch of events, as JSON.
-const MaxBytes = 64 << 20
+// maxBytes bounds a player, or a batch of events, as JSON.
+const maxBytes = 64 << 20
 
 const playersWord = "player"
 
@@ -76,9 +76,9 @@ func (r Record) trunk(id abi.PlayerID) (t travel.Trunk, err error) {
 const freeBytes = 4 << 20
 
 var (
-	codec = sync.OnceValue(func() *stored.Codec { return stored.NewCodec(freeBytes, MaxBytes) })
+	codec = sync.OnceValue(func() *stored.Codec { return stored.NewCodec(freeBytes, maxBytes) })
 	// recordCodec reads what has no padding too, as a record never expires and may be the only copy of its player.
-	recordCodec = sync.OnceValue(func() *stored.Codec { return stored.NewCodec(MaxBytes, MaxBytes) })
+	recordCodec = sync.OnceValue(func() *stored.Codec { return stored.NewCodec(maxBytes, maxBytes) })
 )
 
 // pack gives JSON in zstd, which has a checksum.
@@ -87,8 +87,8 @@ func pack(value any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > MaxBytes {
-		return nil, refusal{fmt.Errorf("the data takes %d MiB, and the limit is %d", len(data)>>20, MaxBytes>>20)}
+	if len(data) > maxBytes {
+		return nil, refusal{fmt.Errorf("the data takes %d MiB, and the limit is %d", len(data)>>20, maxBytes>>20)}
 	}
 	return codec().Compress(nil, data), nil
 }

@@ -84,7 +84,7 @@ func (b *Browser) Open(t testing.TB, url string, screen Screen) *Page {
 			t.Errorf("the console has an error: %s", message)
 		}
 	})
-	p.Resize(screen)
+	p.resize(screen)
 	p.Do(chromedp.Navigate(url))
 	return p
 }
@@ -163,8 +163,8 @@ func (p *Page) Hold(code string) (release func()) {
 	return func() { send(input.DispatchKeyEventTypeKeyUp) }
 }
 
-// Resize gives the page another screen.
-func (p *Page) Resize(screen Screen) {
+// resize gives the page another screen.
+func (p *Page) resize(screen Screen) {
 	p.t.Helper()
 	var options []chromedp.EmulateViewportOption
 	if screen.Touch {
