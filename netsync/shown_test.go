@@ -28,6 +28,19 @@ func TestABlockCanBeShownBeforeItsColumnHasLoaded(t *testing.T) {
 	expect(t, "the block", ann.block(at), stone)
 }
 
+func TestASystemCanTakeBackAShownBlock(t *testing.T) {
+	kept, undone := terrain.Pos{X: 1, Y: 50}, terrain.Pos{X: 2, Y: 50}
+	s := start(t, network(""), onJoined(func(s *server, t *ecs.Tick, e ecs.Entity) {
+		for _, at := range []terrain.Pos{kept, undone} {
+			s.ShowBlock(t, abi.ShowBlock{Player: e, At: abi.BlockPos(at), Block: abi.BlockID(stone.Type)})
+		}
+		s.ShowTrueBlock(t, abi.ShowTrueBlock{Player: e, At: abi.BlockPos(undone)})
+	}))
+	ann := s.join("ann")
+	expect(t, "the block that is still shown", ann.block(kept), stone)
+	expect(t, "the other", ann.block(undone), terrain.Block{})
+}
+
 func TestOnlyALaterChangeEndsAShownBlock(t *testing.T) {
 	s := start(t, network(""), nil)
 	ann, at := s.join("ann"), terrain.Pos{X: 1, Y: 50}

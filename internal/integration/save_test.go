@@ -263,6 +263,28 @@ func TestTheSeedIsTheSavesAndTheTickRateIsTodays(t *testing.T) {
 	s = s.resume(t, world, `{"TickRate": 60}`, keeper())
 	s.expectLogged("seed=5", "the tick rate changes from 30 to 60")
 	s.expectKept(e, "true 596 7")
+	if s.Seed() != 5 {
+		t.Errorf("the seed is %d", s.Seed())
+	}
+}
+
+func TestADamagedSaveIsRefusedAndLeftAsItIs(t *testing.T) {
+	world, dir := t.TempDir(), t.TempDir()
+	file := filepath.Join(world, save.FileName)
+	s := open(t, dir, host.Options{Save: world})
+	_, err := s.Save()
+	s.Close()
+	testkit.Must(t, err)
+	whole, err := os.ReadFile(file)
+	testkit.Must(t, err)
+	half := string(whole[:len(whole)/2])
+	testkit.Write(t, file, half)
+	if _, err := tryOpen(t, dir, host.Options{Save: world}); !errors.Is(err, host.ErrSaveDamaged) {
+		t.Errorf("got %v", err)
+	}
+	if after, err := os.ReadFile(file); string(after) != half {
+		t.Errorf("the file has changed: %v", err)
+	}
 }
 
 func TestASaveWithAnUnknownPartIsNewer(t *testing.T) {

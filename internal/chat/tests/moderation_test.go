@@ -31,6 +31,12 @@ func TestACommandNeedsItsPermissionAlsoAfterARestart(t *testing.T) {
 	s.must("role grant ann banker")
 	ann.expect("/bank mint Ann 5", "5 new coins go to Ann.")
 	bob.expect("/bank mint Bob 5", "You may not use /bank mint.")
+	s.Between(func() {
+		may := func(id, permission string) bool { return s.HasPermission(host.Identity{ID: id}.PlayerID(), permission) }
+		if got := [...]bool{may("Ann", "bank.mint"), may("Ann", "modhost.ban"), may("Bob", "bank.mint")}; got != [...]bool{true, false, false} {
+			t.Errorf("an embedder is told %v", got)
+		}
+	})
 	s.stop()
 
 	s = serve(t, mods(), save, config)

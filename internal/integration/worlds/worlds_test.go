@@ -284,3 +284,23 @@ func TestAWorldThatRanAloneKeepsItsPlayers(t *testing.T) {
 		t.Errorf("a move onto another character gave %v", err)
 	}
 }
+
+func TestANativeSystemMovesAPlayer(t *testing.T) {
+	usher := host.Options{Setup: func(h *host.Host) error {
+		var account ecs.Component[abi.Account]
+		if err := account.Bind(h.World()); err != nil {
+			return err
+		}
+		return h.World().AddSystem(ecs.System{Name: "usher", Filter: ecs.Has(account), Run: func(t *ecs.Tick) {
+			for chunk := range t.Chunks {
+				h.Transfer(t, abi.Transfer{Player: chunk.Entities()[0], World: schema.TextOf[[32]byte]("arena")})
+			}
+		}})
+	}}
+	dir := dataMods(t, "")
+	s := serve(t, host.WorldsOptions{Save: t.TempDir()}, host.NamedWorld{Name: "lobby", Dir: dir, Options: usher}, host.NamedWorld{Name: "arena", Dir: dir})
+	play(t, s.url, "Ann")
+	if s.await("arena", "Ann"); s.entity("lobby", "Ann") != ecs.Nobody {
+		t.Error("Ann is in the lobby too")
+	}
+}
