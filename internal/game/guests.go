@@ -29,7 +29,7 @@ type compiled struct {
 func (g *Game) startGuests() {
 	modules := make([]compiled, len(g.Mods))
 	var compiling sync.WaitGroup
-	notice := time.AfterFunc(time.Second, func() { g.options.Logger.Info("compiling mods; this is slow only the first time") })
+	notice := time.AfterFunc(time.Second, g.explainCompiling)
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for i, mod := range g.Mods {
 		g.remember(mod.ID)
@@ -59,6 +59,14 @@ func (g *Game) startGuests() {
 				g.problems.Errorf(wasmPlace(mod), "%s: %s", mod.ID, line)
 			}
 		}
+	}
+}
+
+func (g *Game) explainCompiling() {
+	if err := sandbox.CheckCacheDir(g.options.CacheDir); err != nil {
+		g.options.Logger.Warn("compiling mods; this is slow every time, as the code cannot be kept", "error", err.Error())
+	} else {
+		g.options.Logger.Info("compiling mods; this is slow only the first time")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/gob"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -45,15 +46,37 @@ type cacheEntry struct {
 	Metered []byte
 }
 
-// openCache refuses a folder that others can write to, since what it holds is run unchecked.
 func openCache(dir string) cache {
-	if dir == "" || os.MkdirAll(dir, 0o700) != nil {
-		return cache{}
-	}
-	if info, err := os.Stat(dir); err != nil || !private(info) {
+	if makePrivateDir(dir) != nil {
 		return cache{}
 	}
 	return cache{dir}
+}
+
+// makePrivateDir refuses a folder that others can write to, since what a cache holds is run unchecked.
+func makePrivateDir(dir string) error {
+	if dir == "" {
+		return errors.New("this user has no cache folder; set HOME")
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return fmt.Errorf("%w; let this user make that folder", err)
+	}
+	if info, err := os.Stat(dir); err != nil || !private(info) {
+		return fmt.Errorf("others can write to %s; make it this user's own, with mode 700", dir)
+	}
+	return nil
+}
+
+// CheckCacheDir says why compiled code cannot be kept in dir, and what to do.
+func CheckCacheDir(dir string) error {
+	if err := makePrivateDir(dir); err != nil {
+		return err
+	}
+	probe, err := os.MkdirTemp(dir, "probe")
+	if err != nil {
+		return fmt.Errorf("%w; let this user write to that folder", err)
+	}
+	return os.Remove(probe)
 }
 
 func cacheKey(engine string, entries []string, wasm []byte) string {

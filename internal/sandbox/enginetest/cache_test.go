@@ -93,8 +93,17 @@ func TestUnusableCacheFoldersAreLeftAlone(t *testing.T) {
 			t.Error("code was cached where anyone can replace it")
 		}
 
+		for dir, advice := range map[string]string{"": "set HOME", filepath.Join(file, "cache"): "make that folder", public: "mode 700"} {
+			if err := sandbox.CheckCacheDir(dir); runtime.GOOS != "windows" && (err == nil || !strings.Contains(err.Error(), advice)) {
+				t.Errorf("the folder %q gets %v", dir, err)
+			}
+		}
+
 		c := config()
 		c.CacheDir = filepath.Join(t.TempDir(), "gone")
+		if err := sandbox.CheckCacheDir(c.CacheDir); err != nil {
+			t.Error(err)
+		}
 		r := newRuntime(t, e, c)
 		if err := errors.Join(os.Remove(c.CacheDir), os.WriteFile(c.CacheDir, nil, 0o600)); err != nil {
 			t.Fatal(err)
