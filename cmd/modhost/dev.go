@@ -95,7 +95,7 @@ func (l *devLoop) update(ctx context.Context, serving *sync.WaitGroup) {
 		err = l.host.Reload()
 	default:
 		l.log.Info("loading", "engine", l.options.Engine.Name())
-		if l.host, err = host.Open(l.dir, l.options); err == nil {
+		if l.host, err = host.Open(l.dir, l.options); err == nil && ctx.Err() == nil {
 			if err := l.record(l.host); err != nil {
 				l.stop(err)
 				return

@@ -28,7 +28,6 @@ func (r *runCommand) Run(c *console) error {
 	if r.Save == "" {
 		return wrongCallf("--save needs a folder; for a world that is not saved, use `modhost dev`")
 	}
-	ctx := c.untilSignal()
 	requests := make(chan os.Signal, 1)
 	signal.Notify(requests, syscall.SIGHUP)
 	// A server should outlive whatever reads its log.
@@ -46,17 +45,19 @@ func (r *runCommand) Run(c *console) error {
 	c.begin("loading")
 	options.RandomSeed = r.Seed == nil
 	if len(r.World) > 0 {
-		return r.runWorlds(ctx, c, door, options, requests)
+		return r.runWorlds(c, door, options, requests)
 	}
 	h, err := host.Open(r.Dir, options)
 	if err != nil {
 		return err
 	}
 	defer h.Close()
+	// Until now a signal has ended the command at once, and so has not fixed a new world's seed by saving it.
+	ctx, stop := context.WithCancel(c.untilSignal())
+	defer stop()
 	if err := r.record(h); err != nil {
 		return err
 	}
-	ctx, stop := context.WithCancel(ctx)
 	var reloading sync.WaitGroup
 	reloading.Go(func() { reloadOnRequest(ctx, c, requests, h) })
 	err = door.serve(ctx, c, h)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/modhost/modhost/internal/testkit"
 	"github.com/modhost/modhost/internal/testkit/engines"
+	"github.com/modhost/modhost/internal/testkit/wat"
 )
 
 func TestRunStopsCleanlyAndNeverBuilds(t *testing.T) {
@@ -29,6 +30,27 @@ func TestRunStopsCleanlyAndNeverBuilds(t *testing.T) {
 				t.Error("run ran a Build setting")
 			}
 		}
+	}
+}
+
+func TestASignalDuringLoadingEndsRunAndFixesNoSeed(t *testing.T) {
+	t.Parallel()
+	neverStarts := wat.Compile(t, `(module (memory (export "memory") 1)
+		(func (export "modhost_v1_declare") (export "modhost_v1_reserve") (export "modhost_v1_run") (param i32) (result i32) (loop (br 0)) (unreachable)))`)
+	for folder, flags := range map[string][]string{"world": nil, "world/lobby": {"--world", "lobby"}} {
+		dir := t.TempDir()
+		save(t, dir, "mods/modhost.json", `{"Limits": {"Fuel": 1000000000000000}}`)
+		save(t, dir, "mods/a/manifest.json", manifest("a", `"Wasm": "mod.wasm"`))
+		save(t, dir, "mods/a/mod.wasm", string(neverStarts))
+		args := append([]string{"run", "mods", "--json"}, flags...)
+		p := start(t, dir, args...)
+		awaitFile(t, dir, folder+"/world.db")
+		p.finish(syscall.SIGINT, statusInterrupted)
+
+		save(t, dir, "mods/a/manifest.json", manifest("a", ""))
+		p = start(t, dir, append(args, "--seed", "5")...)
+		p.await("running")
+		p.finish(syscall.SIGINT, 0)
 	}
 }
 

@@ -78,7 +78,7 @@ func (r *runCommand) namedWorlds(options host.Options) (worlds []host.NamedWorld
 }
 
 // connect returns nil for a host that is alone.
-func (r *runCommand) connect(ctx context.Context, c *console) (_ host.Backbone, disconnect func(), err error) {
+func (r *runCommand) connect(c *console) (_ host.Backbone, disconnect func(), err error) {
 	urls, stopBroker := r.NATS, func() {}
 	if !r.clustered() {
 		return nil, stopBroker, nil
@@ -94,7 +94,7 @@ func (r *runCommand) connect(ctx context.Context, c *console) (_ host.Backbone, 
 	} else {
 		c.log.Info("unless it is embedded, NATS needs `sync_interval: always`, or a power failure can lose two minutes of moves")
 	}
-	backbone, err := cluster.Connect(ctx, urls, cluster.Options{Name: r.NATSName, Replicas: r.NATSReplicas, NATS: r.natsOptions(), Logger: c.log})
+	backbone, err := cluster.Connect(context.Background(), urls, cluster.Options{Name: r.NATSName, Replicas: r.NATSReplicas, NATS: r.natsOptions(), Logger: c.log})
 	if err != nil {
 		stopBroker()
 		return nil, nil, err
@@ -125,22 +125,23 @@ func (r *runCommand) advertised(d *door) (string, error) {
 	return d.url("ws"), nil
 }
 
-func (r *runCommand) runWorlds(ctx context.Context, c *console, d *door, options host.Options, reloads <-chan os.Signal) error {
+func (r *runCommand) runWorlds(c *console, d *door, options host.Options, reloads <-chan os.Signal) error {
 	list, err := r.namedWorlds(options)
 	url, urlErr := r.advertised(d)
 	if err := cmp.Or(err, urlErr); err != nil {
 		return err
 	}
-	backbone, disconnect, err := r.connect(ctx, c)
+	backbone, disconnect, err := r.connect(c)
 	if err != nil {
 		return err
 	}
 	defer disconnect()
-	worlds, err := host.OpenWorlds(ctx, list, host.WorldsOptions{Save: r.Save, Backbone: backbone, URL: url, Timing: host.Timing{RescueAfter: r.RescueAfter}})
+	worlds, err := host.OpenWorlds(context.Background(), list, host.WorldsOptions{Save: r.Save, Backbone: backbone, URL: url, Timing: host.Timing{RescueAfter: r.RescueAfter}})
 	if err != nil {
 		return err
 	}
 	defer worlds.Close()
+	ctx := c.untilSignal()
 	var hosts []*host.Host
 	d.worldSecrets = map[string]string{}
 	for _, name := range worlds.Names() {
