@@ -39,7 +39,7 @@ func wrongCallf(format string, args ...any) error { return wrongCall{fmt.Errorf(
 // console is a command's way to its user.
 type console struct {
 	// out takes the result as text. With --json, it discards it.
-	out io.Writer
+	out *output
 	// log writes to standard error.
 	log *slog.Logger
 	// stdout and stderr keep clear of progress, as out and log do.
@@ -56,11 +56,25 @@ type console struct {
 func newConsole(json bool) *console {
 	p := newProgress(os.Stderr)
 	c := &console{stdout: p.above(os.Stdout), stderr: p.above(os.Stderr), progress: p, json: json}
-	c.out, c.log = c.stdout, slog.New(newLogHandler(c.stderr, showsColor(os.Stderr)))
+	c.out, c.log = &output{to: c.stdout}, slog.New(newLogHandler(c.stderr, showsColor(os.Stderr)))
 	if json {
-		c.out = io.Discard
+		c.out.to = io.Discard
 	}
 	return c
+}
+
+// output keeps the first error, so that commands need not check each line that they print.
+type output struct {
+	to     io.Writer
+	failed atomic.Pointer[error]
+}
+
+func (o *output) Write(text []byte) (int, error) {
+	n, err := o.to.Write(text)
+	if err != nil && !errors.Is(err, syscall.EPIPE) { // a reader may leave early
+		o.failed.CompareAndSwap(nil, new(fmt.Errorf("cannot print the result: %w", err)))
+	}
+	return n, err
 }
 
 // setResult gives the object that --json prints. A command that sets none
@@ -111,6 +125,9 @@ func (c *console) watchSignals() {
 func (c *console) exit(err error) {
 	c.mu.Lock()
 	c.progress.end()
+	if failed := c.out.failed.Load(); failed != nil && err == nil {
+		err = *failed
+	}
 	problems := problemsOf(err)
 	for _, p := range problems {
 		c.printPlainly(slog.LevelError, describe(p))

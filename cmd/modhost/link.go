@@ -30,7 +30,10 @@ type hostNote struct {
 
 func notesFolder() (string, error) {
 	cache, err := os.UserCacheDir()
-	return filepath.Join(cache, "modhost", "hosts"), err
+	if err != nil {
+		return "", fmt.Errorf("%w; set one for both the host and ctl", err)
+	}
+	return filepath.Join(cache, "modhost", "hosts"), nil
 }
 
 func (n hostNote) address() string {
@@ -121,7 +124,7 @@ func place(at string) string {
 func runningHosts(at string) (notes []hostNote, err error) {
 	folder, err := notesFolder()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w, or give the host's link with --at or MODHOST_AT", err)
 	}
 	entries, _ := os.ReadDir(folder) // there is none until a host has run
 	for _, entry := range entries {
@@ -150,7 +153,7 @@ func (d *door) announce(c *console, secret string) {
 	}
 	if d.showSecret {
 		fmt.Fprintf(c.out, "    Inspect at %s\n\n", note.client().Link())
-	} else {
+	} else if err == nil {
 		fmt.Fprint(c.out, "    Inspect at the link that `modhost ctl link` prints, whose secret is kept out of this log\n\n")
 	}
 }

@@ -132,10 +132,23 @@ func (p *progress) erase() {
 
 // above returns a writer to file that first takes the line of progress out of the way.
 func (p *progress) above(file *os.File) io.Writer {
-	if p.terminal == nil || !isTerminal(file) {
+	switch info, err := file.Stat(); {
+	case p.terminal == nil || err != nil || info.Mode().IsRegular():
 		return file
+	case isTerminal(file):
+		return aboveProgress{p, file}
 	}
-	return aboveProgress{p, file}
+	return pipeAboveProgress{p, file}
+}
+
+// pipeAboveProgress is for a pipe, whose reader may print to the terminal. It may also stall, so the write holds no lock.
+type pipeAboveProgress aboveProgress
+
+func (a pipeAboveProgress) Write(text []byte) (int, error) {
+	a.mu.Lock()
+	a.erase()
+	a.mu.Unlock()
+	return a.to.Write(text)
 }
 
 type aboveProgress struct {

@@ -48,8 +48,10 @@ func TestProgressKeepsOutOfTheWayOfOtherOutput(t *testing.T) {
 		expect(time.Second, "half a line\ntesting ?[2J?"+strings.Repeat("x", 24))
 		c.begin("saving")
 		expect(time.Second, "half a line\nsaving, 4s")
+		_, _ = pipeAboveProgress(out).Write([]byte("piped\n"))
+		expect(time.Second, "half a line\npiped\nsaving, 5s")
 		p.end()
-		expect(time.Second, "half a line\n")
+		expect(time.Second, "half a line\npiped\n")
 	})
 }
 

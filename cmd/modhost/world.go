@@ -45,7 +45,7 @@ func (f saveFlag) whereElse() string {
 		return err == nil
 	}
 	if hasWorld(f.Save) {
-		return "its host has yet to save it, which `modhost ctl save` does at once"
+		return "no host has saved it yet; if one is running, `modhost ctl save` does so at once"
 	}
 	var worlds []string
 	entries, _ := os.ReadDir(f.Save) // there may be no such folder

@@ -35,18 +35,30 @@ func Write(dir, lang string) (id string, err error) {
 // create writes files, which are by path, into a missing or empty folder.
 func create(dir string, files map[string]string) error {
 	dir = filepath.Clean(dir) // as Join does below, or "missing/.." would pass for a new folder
-	switch entries, err := os.ReadDir(dir); {
-	case len(entries) > 0:
+	entries, err := os.ReadDir(dir)
+	if len(entries) > 0 {
 		return fmt.Errorf("the folder %s is not empty; name a new one", dir)
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	}
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		err = writeAllOrNone(dir, files)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot write to %s: %w; name a new folder", dir, jsonc.Cause(err))
 	}
+	return nil
+}
+
+func writeAllOrNone(dir string, files map[string]string) (err error) {
 	for file, text := range files {
 		file = filepath.Join(dir, filepath.FromSlash(file))
-		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-			return err
+		if err = os.MkdirAll(filepath.Dir(file), 0o777); err == nil {
+			err = os.WriteFile(file, []byte(text), 0o666)
 		}
-		if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
+		if err != nil {
+			for file := range files {
+				top, _, _ := strings.Cut(file, "/")
+				_ = os.RemoveAll(filepath.Join(dir, top)) // the first error says more
+			}
 			return err
 		}
 	}
