@@ -265,7 +265,7 @@ func TestPackedEntitiesOutlastRestoresAndPurges(t *testing.T) {
 	var packed []byte
 	first.Pack([]ecs.Entity{shelved}, func(p *ecs.Packing) { packed = slices.Clone(p.Bytes) })
 	unpack := func(w *fixture) {
-		p, err := w.ReadPacked(packed)
+		p, err := w.PackedReader().Read(packed)
 		w.must(err)
 		w.Unpack(p, nil)
 		w.must(w.Check())

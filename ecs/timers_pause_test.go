@@ -34,7 +34,7 @@ func TestDelayedEventsWaitForTheirOwner(t *testing.T) {
 		w.step(9)
 		var packed []byte
 		w.Pack([]ecs.Entity{e}, func(p *ecs.Packing) { packed = slices.Clone(p.Bytes) })
-		p, err := w.ReadPacked(packed)
+		p, err := w.PackedReader().Read(packed)
 		w.must(err)
 		w.Unpack(p, nil)
 		if w.step(10); away == "disabled" {

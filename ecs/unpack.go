@@ -9,7 +9,7 @@ import (
 	"unsafe"
 )
 
-// PackedEntity is what [World.ReadPacked] finds in the bytes of [World.Pack]. It lasts until the world adopts a draft.
+// PackedEntity is what [PackedReader.Read] finds in the bytes of [World.Pack]. It lasts until the world adopts a draft.
 type PackedEntity struct {
 	Entity Entity
 	values []packedValue
@@ -74,11 +74,6 @@ func (v *PackedValue) read(data []byte) (rest []byte, ok bool) {
 	return data, true
 }
 
-// ReadPacked checks bytes that should be those of an entity that is packed now. It changes nothing.
-func (w *World) ReadPacked(packed []byte) (*PackedEntity, error) {
-	return w.PackedReader().Read(packed)
-}
-
 // PackedReader reads different entities, and refuses more values in all than the world has packed.
 type PackedReader struct {
 	world *World
@@ -91,7 +86,7 @@ func (w *World) PackedReader() *PackedReader {
 	return &PackedReader{w, make([]int, len(w.ledger.layouts))}
 }
 
-// Read is [World.ReadPacked].
+// Read checks bytes that should be those of an entity that is packed now. It does not change the world.
 func (r *PackedReader) Read(packed []byte) (*PackedEntity, error) {
 	w := r.world
 	e, values, err := DescribePacked(packed, r.describe)

@@ -107,7 +107,7 @@ func (v *Viewer) captureOwn(s *seen) (cells int) {
 		r.portrait.disguise(r.content.types[d.typ], d.row)
 		cells += len(r.portrait.parts)
 	}
-	references := r.portrait.quantise(&r.next, forOwner, v.knownID)
+	refers := r.portrait.quantise(&r.next, forOwner, v.knownID)
 	start := r.records.Len()
 	if own == nil {
 		own = &ownReplica{}
@@ -116,7 +116,7 @@ func (v *Viewer) captureOwn(s *seen) (cells int) {
 	} else {
 		r.differ.WriteChange(&r.records, &own.State, &r.next)
 	}
-	own.current, own.refers, own.change = true, references > 0, r.records.Since(start)
+	own.current, own.refers, own.change = true, refers, r.records.Since(start)
 	return cells + len(r.next.Values)
 }
 

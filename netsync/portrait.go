@@ -101,16 +101,16 @@ func (p *portrait) disguise(t *wire.Type, row []byte) {
 	}
 }
 
-// quantise sets s to the portrait, and counts its references to entities.
-func (p *portrait) quantise(s *wire.State, forOwner bool, idOf func(ecs.Entity) id) (references int) {
+// quantise sets s to the portrait, and reports whether it refers to any entity.
+func (p *portrait) quantise(s *wire.State, forOwner bool, idOf func(ecs.Entity) id) (refers bool) {
 	s.Reset()
 	for _, part := range p.parts {
 		cells := s.Append(part.typ)
 		part.typ.Quantise(cells, part.row, forOwner)
 		for _, i := range part.typ.EntityCells {
 			cells[i] = int64(idOf(ecs.Entity(cells[i])))
-			references += int(bit(cells[i] != 0))
+			refers = refers || cells[i] != 0
 		}
 	}
-	return references
+	return refers
 }

@@ -110,9 +110,10 @@ func (c *scribe) captureWhole(r *Replicator, v *visit) {
 	tail.references = tail.references[:0]
 	r.paint(&c.portrait, r.entities[v.id], false)
 	v.refers = c.portrait.quantise(&c.next, false, func(e ecs.Entity) id {
-		tail.refer(r.idOf(e))
-		return r.idOf(e)
-	}) > 0
+		n := r.idOf(e)
+		tail.refer(n)
+		return n
+	})
 	state := &c.next
 	if r.captured.has(v.id) {
 		state = r.loadReplica(v.id, &c.former)

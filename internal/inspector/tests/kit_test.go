@@ -51,14 +51,18 @@ func serve(t *testing.T, mods string, options host.Options) *server {
 }
 
 func (s *server) run() *server {
+	runUntilCleanup(s.t, s.Host)
+	return s
+}
+
+func runUntilCleanup(t testing.TB, h *host.Host) {
 	ctx, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup
-	running.Go(func() { s.Run(ctx) })
-	s.t.Cleanup(func() {
+	running.Go(func() { h.Run(ctx) })
+	t.Cleanup(func() {
 		stop()
 		running.Wait()
 	})
-	return s
 }
 
 // ask makes a call that must succeed. The request is JSON.

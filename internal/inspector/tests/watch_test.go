@@ -1,12 +1,10 @@
 package tests_test
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -41,16 +39,6 @@ func newSleeper(t *testing.T, mods string, options host.Options) *sleeper {
 	testkit.Must(t, err)
 	t.Cleanup(s.Close)
 	return s
-}
-
-func (s *sleeper) run() {
-	ctx, stop := context.WithCancel(context.Background())
-	var running sync.WaitGroup
-	running.Go(func() { s.Run(ctx) })
-	s.t.Cleanup(func() {
-		stop()
-		running.Wait()
-	})
 }
 
 // request comes from a peer, with headers as names and values.
@@ -118,7 +106,7 @@ func TestHealthFailsOnlyWhileTheTickIsStalled(t *testing.T) {
 			}
 		}
 		s.call("pause", new(any))
-		s.run()
+		runUntilCleanup(t, s.Host)
 		expect(time.Minute, 200, "ok\n")
 		s.Between(func() { s.nap = time.Minute })
 		s.call("resume", new(any))
