@@ -11,9 +11,6 @@ import (
 	"testing"
 )
 
-// onlyCompiled has an example that needs a NATS server, which its importers should not have to fetch.
-const onlyCompiled = module + "/host/cluster"
-
 func TestEachLibraryOpensWithItsPurposeAndHasAnExample(t *testing.T) {
 	for _, line := range goList(t, "-find", "-f", `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}} {{.Dir}}{{end}}`, "./...") {
 		path, dir, _ := strings.Cut(line, " ")
@@ -22,7 +19,7 @@ func TestEachLibraryOpensWithItsPurposeAndHasAnExample(t *testing.T) {
 			t.Errorf("%s needs a comment that starts with \"Package %s\" and says what it is for", path, p.Name)
 		}
 		onlyForTests := len(p.Funcs)+len(p.Types)+len(p.Vars) == 0 || strings.HasPrefix(path, module+"/internal/testkit")
-		counts := func(e *doc.Example) bool { return e.Output != "" || path == onlyCompiled }
+		counts := func(e *doc.Example) bool { return e.Output != "" }
 		if !onlyForTests && !slices.ContainsFunc(examples, counts) {
 			t.Errorf("%s needs an Example with an \"// Output:\" comment", path)
 		}

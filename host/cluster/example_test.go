@@ -2,25 +2,41 @@ package cluster_test
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"log"
+	"log/slog"
+	"os"
+	"path/filepath"
 
 	"github.com/modhost/modhost/host"
 	"github.com/modhost/modhost/host/cluster"
+	"github.com/modhost/modhost/host/cluster/broker"
 )
 
-// This needs a NATS server. Package broker has an example that starts one.
+// A host runs the broker itself, and its world joins the cluster. Other hosts would connect to the same URL.
 func Example() {
-	ctx := context.Background()
-	backbone, err := cluster.Connect(ctx, "nats://127.0.0.1:4222", cluster.Options{})
+	dir, err := os.MkdirTemp("", "example")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	ctx, quiet := context.Background(), slog.New(slog.DiscardHandler)
+	b, err := broker.Start(broker.Options{Dir: filepath.Join(dir, "broker"), Address: "127.0.0.1:0", Logger: quiet})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer b.Close()
+	backbone, err := cluster.Connect(ctx, b.URL(), cluster.Options{Logger: quiet})
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer backbone.Close()
-	worlds, err := host.OpenWorlds(ctx, []host.NamedWorld{{Name: "lobby", Dir: "mods"}},
-		host.WorldsOptions{Save: "saves", Backbone: backbone, URL: "wss://a.example.com"})
+
+	lobby := host.NamedWorld{Name: "lobby", Dir: "../../examples/data", Options: host.Options{Logger: quiet}}
+	worlds, err := host.OpenWorlds(ctx, []host.NamedWorld{lobby}, host.WorldsOptions{Save: dir, Backbone: backbone, URL: "wss://a.example.com"})
 	if err != nil {
 		log.Fatal(err)
 	}
-	log.Print(errors.Join(worlds.Run(ctx), worlds.Close()))
+	fmt.Println(worlds.Names(), worlds.Close())
+	// Output: [lobby] <nil>
 }

@@ -1,42 +1,27 @@
 package broker_test
 
 import (
-	"context"
 	"fmt"
 	"log"
 	"log/slog"
 	"os"
-	"path/filepath"
+	"strings"
 
-	"github.com/modhost/modhost/host"
-	"github.com/modhost/modhost/host/cluster"
 	"github.com/modhost/modhost/host/cluster/broker"
 )
 
-// A host runs the broker itself, and its world joins the cluster. Other hosts would connect to the same URL.
+// Port 0 takes a free one. Each host then gives the URL to cluster.Connect.
 func Example() {
 	dir, err := os.MkdirTemp("", "example")
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	ctx, quiet := context.Background(), slog.New(slog.DiscardHandler)
-	b, err := broker.Start(broker.Options{Dir: filepath.Join(dir, "broker"), Address: "127.0.0.1:0", Logger: quiet})
+	b, err := broker.Start(broker.Options{Dir: dir, Address: "127.0.0.1:0", Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer b.Close()
-	backbone, err := cluster.Connect(ctx, b.URL(), cluster.Options{Logger: quiet})
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer backbone.Close()
-
-	lobby := host.NamedWorld{Name: "lobby", Dir: "../../../examples/data", Options: host.Options{Logger: quiet}}
-	worlds, err := host.OpenWorlds(ctx, []host.NamedWorld{lobby}, host.WorldsOptions{Save: dir, Backbone: backbone, URL: "wss://a.example.com"})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(worlds.Names(), worlds.Close())
-	// Output: [lobby] <nil>
+	fmt.Println(strings.TrimRight(b.URL(), "0123456789"))
+	// Output: nats://127.0.0.1:
 }
