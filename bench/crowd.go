@@ -72,7 +72,7 @@ func openCrowd(t *trial, clients, pests int, figure func(crowdRun) float64) erro
 			return err
 		}
 		for i := range t.size {
-			e := g.world.Spawn(append(c.body(c.half), g.Living.Value(abi.Living{}))...)
+			e := g.spawnIn(i%t.archetypes, append(c.body(c.half), g.Living.Value(abi.Living{}))...)
 			if c.entities = append(c.entities, e); i%100 == 0 {
 				_ = g.tally.Set(g.world, e, tally{}) // it has just been spawned
 			}

@@ -232,15 +232,19 @@ func (g *game) idle(ticks int) error {
 func (g *game) spawnEach(t *trial, components func(i int) []ecs.Value) []ecs.Entity {
 	entities := make([]ecs.Entity, t.size)
 	for i := range entities {
-		values := append(components(i), g.marks...)
-		for bit, kind := range g.kinds {
-			if i%t.archetypes>>bit&1 == 1 {
-				values = append(values, kind)
-			}
-		}
-		entities[i] = g.world.Spawn(values...)
+		entities[i] = g.spawnIn(i%t.archetypes, components(i)...)
 	}
 	return entities
+}
+
+func (g *game) spawnIn(archetype int, values ...ecs.Value) ecs.Entity {
+	values = append(values, g.marks...)
+	for bit, kind := range g.kinds {
+		if archetype>>bit&1 == 1 {
+			values = append(values, kind)
+		}
+	}
+	return g.world.Spawn(values...)
 }
 
 func (g *game) spawnBodies(t *trial) []ecs.Entity {

@@ -145,9 +145,9 @@ func startSync(t *trial, w *wanderers) (send syncer, err error) {
 			err = errors.Join(err, g.Position.Set(g.world, p.Entity, w.positions[i]), transform.Set(g.world, p.Entity, w.transforms[i]))
 		}
 		for i := w.viewers; i < t.size; i++ {
-			g.world.Spawn(g.Position.Value(w.positions[i]), transform.Value(w.transforms[i]))
+			g.spawnIn(i*t.archetypes/t.size, g.Position.Value(w.positions[i]), transform.Value(w.transforms[i]))
 		}
-		// The players' archetype is the older, so rows come in the wanderers' order.
+		// The players' archetype is the oldest, and the others fill in turn, so rows come in the wanderers' order.
 		bodies := g.world.Query(ecs.Has(g.Position, transform))
 		send = func(_, _ [][]int) (cost syncCost, err error) {
 			a.bytes = 0
